@@ -1,0 +1,83 @@
+# Each folder's module.mk declares its programs with the two macros below.
+
+VERSION := 0.1.0
+
+PREFIX ?= /usr/local
+BUILD ?= build
+# Debian keeps execline's programs off PATH.
+EXECLINE_DIR ?= $(patsubst %/,%,$(dir $(firstword $(wildcard /usr/lib/execline/bin/execlineb) \
+	$(shell command -v execlineb) /usr/lib/execline/bin/execlineb)))
+# no: hash with libmd and compress with libpng, instead of nettle and ISA-L.
+ACCEL ?= yes
+WERROR ?= no
+SANITIZE ?= no
+
+CFLAGS ?= -O2 -D_FORTIFY_SOURCE=2
+WARNINGS := -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wformat=2 -Wvla -Wundef \
+	-Wstrict-prototypes -Wmissing-prototypes -Wwrite-strings $(if $(filter yes,$(WERROR)),-Werror)
+SANITIZERS := $(if $(filter yes,$(SANITIZE)),-g -fsanitize=address -fsanitize=undefined \
+	-fno-sanitize-recover=all -U_FORTIFY_SOURCE)
+LANGUAGE := -std=c11 -I. -D_GNU_SOURCE -DVERSION='"$(VERSION)"' -DEXECLINE_DIR='"$(EXECLINE_DIR)"'
+COMPILE = $(CC) $(LANGUAGE) $(WARNINGS) -fPIE -fstack-protector-strong -fstack-clash-protection \
+	$(CPPFLAGS) $(CFLAGS) $(SANITIZERS)
+LINK = $(CC) -pie -Wl,-z,relro,-z,now,--as-needed $(CFLAGS) $(SANITIZERS) $(LDFLAGS)
+
+BIN := bin
+LIBEXEC := libexec/xwitness
+ARCHIVE := $(BUILD)/obj/libxwitness.a
+objects = $(patsubst %.c,$(BUILD)/obj/%.o,$1)
+# A sandbox started by root runs under another uid, which must reach these whatever the umask.
+make_folder = umask 022 && mkdir -p $(@D)
+
+all:
+
+# $(call product,PIECE,PATH,MODE): PATH, relative to $(BUILD) and to $(PREFIX), belongs to PIECE.
+define product
+all $1: $(BUILD)/$2
+install: install-$1
+install-$1: install/$2
+install/$2: $(BUILD)/$2
+	install -D -m $3 $$< '$$(DESTDIR)$$(PREFIX)/$2'
+.PHONY: $1 install-$1 install/$2
+endef
+
+# $(call executable,PATH,SOURCES,LIBRARIES)
+define executable
+$(BUILD)/$1: $(call objects,$2) $(ARCHIVE) $(SANITIZER_OBJECTS)
+	@$$(make_folder)
+	$$(LINK) -o $$@ $$^ $3
+	@chmod 755 $$@
+endef
+
+# $(call program,PIECE,PATH,SOURCES,LIBRARIES): a program and its manual page.
+program = $(eval $(call executable,$2,$3,$4))$(eval $(call product,$1,$2,755))$(call \
+	page,$1,$(notdir $2),$(if $(filter $(BIN)/%,$2),1,8))
+# $(call page,PIECE,NAME,SECTION)
+page = $(eval $(call product,$1,share/man/man$3/$2.$3,644))$(eval \
+	$(BUILD)/share/man/man$3/$2.$3: doc/man/$2.$3 ; @$$(make_folder) && install -m 644 $$< $$@)
+
+include lib/module.mk $(filter-out lib/%,$(wildcard */module.mk))
+
+$(BUILD)/obj/%.o: %.c $(BUILD)/obj/settings
+	@$(make_folder)
+	$(COMPILE) -MMD -MP -c -o $@ $<
+
+# Rewritten only when a setting changes, which then rebuilds everything.
+SETTINGS = $(subst ','\'',$(COMPILE) $(LINK) $(ACCEL))
+$(BUILD)/obj/settings: $(filter deps,$(MAKECMDGOALS)) force
+	@$(make_folder)
+	@echo '$(SETTINGS)' | cmp -s - $@ || echo '$(SETTINGS)' >$@
+
+deps:
+	@tests/install-packages
+
+demo: all
+	@PATH='$(abspath $(BUILD))/bin':"$$PATH" doc/examples/demo
+
+clean:
+	rm -rf '$(BUILD)'
+
+.PHONY: all clean demo deps force install
+.DELETE_ON_ERROR:
+
+-include $(wildcard $(BUILD)/obj/*/*.d $(BUILD)/obj/*/*/*.d)

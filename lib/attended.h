@@ -1,0 +1,16 @@
+/*
+ * A tool's side of its dialogue with recordctl(1). The tool writes JSON lines: a request, then
+ * for input an intent, then its ordinary result or error. Run alone, these calls do nothing.
+ */
+#pragma once
+
+#include <stdint.h>
+
+#include "lib/json.h"
+
+#define ATTENDED_VARIABLE "XWITNESS_RECORDER_FD"
+
+/* Says what was asked, once the arguments are known to be good, and how long it may take. */
+void attended_request(const char *action, const cJSON *parameters, int64_t milliseconds);
+/* Names the target, and returns only once the intent is on disk. */
+void attended_intent(const cJSON *target);

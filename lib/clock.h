@@ -1,0 +1,30 @@
+/* Time. A deadline is a value of clock_now(). */
+#pragma once
+
+#include <poll.h>
+#include <stdbool.h>
+#include <stdint.h>
+
+#define NO_DEADLINE INT64_MAX
+
+struct timestamp {
+	char text[40];
+};
+
+/* Milliseconds that only go forward. */
+int64_t clock_now(void);
+/* RFC 3339 in UTC, to the millisecond. */
+struct timestamp clock_utc(void);
+
+/* poll() until a descriptor is ready (true) or the deadline passes. Signals do not end it. */
+bool poll_until(struct pollfd *descriptors, nfds_t count, int64_t deadline);
+bool readable_by(int descriptor, int64_t deadline);
+/* flock() with a deadline. Fails with ETIMEDOUT. It uses SIGALRM while it has to wait. */
+bool lock_by(int descriptor, int operation, int64_t deadline);
+
+/*
+ * Ends the process with a "timeout" error after this long, whatever call it is blocked in: Xlib
+ * cannot be interrupted while another client grabs the server. Replaces any earlier watchdog.
+ */
+void watchdog_start(int64_t milliseconds, const char *message);
+void watchdog_stop(void);

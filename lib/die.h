@@ -1,0 +1,37 @@
+/* The one exit table, and the one way to fail. */
+#pragma once
+
+#include <stdnoreturn.h>
+
+enum exit_status {
+	EXIT_DONE = 0,
+	EXIT_REFUSED = 1,
+	EXIT_FORCED = 2,
+	EXIT_USAGE = 100,
+	EXIT_SYSTEM = 111,
+};
+
+#define PRINTF_LIKE(position) __attribute__((format(printf, position, (position) + 1)))
+
+/* Prints {"error": code, "message": ...} on standard output and one line on standard error. */
+noreturn void die(enum exit_status status, const char *code, const char *pattern, ...)
+    PRINTF_LIKE(3);
+
+/* The caller asked for something impossible, and nothing was done. */
+#define die_usage(...) die(EXIT_USAGE, "usage", __VA_ARGS__)
+
+/* A system call failed. The message ends with errno's text. */
+noreturn void die_system(const char *pattern, ...) PRINTF_LIKE(1);
+
+/* Adds the members of a compact, non-empty JSON object to the error that die() will print. */
+void die_add_details(const char *object);
+
+/* For programs whose standard output is not JSON: failures go to standard error alone. */
+void die_without_json(void);
+
+/* The two texts that die() would print, for a signal handler to write later. */
+char *die_json_text(const char *code, const char *message);
+char *die_line_text(const char *message);
+
+/* One line on standard error; the program goes on. */
+void warn(const char *pattern, ...) PRINTF_LIKE(1);

@@ -1,0 +1,40 @@
+/* Files by descriptor. Functions that return bool or -1 leave the cause in errno. */
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <sys/types.h>
+
+#include "lib/memory.h"
+
+/* Appends everything up to end of file. Fails with EFBIG as soon as there is more than limit. */
+bool read_bounded(int descriptor, size_t limit, struct buffer *out);
+/* The same for a regular file, not reached through a final link. */
+bool read_file(int folder, const char *name, size_t limit, struct buffer *out);
+bool write_all(int descriptor, const void *bytes, size_t length);
+
+/* Opens a regular file for reading. Never follows a final link, or blocks on a FIFO. */
+int open_regular(int folder, const char *name);
+/* Never follows a final link. */
+int open_folder(int folder, const char *name);
+/* Opens a file that the user named, where - is standard input. Dies if it cannot. */
+int open_input(const char *path);
+/* All of that file, as it is. what names it if it is larger than limit. */
+struct buffer read_input(const char *path, size_t limit, const char *what);
+
+/* A new file with exactly this mode, in place of any file or link of that name. */
+int create_file(int folder, const char *name, mode_t mode);
+/* create_file() with contents, which are on disk on return. */
+bool write_durably(int folder, const char *name, const void *bytes, size_t length, mode_t mode);
+/* Atomic and durable. name has no slash. Callers exclude each other with a lock. */
+bool replace_file(int folder, const char *name, const void *bytes, size_t length, mode_t mode);
+#define REPLACEMENT_NAME ".replacement"
+
+/* A file in memory with these contents, positioned at its start. Dies if it cannot. */
+int memory_file(const void *bytes, size_t length);
+/* The sorted names in a folder, without . and .. */
+bool list_folder(int folder, const char *name, struct list *names);
+/* Closes every descriptor above 2 except the count that are listed. */
+void close_other_descriptors(const int *kept, size_t count);
+/* Opens /dev/null in place of any closed standard descriptor, so that no file lands there. */
+void fill_standard_descriptors(void);

@@ -1,0 +1,73 @@
+#include "lib/path.h"
+
+#include <libgen.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "lib/die.h"
+#include "lib/memory.h"
+#include "lib/text.h"
+
+const char *path_name(const char *path)
+{
+	const char *slash = strrchr(path, '/');
+
+	return slash ? slash + 1 : path;
+}
+
+char *path_parent(const char *path)
+{
+	char *scratch = copy_string(path), *parent = copy_string(dirname(scratch));
+
+	free(scratch);
+	return parent;
+}
+
+char *path_installed(const char *relative)
+{
+	static const char *prefix;
+
+	if (!prefix) {
+		char self[4096] = "";
+
+		if (readlink("/proc/self/exe", self, sizeof(self) - 1) < 0)
+			die_system("cannot find this program through /proc/self/exe");
+		const char *folder = path_parent(self);
+
+		prefix = path_parent(
+		    text_equal(path_name(folder), BIN_FOLDER) ? folder : path_parent(folder));
+	}
+	return format("%s/%s", text_equal(prefix, "/") ? "" : prefix, relative);
+}
+
+char *path_search(const char *name, const char *search)
+{
+	for (; *search; search += strspn(search, ":")) {
+		int length = (int)strcspn(search, ":");
+		char *candidate = format("%.*s/%s", length, search, name);
+		struct stat status;
+
+		if (length && stat(candidate, &status) == 0 && S_ISREG(status.st_mode) &&
+		    access(candidate, X_OK) == 0)
+			return candidate;
+		free(candidate);
+		search += length;
+	}
+	return NULL;
+}
+
+bool path_within(const char *path, const char *tree)
+{
+	size_t length = text_equal(tree, "/") ? 0 : strlen(tree);
+
+	return strncmp(path, tree, length) == 0 && (path[length] == '\0' || path[length] == '/');
+}
+
+const char *path_of_caller(void)
+{
+	const char *search = getenv("PATH");
+
+	return search && *search ? search : "/usr/local/bin:/usr/bin:/bin";
+}

@@ -1,0 +1,20 @@
+/* Paths, and finding programs and data. */
+#pragma once
+
+#include <stdbool.h>
+
+#define BIN_FOLDER "bin"
+#define LIBEXEC_FOLDER "libexec/xwitness"
+
+/* relative, under the prefix that this program runs from: a build tree or an installation. */
+char *path_installed(const char *relative);
+/* The first executable file called name in the folders of search, or NULL. */
+char *path_search(const char *name, const char *search);
+/* Whether path is tree or lies below it. Both are absolute and free of links. */
+bool path_within(const char *path, const char *tree);
+/* The last component. Points into path. */
+const char *path_name(const char *path);
+/* All but the last component. */
+char *path_parent(const char *path);
+/* $PATH, or the usual folders without one. */
+const char *path_of_caller(void);

@@ -1,0 +1,114 @@
+#include "lib/session-folder.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "lib/die.h"
+#include "lib/file.h"
+#include "lib/path.h"
+#include "lib/text.h"
+
+static const char marker_text[] = "This folder belongs to xwitness, which may delete it.\n";
+
+bool session_folder_is_marked(int folder)
+{
+	struct buffer text = { 0 };
+	bool marked = read_file(folder, SESSION_MARKER, sizeof(marker_text), &text) &&
+	    text_equal(text.data, marker_text);
+
+	free(text.data);
+	return marked;
+}
+
+int session_folder_open(const char *path)
+{
+	int folder = open_folder(AT_FDCWD, path);
+	struct stat status;
+
+	if (folder < 0 && errno == ENOENT)
+		return -1;
+	if (folder < 0 && errno != ENOTDIR && errno != ELOOP)
+		die_system("cannot open %s", path);
+	if (folder < 0 || !session_folder_is_marked(folder))
+		die(EXIT_REFUSED, "not-a-session",
+		    "%s was not made by xwitness and is left alone; choose another session name",
+		    path);
+	if (fstat(folder, &status) < 0 || status.st_uid != geteuid())
+		die(EXIT_REFUSED, "not-a-session", "%s belongs to another user; run as that user",
+		    path);
+	return folder;
+}
+
+int session_folder_create(const char *path)
+{
+	int folder = session_folder_open(path);
+
+	if (folder >= 0)
+		return folder;
+	char *parent_path = path_parent(path), *draft = format("%s/.new-XXXXXX", parent_path);
+	int parent = open(parent_path, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+
+	if (parent < 0 || !mkdtemp(draft) || (folder = open_folder(AT_FDCWD, draft)) < 0)
+		die_system("cannot make a session in %s", parent_path);
+	if (replace_file(folder, SESSION_MARKER, marker_text, strlen(marker_text), 0400) &&
+	    renameat2(AT_FDCWD, draft, AT_FDCWD, path, RENAME_NOREPLACE) == 0 && fsync(parent) == 0) {
+		close(parent);
+		return folder;
+	}
+	int cause = errno;
+
+	unlinkat(folder, SESSION_MARKER, 0);
+	rmdir(draft);
+	close(folder);
+	close(parent);
+	/* Another start may have got there first. */
+	if (cause == EEXIST && (folder = session_folder_open(path)) >= 0)
+		return folder;
+	errno = cause;
+	die_system("cannot make %s", path);
+}
+
+int session_folder_lock_file(int folder, const char *name)
+{
+	if (mkdirat(folder, SESSION_LOCKS, 0700) < 0 && errno != EEXIST)
+		return -1;
+	return openat(folder, format(SESSION_LOCKS "/%s", name),
+	    O_RDWR | O_CREAT | O_NOFOLLOW | O_CLOEXEC, 0600);
+}
+
+cJSON *session_folder_record(int folder)
+{
+	struct buffer text = { 0 };
+
+	if (!read_file(folder, SESSION_RECORD, RECORD_LIMIT, &text)) {
+		if (errno == ENOENT)
+			return NULL;
+		die_system("cannot read " SESSION_RECORD);
+	}
+	cJSON *record = json_parse_object(text.data, text.length);
+
+	free(text.data);
+	if (json_integer(record, "schema", 0) > RECORD_SCHEMA)
+		die(EXIT_REFUSED, "newer-schema",
+		    "this session was written by a newer xwitness; upgrade to open it");
+	if (json_integer(record, "generation", 0) < 1 || !json_string(record, "status"))
+		die(EXIT_REFUSED, "damaged-record",
+		    SESSION_RECORD " is damaged; restore it from the newest file in " SESSION_RUNS "/");
+	return record;
+}
+
+bool record_has_ended(const cJSON *record)
+{
+	return json_string(record, "ended_at") != NULL;
+}
+
+char *generation_name(int64_t generation)
+{
+	return format("generation-%04" PRId64, generation);
+}

@@ -1,0 +1,34 @@
+/* The session directory, as both its writer and its readers know it: see xwitness-record(5). */
+#pragma once
+
+#include <stdbool.h>
+#include <stdint.h>
+
+#include "lib/json.h"
+
+#define SESSION_MARKER ".xwitness-session"
+#define SESSION_RECORD "run.json"
+#define SESSION_RUNS "runs"
+#define SESSION_ACTIONS "actions"
+#define SESSION_SCREENSHOTS "screenshots"
+#define SESSION_LOGS "logs"
+#define SESSION_RUNTIME "runtime"
+#define SESSION_LOCKS "locks"
+
+enum { RECORD_SCHEMA = 1, RECORD_LIMIT = 16 << 20 };
+
+/* Whether the open folder holds our marker. */
+bool session_folder_is_marked(int folder);
+/* -1 if nothing is at path. Dies if something is that is not a marked folder of this user's. */
+int session_folder_open(const char *path);
+/* The same, but makes the folder if nothing is there. It appears complete or not at all. */
+int session_folder_create(const char *path);
+/* Opens, or makes, one of the empty files that exist to be locked. -1 and errno on failure. */
+int session_folder_lock_file(int folder, const char *name);
+
+/* The contents of run.json; NULL before the first generation. Dies if it is unusable. */
+cJSON *session_folder_record(int folder);
+/* Whether a run record has its final form. */
+bool record_has_ended(const cJSON *record);
+/* "generation-0001" */
+char *generation_name(int64_t generation);
