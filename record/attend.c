@@ -1,0 +1,220 @@
+#include "record/attend.h"
+
+#include <errno.h>
+#include <inttypes.h>
+#include <string.h>
+#include <sys/file.h>
+#include <unistd.h>
+
+#include "lib/clock.h"
+#include "lib/die.h"
+#include "lib/file.h"
+#include "lib/text.h"
+#include "record/screenshots.h"
+#include "record/tool.h"
+
+enum { PICTURE_DESCRIPTOR = 4, TURN_DESCRIPTOR = 5, TURN_PATIENCE_MS = 120000 };
+
+/* How the log names the target's parts, and how a tool's reply does. */
+static const struct {
+	const char *logged, *replied;
+} target_fields[] = {
+	{ "kind", "window_kind" },
+	{ "id", "window_id" },
+	{ "title", "window_title" },
+	{ "geometry", "window_geometry" },
+};
+
+struct attendance {
+	const struct store *store;
+	cJSON *record;
+	struct action_log log;
+};
+
+static void lock_log(struct attendance *attendance)
+{
+	store_lock(attendance->store, LOCK_EX);
+	action_log_refresh(&attendance->log);
+}
+
+static void append(struct attendance *attendance, const cJSON *entry)
+{
+	lock_log(attendance);
+	action_log_append(&attendance->log, entry);
+	store_unlock(attendance->store);
+}
+
+static struct attendance open_log(const struct store *store)
+{
+	struct attendance attendance = { store, session_folder_record(store->folder), { 0 } };
+
+	if (!attendance.record || record_has_ended(attendance.record))
+		die(EXIT_REFUSED, "not-running", "%s has no open generation", store->path);
+	attendance.log = action_log_open(store, json_integer(attendance.record, "generation", 0));
+	if (attendance.log.descriptor < 0)
+		die(EXIT_SYSTEM, "not-recorded", "cannot open the action log: %s", strerror(errno));
+	return attendance;
+}
+
+/* Waits for the command before this one, and clears up after it if it died. */
+static struct attendance take_turn(const struct store *store, struct command *command)
+{
+	int turn = store_take(store, TURN_LOCK, LOCK_EX, clock_now() + TURN_PATIENCE_MS);
+
+	if (turn < 0)
+		die(EXIT_REFUSED, "busy", "another command has held the session for %d s",
+		    TURN_PATIENCE_MS / 1000);
+	/* The tool shares the lock, so that the turn lasts as long as either of us does. */
+	command_pass(command, turn, TURN_DESCRIPTOR);
+	struct attendance attendance = open_log(store);
+
+	lock_log(&attendance);
+	screenshots_recover(store, &attendance.log);
+	action_log_close_abandoned(&attendance.log);
+	store_unlock(store);
+	return attendance;
+}
+
+/* An entry for the tool's request. described is anything that may name its target. */
+static cJSON *request_entry(const char *phase, const struct tool *tool, const cJSON *described)
+{
+	cJSON *target = json_get(described, target_fields[0].replied) ? json_object() : NULL;
+
+	for (size_t i = 0; target && i < COUNT(target_fields); i++)
+		json_set(target, target_fields[i].logged,
+		    json_copy(json_get(described, target_fields[i].replied)));
+	cJSON *entry = log_entry(phase, json_string(tool->request, "action"), target);
+
+	json_merge(entry, tool->request, WORDS("parameters"));
+	return entry;
+}
+
+static void add_ending(cJSON *entry, const struct tool *tool, int status)
+{
+	json_set_integer(entry, "duration_ms", clock_now() - tool->started);
+	if (status != EXIT_DONE) {
+		json_merge(entry, tool->reply, WORDS("error", "message"));
+		return;
+	}
+	cJSON *result = json_set(entry, "result", json_copy(tool->reply));
+
+	for (size_t i = 0; i < COUNT(target_fields); i++)
+		cJSON_DeleteItemFromObjectCaseSensitive(result, target_fields[i].replied);
+}
+
+/* Bad usage is the caller's slip, not an event in the session. */
+static bool worth_logging(const struct tool *tool, int status)
+{
+	return tool->request && status != EXIT_USAGE;
+}
+
+static cJSON *record_intent(struct attendance *attendance, const struct tool *tool)
+{
+	cJSON *intent = request_entry("intent", tool, tool->intent);
+
+	lock_log(attendance);
+	json_set_string(intent, "attempt_id",
+	    format("%" PRId64 ".%" PRId64, attendance->log.generation, attendance->log.count + 1));
+	action_log_append(&attendance->log, intent);
+	store_unlock(attendance->store);
+	return intent;
+}
+
+int attend_input(const struct store *store, struct command *command)
+{
+	struct attendance attendance = take_turn(store, command);
+	struct tool tool = tool_start(command);
+	cJSON *intent = NULL;
+
+	if (tool_listen(&tool)) {
+		intent = record_intent(&attendance, &tool);
+		tool_acknowledge(&tool);
+		tool_listen(&tool);
+	}
+	int status = tool_finish(&tool);
+	const char *ending = !intent ? "refused" : status ? "failed-or-partial" : "succeeded";
+
+	if (!intent && worth_logging(&tool, status))
+		intent = record_intent(&attendance, &tool);
+	if (intent) {
+		cJSON *outcome = log_outcome(intent, ending);
+
+		add_ending(outcome, &tool, status);
+		append(&attendance, outcome);
+		json_merge(tool.reply, outcome, WORDS("attempt_id", "outcome"));
+	}
+	json_print(tool.reply);
+	return status;
+}
+
+/* Runs a tool that sends nothing, so one that states an intent is never acknowledged. */
+static cJSON *observe(struct tool *tool, int *status)
+{
+	tool_listen(tool);
+	*status = tool_finish(tool);
+	if (!worth_logging(tool, *status))
+		return NULL;
+	cJSON *entry = request_entry("observation", tool, tool->reply);
+
+	json_set_string(entry, "outcome", *status == EXIT_DONE ? "succeeded" : "refused");
+	add_ending(entry, tool, *status);
+	return entry;
+}
+
+int attend_wait(const struct store *store, struct command *command)
+{
+	int status;
+
+	if (store_take(store, OBSERVER_LOCK, LOCK_SH, clock_now() + TURN_PATIENCE_MS) < 0)
+		die(EXIT_REFUSED, "busy", "the session is taking too long to end");
+	struct attendance attendance = open_log(store);
+	struct tool tool = tool_start(command);
+	cJSON *entry = observe(&tool, &status);
+
+	if (entry)
+		append(&attendance, entry);
+	json_print(tool.reply);
+	return status;
+}
+
+static void print_picture(int picture)
+{
+	struct buffer bytes = { 0 };
+
+	if (lseek(picture, 0, SEEK_SET) < 0 || !read_bounded(picture, SIZE_MAX, &bytes) ||
+	    !write_all(STDOUT_FILENO, bytes.data, bytes.length))
+		die_system("cannot print the picture");
+}
+
+int attend_capture(const struct store *store, struct command *command, const char *label, bool echo)
+{
+	if (!text_is_plain_name(label))
+		die_usage("the label \"%s\" is not a plain file name; " PLAIN_NAME_RULE, label);
+	struct attendance attendance = take_turn(store, command);
+	int picture = screenshot_begin(store), status;
+
+	command_pass(command, picture, PICTURE_DESCRIPTOR);
+	struct tool tool = tool_start(command);
+	cJSON *entry = observe(&tool, &status);
+
+	if (status != EXIT_DONE) {
+		screenshot_abandon(store);
+		if (entry)
+			append(&attendance, entry);
+		if (!echo)
+			json_print(tool.reply);
+		return status;
+	}
+	if (fdatasync(picture) < 0)
+		die_system("cannot write the picture");
+	lock_log(&attendance);
+	char *name = screenshot_commit(store, &attendance.log, attendance.record, label, entry);
+
+	store_unlock(store);
+	json_set_string(tool.reply, "path", format("%s/%s.png", store->path, name));
+	json_set_string(tool.reply, "sidecar", format("%s/%s.json", store->path, name));
+	json_write(echo ? STDERR_FILENO : STDOUT_FILENO, tool.reply);
+	if (echo)
+		print_picture(picture);
+	return EXIT_DONE;
+}

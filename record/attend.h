@@ -1,0 +1,12 @@
+/* Recording what a tool does. Each prints the tool's reply and returns its exit status. */
+#pragma once
+
+#include "lib/process.h"
+#include "record/store.h"
+
+/* Input: the intent is on disk before the tool may act. One at a time. */
+int attend_input(const struct store *store, struct command *command);
+/* A wait: one observation when it ends. It holds up nothing else. */
+int attend_wait(const struct store *store, struct command *command);
+/* A capture, which the tool writes to descriptor 4. With echo, the picture is printed too. */
+int attend_capture(const struct store *store, struct command *command, const char *label, bool echo);

@@ -1,0 +1,2 @@
+$(call program,record,$(BIN)/recordctl,$(wildcard record/*.c),-lcjson $(SHA256_LIBS))
+$(call page,record,xwitness-record,5)

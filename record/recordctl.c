@@ -1,0 +1,189 @@
+/* recordctl: the one writer of a session's records, and their checker. It never talks to X. */
+#include <fcntl.h>
+#include <inttypes.h>
+#include <limits.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/file.h>
+
+#include "lib/file.h"
+#include "lib/number.h"
+#include "lib/options.h"
+#include "lib/text.h"
+#include "record/action-log.h"
+#include "record/attend.h"
+#include "record/generation.h"
+#include "record/verify.h"
+
+static const char usage[] =
+    "recordctl begin | set | end DIR < FACTS\n"
+    "       recordctl note DIR KEY PROGRAM [ARG...]\n"
+    "       recordctl input | wait [--join-fd N] DIR TOOL [ARG...]\n"
+    "       recordctl capture [--join-fd N] [--label L] [--stdout] DIR TOOL [ARG...]\n"
+    "       recordctl actions [--generation N] DIR\n"
+    "       recordctl verify DIR";
+
+static const char *directory(const struct arguments *arguments)
+{
+	char *path = copy_string(arguments->operands.items[0]);
+
+	/* A final slash would defeat O_NOFOLLOW, and leave the session without a name. */
+	for (size_t length = strlen(path); length > 1 && path[length - 1] == '/';)
+		path[--length] = '\0';
+	return path;
+}
+
+static int run_begin(const struct arguments *arguments)
+{
+	cJSON *facts = json_read_input("-", "standard input");
+	struct store store = { directory(arguments), session_folder_create(directory(arguments)) };
+
+	generation_begin(&store, facts);
+	return EXIT_DONE;
+}
+
+static int run_set(const struct arguments *arguments)
+{
+	struct store store = store_open(directory(arguments));
+
+	generation_set(&store, json_read_input("-", "standard input"));
+	return EXIT_DONE;
+}
+
+static int run_end(const struct arguments *arguments)
+{
+	struct store store = store_open(directory(arguments));
+
+	generation_end(&store, json_read_input("-", "standard input"));
+	return EXIT_DONE;
+}
+
+static int run_note(const struct arguments *arguments)
+{
+	struct store store = store_open(directory(arguments));
+
+	return generation_note(&store, arguments->operands.items[1],
+	    &(struct command){ .words = arguments->operands.items + 2 });
+}
+
+static struct command tool_command(const struct arguments *arguments)
+{
+	struct command command = { .words = arguments->operands.items + 1 };
+	const char *join = option_value(arguments, "--join-fd", NULL);
+
+	if (join) {
+		command.namespaces = require_int("--join-fd", join, 3, INT_MAX);
+		if (fcntl(command.namespaces, F_SETFD, FD_CLOEXEC) < 0)
+			die_usage("descriptor %s is not open", join);
+	}
+	return command;
+}
+
+static int run_input(const struct arguments *arguments)
+{
+	struct command command = tool_command(arguments);
+	struct store store = store_open(directory(arguments));
+
+	return attend_input(&store, &command);
+}
+
+static int run_wait(const struct arguments *arguments)
+{
+	struct command command = tool_command(arguments);
+	struct store store = store_open(directory(arguments));
+
+	return attend_wait(&store, &command);
+}
+
+static int run_capture(const struct arguments *arguments)
+{
+	bool echo = option_given(arguments, "--stdout");
+
+	if (echo)
+		die_without_json();
+	struct command command = tool_command(arguments);
+	struct store store = store_open(directory(arguments));
+
+	return attend_capture(&store, &command, option_value(arguments, "--label", "screenshot"), echo);
+}
+
+/* The log as one document, streamed so that its length does not matter. */
+static int run_actions(const struct arguments *arguments)
+{
+	struct store store = store_open_copy(directory(arguments));
+	const char *chosen = option_value(arguments, "--generation", NULL);
+	int64_t generation =
+	    chosen ? require_integer("--generation", chosen, 1, INT_MAX) : store_newest(&store);
+	int descriptor = open_regular(store.folder, action_log_name(generation));
+	FILE *stream = descriptor < 0 ? NULL : fdopen(descriptor, "r");
+	struct buffer line = { 0 };
+
+	if (!stream)
+		die(EXIT_REFUSED, "no-generation", "%s has no log of generation %" PRId64, store.path,
+		    generation);
+	die_without_json();
+	printf("{\"schema\":%d,\"generation\":%" PRId64 ",\"actions\":[", RECORD_SCHEMA, generation);
+	/* A last line without its newline is still being written, or never counted. */
+	for (int64_t count = 0; read_log_line(stream, &line) &&
+	     (line.data[line.length - 1] == '\n' || !feof(stream));
+	     count++) {
+		cJSON *entry = json_parse_object(line.data, line.length);
+
+		if (!entry)
+			die(EXIT_REFUSED, "damaged-record", "line %" PRId64 " is damaged; see verify",
+			    count + 1);
+		char *text = json_compact(entry);
+
+		printf("%s%s", count ? "," : "", text);
+		free(text);
+		cJSON_Delete(entry);
+	}
+	if (puts("]}") < 0 || fflush(stdout) != 0)
+		die_system("cannot write the result");
+	return EXIT_DONE;
+}
+
+static int run_verify(const struct arguments *arguments)
+{
+	struct store store = store_open_copy(directory(arguments));
+
+	verify_session(&store);
+	return EXIT_DONE;
+}
+
+static const struct {
+	const char *name;
+	int (*run)(const struct arguments *);
+	struct syntax syntax;
+} verbs[] = {
+	{ "begin", run_begin, { "recordctl begin DIR < FACTS", "", 0 } },
+	{ "set", run_set, { "recordctl set DIR < FACTS", "", 0 } },
+	{ "end", run_end, { "recordctl end DIR < FACTS", "", 0 } },
+	{ "note", run_note, { "recordctl note DIR KEY PROGRAM [ARG...]", "", 3 } },
+	{ "input", run_input, { "recordctl input [--join-fd N] DIR TOOL [ARG...]", "join-fd=", 2 } },
+	{ "wait", run_wait, { "recordctl wait [--join-fd N] DIR TOOL [ARG...]", "join-fd=", 2 } },
+	{ "capture", run_capture,
+	    { "recordctl capture [--join-fd N] [--label L] [--stdout] DIR TOOL [ARG...]",
+		"join-fd= label= stdout", 2 } },
+	{ "actions", run_actions, { "recordctl actions [--generation N] DIR", "generation=", 0 } },
+	{ "verify", run_verify, { "recordctl verify DIR", "", 0 } },
+};
+
+int main(int argc, char **argv)
+{
+	const char *verb = argc > 1 ? argv[1] : NULL;
+	struct list known = { 0 };
+
+	fill_standard_descriptors();
+	for (size_t i = 0; i < COUNT(verbs); i++) {
+		list_add(&known, verbs[i].name);
+		if (!text_equal(verb, verbs[i].name))
+			continue;
+		struct arguments arguments = options_parse(&verbs[i].syntax, argv + 2);
+		size_t command_at = verbs[i].syntax.command_at;
+
+		options_expect(&arguments, command_at ? command_at : 1, command_at ? SIZE_MAX : 1);
+		return verbs[i].run(&arguments);
+	}
+	options_refuse_verb(verb, known.items, usage);
+}

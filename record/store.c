@@ -1,0 +1,150 @@
+#include "record/store.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/file.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "lib/clock.h"
+#include "lib/die.h"
+#include "lib/file.h"
+#include "lib/path.h"
+#include "lib/text.h"
+
+enum { LOCK_PATIENCE_MS = 60000 };
+
+struct store store_open(const char *path)
+{
+	struct store store = { path, session_folder_open(path) };
+
+	if (store.folder < 0)
+		die(EXIT_REFUSED, "no-session", "there is no session at %s", path);
+	return store;
+}
+
+struct store store_open_copy(const char *path)
+{
+	struct store store = { path, open(path, O_RDONLY | O_DIRECTORY | O_CLOEXEC) };
+
+	if (store.folder < 0)
+		die(EXIT_REFUSED, "no-session", "there is no session at %s: %s", path,
+		    strerror(errno));
+	/* A copy may have left the hidden marker behind, and nothing is changed or deleted here. */
+	if (!session_folder_is_marked(store.folder) &&
+	    faccessat(store.folder, SESSION_RUNS, F_OK, 0) < 0)
+		die(EXIT_REFUSED, "not-a-session", "%s is not a session directory", path);
+	return store;
+}
+
+void store_lock(const struct store *store, int operation)
+{
+	if (!lock_by(store->folder, operation, clock_now() + LOCK_PATIENCE_MS))
+		die_system("cannot lock %s", store->path);
+}
+
+void store_unlock(const struct store *store)
+{
+	flock(store->folder, LOCK_UN);
+}
+
+int store_take(const struct store *store, const char *name, int operation, int64_t deadline)
+{
+	int lock = session_folder_lock_file(store->folder, name);
+
+	if (lock >= 0 && lock_by(lock, operation, deadline))
+		return lock;
+	if (errno != ETIMEDOUT)
+		die_system("cannot lock %s/" SESSION_LOCKS "/%s", store->path, name);
+	close(lock);
+	return -1;
+}
+
+int store_subfolder(const struct store *store, const char *name)
+{
+	int folder = open_folder(store->folder, name);
+
+	if (folder < 0 && errno == ENOENT && mkdirat(store->folder, name, 0700) == 0)
+		folder = open_folder(store->folder, name);
+	if (folder < 0)
+		die_system("cannot open %s/%s", store->path, name);
+	return folder;
+}
+
+char *run_record_name(int64_t generation)
+{
+	return format(SESSION_RUNS "/%s.json", generation_name(generation));
+}
+
+char *action_log_name(int64_t generation)
+{
+	return format(SESSION_ACTIONS "/%s.jsonl", generation_name(generation));
+}
+
+char *log_folder_name(int64_t generation)
+{
+	return format(SESSION_LOGS "/%s", generation_name(generation));
+}
+
+int64_t store_newest(const struct store *store)
+{
+	struct list names = { 0 };
+	int64_t newest = 0;
+
+	if (!list_folder(store->folder, SESSION_RUNS, &names) && errno != ENOENT)
+		die_system("cannot list %s/" SESSION_RUNS, store->path);
+	for (size_t i = 0; i < names.count; i++) {
+		const char *dash = strchr(names.items[i], '-');
+		int64_t generation = dash ? strtoll(dash + 1, NULL, 10) : 0;
+
+		if (generation > newest && generation < 1000000 &&
+		    text_equal(names.items[i], path_name(run_record_name(generation))))
+			newest = generation;
+	}
+	return newest;
+}
+
+cJSON *store_load(const struct store *store, int64_t generation)
+{
+	struct buffer text = { 0 };
+	cJSON *record = read_file(store->folder, run_record_name(generation), RECORD_LIMIT, &text) ?
+	    json_parse_object(text.data, text.length) :
+	    NULL;
+
+	free(text.data);
+	if (json_integer(record, "schema", 0) > RECORD_SCHEMA)
+		die(EXIT_REFUSED, "newer-schema",
+		    "%s was written by a newer xwitness; upgrade to open it",
+		    run_record_name(generation));
+	return record;
+}
+
+cJSON *store_current(const struct store *store)
+{
+	int64_t generation = store_newest(store);
+	cJSON *record = generation ? store_load(store, generation) : NULL;
+
+	if (!generation)
+		die(EXIT_REFUSED, "not-running", "%s has never been started", store->path);
+	if (json_integer(record, "generation", 0) != generation)
+		die(EXIT_REFUSED, "damaged-record", "%s/%s is damaged; see xwitness verify",
+		    store->path, run_record_name(generation));
+	return record;
+}
+
+void store_save(const struct store *store, const cJSON *record)
+{
+	char *text = json_indented(record);
+	const char *name = run_record_name(json_integer(record, "generation", 0));
+	int runs = store_subfolder(store, SESSION_RUNS);
+
+	/* The original goes first: a copy that lags behind it is mended by the next save. */
+	if (!replace_file(runs, path_name(name), text, strlen(text),
+		record_has_ended(record) ? 0400 : 0600) ||
+	    !replace_file(store->folder, SESSION_RECORD, text, strlen(text), 0600))
+		die_system("cannot write the run record in %s", store->path);
+	close(runs);
+	free(text);
+}

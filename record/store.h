@@ -1,0 +1,44 @@
+/* An open session directory: its locks and its run records. */
+#pragma once
+
+#include <stdint.h>
+
+#include "lib/json.h"
+#include "lib/session-folder.h"
+
+/* Held, in this order, by whoever sends input or captures, and by whoever waits (shared). */
+#define TURN_LOCK "turn"
+#define OBSERVER_LOCK "observers"
+
+struct store {
+	const char *path;
+	int folder;
+};
+
+/* For writing: the folder must be this user's. */
+struct store store_open(const char *path);
+/* For reading: a copy, owned by anyone, will do. */
+struct store store_open_copy(const char *path);
+
+/* Guards every change to a record. operation is LOCK_EX or LOCK_SH. Hold it briefly. */
+void store_lock(const struct store *store, int operation);
+void store_unlock(const struct store *store);
+/* Takes TURN_LOCK or OBSERVER_LOCK until exit or close. Returns -1 if the deadline passes. */
+int store_take(const struct store *store, const char *name, int operation, int64_t deadline);
+
+/* Opens a subfolder, making it if necessary. */
+int store_subfolder(const struct store *store, const char *name);
+
+/* Names relative to the session directory. */
+char *run_record_name(int64_t generation);
+char *action_log_name(int64_t generation);
+char *log_folder_name(int64_t generation);
+
+/* The highest generation under runs/, or 0. */
+int64_t store_newest(const struct store *store);
+/* NULL if the record is missing or is not a JSON object. */
+cJSON *store_load(const struct store *store, int64_t generation);
+/* The newest record. Dies if there is none. */
+cJSON *store_current(const struct store *store);
+/* Replaces the generation's record and run.json. A record that has ended is made read-only. */
+void store_save(const struct store *store, const cJSON *record);

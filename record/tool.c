@@ -1,0 +1,140 @@
+#include "record/tool.h"
+
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/signalfd.h>
+#include <sys/socket.h>
+#include <unistd.h>
+
+#include "lib/attended.h"
+#include "lib/clock.h"
+#include "lib/die.h"
+#include "lib/path.h"
+#include "record/action-log.h"
+
+enum {
+	CHANNEL = 3,
+	/* For a tool to read its arguments and state its request. */
+	REQUEST_MS = 30000,
+	/* For a tool to report for itself that its time is up, or its server gone. */
+	GRACE_MS = 2000,
+};
+
+struct tool tool_start(struct command *command)
+{
+	struct tool tool = { .name = path_name(command->words[0]), .started = clock_now() };
+	int ends[2];
+
+	tool.deadline = tool.started + REQUEST_MS;
+	tool.session = command->namespaces > 0 ? command->namespaces : -1;
+	tool.signals = signal_descriptor((const int[]){ SIGTERM, SIGINT, SIGHUP, 0 });
+	make_socket_pair(SOCK_STREAM, ends);
+	command_pass(command, ends[1], STDOUT_FILENO);
+	command_pass(command, ends[1], CHANNEL);
+	/* Not SIGKILL: a sender must get the chance to release what it holds down. */
+	command->death_signal = SIGTERM;
+	if (setenv(ATTENDED_VARIABLE, format("%d", CHANNEL), 1) < 0)
+		die_system("cannot set " ATTENDED_VARIABLE);
+	tool.child = process_start(command);
+	tool.channel = ends[0];
+	close(ends[1]);
+	return tool;
+}
+
+static void hurry(struct tool *tool)
+{
+	if (tool->deadline > clock_now() + GRACE_MS)
+		tool->deadline = clock_now() + GRACE_MS;
+}
+
+/* Waits for descriptor, passing signals on meanwhile. Kills a tool that passes its deadline. */
+static bool await(struct tool *tool, int descriptor)
+{
+	for (;;) {
+		struct pollfd watched[] = { { descriptor, POLLIN, 0 }, { tool->signals, POLLIN, 0 },
+			{ tool->session, POLLIN, 0 } };
+		struct signalfd_siginfo received;
+
+		if (!poll_until(watched, COUNT(watched), tool->deadline)) {
+			tool->overran = true;
+			kill(tool->child.pid, SIGKILL);
+			return false;
+		}
+		if (watched[0].revents)
+			return true;
+		if (watched[1].revents && read(tool->signals, &received, sizeof(received)) > 0)
+			kill(tool->child.pid, SIGTERM);
+		if (watched[2].revents)
+			tool->session = -1;
+		hurry(tool);
+	}
+}
+
+/* NULL when there are no more. A line that is no JSON object counts as an empty one. */
+static cJSON *next_message(struct tool *tool)
+{
+	struct buffer *unread = &tool->unread;
+	char block[65536], *newline;
+
+	while (!(newline = memchr(buffer_string(unread), '\n', unread->length))) {
+		ssize_t length = unread->length < LINE_LIMIT - 4096 && await(tool, tool->channel) ?
+		    read(tool->channel, block, sizeof(block)) :
+		    0;
+
+		if (length <= 0)
+			return NULL;
+		buffer_append(unread, block, (size_t)length);
+	}
+	size_t length = (size_t)(newline - unread->data);
+	cJSON *message = json_parse_object(unread->data, length);
+
+	unread->length -= length + 1;
+	memmove(unread->data, newline + 1, unread->length);
+	return message ? message : json_object();
+}
+
+bool tool_listen(struct tool *tool)
+{
+	for (cJSON *message; (message = next_message(tool));) {
+		if (!tool->request && json_string(json_get(message, "request"), "action")) {
+			tool->request = json_get(message, "request");
+			tool->deadline =
+			    clock_now() + json_integer(tool->request, "limit_ms", 0) + GRACE_MS;
+		} else if (tool->request && !tool->intent && json_get(message, "intent")) {
+			tool->intent = json_get(message, "intent");
+			return true;
+		} else {
+			cJSON_Delete(tool->reply);
+			tool->reply = message;
+		}
+	}
+	return false;
+}
+
+void tool_acknowledge(const struct tool *tool)
+{
+	/* A tool that has died meanwhile is found out by tool_finish(). */
+	send(tool->channel, "\n", 1, MSG_NOSIGNAL);
+}
+
+int tool_finish(struct tool *tool)
+{
+	close(tool->channel);
+	await(tool, tool->child.pidfd);
+	int status = process_wait(tool->child);
+
+	if (status == EXIT_DONE ? tool->request && tool->reply :
+				  status < 128 && json_string(tool->reply, "error"))
+		return status;
+	const char *message = tool->overran ? format("%s passed its time limit", tool->name) :
+	    status > 128 ? format("%s was killed by signal %d", tool->name, status - 128) :
+			   format("%s ended with status %d and no report", tool->name, status);
+
+	warn("%s", message);
+	tool->reply = json_object();
+	json_set_string(tool->reply, "error", tool->overran ? "timeout" : "interrupted");
+	json_set_string(tool->reply, "message", message);
+	return tool->overran ? EXIT_REFUSED : EXIT_SYSTEM;
+}

@@ -1,0 +1,26 @@
+/* Running a tool and hearing what it says: the other side of lib/attended.h. */
+#pragma once
+
+#include "lib/json.h"
+#include "lib/process.h"
+
+struct tool {
+	const char *name;
+	struct child child;
+	int channel, signals, session;
+	int64_t started, deadline;
+	bool overran;
+	struct buffer unread;
+
+	/* What it has said so far. reply is its result, or its error. */
+	cJSON *request, *intent, *reply;
+};
+
+/* The tool's standard output and descriptor 3 both lead to us. */
+struct tool tool_start(struct command *command);
+/* Listens until the tool states an intent (true), or has no more to say. */
+bool tool_listen(struct tool *tool);
+/* Lets the tool act on its intent. */
+void tool_acknowledge(const struct tool *tool);
+/* Reaps the tool. Returns its exit status, after which reply is never NULL. */
+int tool_finish(struct tool *tool);

@@ -1,0 +1,1 @@
+$(call program,stage,$(BIN)/stage-verify,$(wildcard stage/*.c),-lcjson $(SHA256_LIBS))

@@ -1,0 +1,129 @@
+/*
+ * The destination is the guest's, and may hold whatever an earlier guest left there. So nothing
+ * in it is followed or written in place: a copy is made aside, checked, and renamed over it.
+ */
+#include "stage/stage.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "lib/die.h"
+#include "lib/file.h"
+#include "lib/text.h"
+
+static void record(cJSON *file, const char *key, struct digest digest, int64_t size)
+{
+	json_set_string(file, key, digest.text);
+	json_set_integer(file, "bytes", size);
+}
+
+static bool matches_pin(const cJSON *file, struct digest digest)
+{
+	const char *pin = json_string(file, "pin");
+
+	return !pin || strcasecmp(pin, digest.text) == 0;
+}
+
+static int open_source(const cJSON *file)
+{
+	const char *text = json_string(file, "text");
+
+	return text ? memory_file(text, strlen(text)) : stage_open(file, json_string(file, "path"));
+}
+
+/* The copy gets its name only once it is known to be good. */
+static int begin_copy(const cJSON *file, int source, const struct destination *destination)
+{
+	struct stat status;
+	bool executable = json_true(file, "executable") ||
+	    (json_string(file, "path") && fstat(source, &status) == 0 && status.st_mode & S_IXUSR);
+	int copy = create_file(destination->folder, REPLACEMENT_NAME, executable ? 0700 : 0600);
+
+	if (copy < 0 || fchown(copy, destination->user, destination->group) < 0)
+		die_system("cannot make a copy of %s in %s", json_string(file, "name"),
+		    destination->path);
+	return copy;
+}
+
+static void finish_copy(const char *name, int copy, const struct destination *destination)
+{
+	if (close(copy) == 0 &&
+	    renameat(destination->folder, REPLACEMENT_NAME, destination->folder, name) == 0)
+		return;
+	int cause = errno;
+
+	unlinkat(destination->folder, REPLACEMENT_NAME, 0);
+	errno = cause;
+	if (cause == EISDIR)
+		die(EXIT_REFUSED, "bad-file", "%s/%s is a folder; remove it, or start with --fresh",
+		    destination->path, name);
+	die_system("cannot copy %s into %s", name, destination->path);
+}
+
+/* The copy of a mutable file that an earlier guest had, or -1. */
+static int open_kept(const cJSON *file, const struct destination *destination)
+{
+	const char *name = json_string(file, "copy");
+
+	if (!name || !json_true(file, "mutable") || destination->folder < 0)
+		return -1;
+	int kept = open_regular(destination->folder, name);
+
+	if (kept < 0 && errno != ENOENT)
+		die(EXIT_REFUSED, "bad-file",
+		    "%s/%s is no longer a readable, regular file; start with --fresh to replace it",
+		    destination->path, name);
+	return kept;
+}
+
+void stage_prepare(cJSON *file, const struct destination *destination)
+{
+	const char *name = json_string(file, "name"), *copy_name = json_string(file, "copy");
+	int source = open_source(file), kept = open_kept(file, destination), copy = -1;
+	int64_t size;
+
+	if (copy_name && kept < 0 && destination->folder >= 0)
+		copy = begin_copy(file, source, destination);
+	struct digest digest = stage_transfer(name, source, copy, &size);
+
+	close(source);
+	if (!matches_pin(file, digest)) {
+		if (copy >= 0)
+			unlinkat(destination->folder, REPLACEMENT_NAME, 0);
+		stage_mismatch(file, json_string(file, "path") ? json_string(file, "path") : "generated",
+		    digest.text, "its pin is", json_string(file, "pin"));
+	}
+	if (copy >= 0)
+		finish_copy(copy_name, copy, destination);
+	if (json_true(file, "mutable"))
+		json_set_string(file, "source_sha256", digest.text);
+	if (kept >= 0) {
+		digest = stage_transfer(name, kept, -1, &size);
+		close(kept);
+	}
+	record(file, "sha256", digest, size);
+	cJSON_DeleteItemFromObjectCaseSensitive(file, "text");
+}
+
+void stage_check(cJSON *file, const struct destination *destination)
+{
+	const char *copy = json_string(file, "copy"), *prepared = json_string(file, "sha256");
+	const char *path = json_string(file, json_get(file, "launch_path") ? "launch_path" : "path");
+	int descriptor = copy ? open_regular(destination->folder, copy) : stage_open(file, path);
+	int64_t size;
+
+	if (descriptor < 0)
+		die(EXIT_REFUSED, "digest-mismatch",
+		    "the copy %s is no longer a readable, regular file; nothing was started", copy);
+	struct digest digest = stage_transfer(json_string(file, "name"), descriptor, -1, &size);
+
+	close(descriptor);
+	if (!text_equal(digest.text, prepared))
+		stage_mismatch(file, copy ? copy : json_string(file, "path"), digest.text,
+		    "when it was staged it had", prepared);
+	cJSON_DeleteItemFromObjectCaseSensitive(file, "launch_path");
+}

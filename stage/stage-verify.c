@@ -1,0 +1,77 @@
+/* stage-verify: make private copies against their pins, and rehash what is about to run. */
+#include <fcntl.h>
+#include <string.h>
+
+#include "lib/clock.h"
+#include "lib/die.h"
+#include "lib/file.h"
+#include "lib/number.h"
+#include "lib/options.h"
+#include "lib/text.h"
+#include "stage/stage.h"
+
+static const struct syntax syntax = {
+	"stage-verify prepare | check [--into DIR] [--owner UID:GID] MANIFEST",
+	"into= owner=",
+	0,
+};
+
+static void check_entry(const cJSON *file, bool preparing, const struct destination *destination)
+{
+	const char *name = json_string(file, "name"), *copy = json_string(file, "copy");
+	const char *text = json_string(file, "text"), *path = json_string(file, "path");
+
+	if (!name)
+		die_usage("every file in the manifest needs a \"name\"");
+	if (json_get(file, "pin") && !json_string(file, "pin"))
+		die_usage("the \"pin\" of %s must be a string", name);
+	if (json_get(file, "launch_path") && !json_string(file, "launch_path"))
+		die_usage("the \"launch_path\" of %s must be a string", name);
+	if (copy && (!*copy || strchr(copy, '/') || text_equal(copy, ".") || text_equal(copy, "..") ||
+			text_equal(copy, REPLACEMENT_NAME)))
+		die_usage("%s cannot be copied as \"%s\": that is not a file name", name, copy);
+	if (!path && !(copy && (text || !preparing)))
+		die_usage("%s needs a \"path\", or a \"text\" and a \"copy\"", name);
+	if (!preparing && !json_string(file, "sha256"))
+		die_usage("%s has no \"sha256\"; check reads what prepare printed", name);
+	if (!preparing && copy && destination->folder < 0)
+		die_usage("%s is a copy, so --into is needed", name);
+}
+
+static struct destination open_destination(const struct arguments *arguments)
+{
+	struct destination destination = { option_value(arguments, "--into", NULL), -1, (uid_t)-1,
+		(gid_t)-1 };
+	const char *owner = option_value(arguments, "--owner", NULL);
+
+	if (owner)
+		require_owner("--owner", owner, &destination.user, &destination.group);
+	if (destination.path && (destination.folder = open_folder(AT_FDCWD, destination.path)) < 0)
+		die_system("cannot open %s", destination.path);
+	return destination;
+}
+
+int main(int argc, char **argv)
+{
+	struct arguments arguments = options_parse(&syntax, argv + (argc > 0));
+
+	options_expect(&arguments, 2, 2);
+	const char *verb = arguments.operands.items[0];
+	bool preparing = text_equal(verb, "prepare");
+
+	if (!preparing && !text_equal(verb, "check"))
+		options_refuse_verb(verb, WORDS("prepare", "check"), syntax.usage);
+	cJSON *manifest = json_read_input(arguments.operands.items[1], "the manifest");
+	const cJSON *files = json_get(manifest, "files");
+	struct destination destination = open_destination(&arguments);
+
+	if (!cJSON_IsArray(files))
+		die_usage("the manifest needs a list called \"files\"");
+	json_each (file, files)
+		check_entry(file, preparing, &destination);
+	json_each (file, files)
+		(preparing ? stage_prepare : stage_check)(file, &destination);
+	json_set_string(manifest, preparing ? "prepared_at" : "checked_at", clock_utc().text);
+	json_print(manifest);
+	return EXIT_DONE;
+}

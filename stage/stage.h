@@ -1,0 +1,28 @@
+/* The two steps of staging. The manifest's format is in stage-verify(1). */
+#pragma once
+
+#include <sys/types.h>
+
+#include "lib/digest.h"
+#include "lib/json.h"
+
+struct destination {
+	const char *path;
+	int folder; /* -1: check the sources, and copy nothing */
+	uid_t user; /* -1 leaves the owner as it is */
+	gid_t group;
+};
+
+/* Copies or hashes one file of a manifest, and adds what was found to it. */
+void stage_prepare(cJSON *file, const struct destination *destination);
+/* Hashes a prepared file again, and dies unless it is unchanged. */
+void stage_check(cJSON *file, const struct destination *destination);
+
+/* Dies with digest-mismatch. claim says where the expected digest came from. */
+_Noreturn void stage_mismatch(
+    const cJSON *file, const char *path, const char *found, const char *claim, const char *expected);
+/* Opens a regular file on the host, following links. Dies if it cannot. */
+int stage_open(const cJSON *file, const char *path);
+
+/* Hashes from to its end, copying to to unless that is -1. Shows progress on a terminal. */
+struct digest stage_transfer(const char *name, int from, int to, int64_t *size);

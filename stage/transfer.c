@@ -1,0 +1,73 @@
+/* Reading one file: the bytes that are hashed are the very bytes that are copied. */
+#include "stage/stage.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "lib/die.h"
+#include "lib/file.h"
+#include "lib/text.h"
+
+enum { PROGRESS_STEP = 8 << 20 };
+
+void stage_mismatch(
+    const cJSON *file, const char *path, const char *found, const char *claim, const char *expected)
+{
+	cJSON *details = json_object();
+
+	json_set_string(details, "file", path);
+	json_set_string(details, "expected_sha256", expected);
+	json_set_string(details, "found_sha256", found);
+	die_add_details(json_compact(details));
+	die(EXIT_REFUSED, "digest-mismatch", "%s (%s) has SHA-256 %s, but %s %s; nothing was started",
+	    json_string(file, "name"), path, found, claim, expected);
+}
+
+int stage_open(const cJSON *file, const char *path)
+{
+	int descriptor = open(path, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
+	struct stat status;
+
+	if (descriptor < 0 || fstat(descriptor, &status) < 0)
+		die(EXIT_USAGE, "bad-file", "cannot read %s (%s): %s", json_string(file, "name"), path,
+		    strerror(errno));
+	if (!S_ISREG(status.st_mode))
+		die(EXIT_USAGE, "bad-file", "%s (%s) is not a regular file", json_string(file, "name"),
+		    path);
+	return descriptor;
+}
+
+static void show_progress(const char *name, int from, int64_t done)
+{
+	struct stat status;
+
+	if (isatty(STDERR_FILENO) && fstat(from, &status) == 0 && status.st_size >= done)
+		fprintf(stderr, "\r\033[K%s: %d%%\r", text_inert(name),
+		    (int)(100 * done / status.st_size));
+}
+
+struct digest stage_transfer(const char *name, int from, int to, int64_t *size)
+{
+	static char block[1 << 17];
+	struct sha256 *hash = sha256_begin();
+	int64_t shown = 0;
+
+	*size = 0;
+	for (ssize_t length; (length = TEMP_FAILURE_RETRY(read(from, block, sizeof(block))));) {
+		if (length < 0)
+			die_system("cannot read %s", name);
+		if (to >= 0 && !write_all(to, block, (size_t)length))
+			die_system("cannot copy %s", name);
+		sha256_add(hash, block, (size_t)length);
+		*size += length;
+		if (*size - shown >= PROGRESS_STEP)
+			show_progress(name, from, shown = *size);
+	}
+	if (shown && isatty(STDERR_FILENO))
+		fputs("\033[K", stderr);
+	return digest_finish(hash);
+}
