@@ -53,7 +53,7 @@ static size_t take_option(struct arguments *arguments, char *const *words)
 
 	if (attached && !wanted)
 		die_usage("%s takes no value", name);
-	for (size_t i = 0; i < wanted && i < COUNT(values); i++) {
+	for (size_t i = 0; i < wanted && i < LENGTH(values); i++) {
 		values[i] = i == 0 && attached ? attached + 1 : words[++used];
 		if (!values[i])
 			die_usage("%s needs %s", name, wanted == 1 ? "a value" : "two values");

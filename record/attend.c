@@ -80,7 +80,7 @@ static cJSON *request_entry(const char *phase, const struct tool *tool, const cJ
 {
 	cJSON *target = json_get(described, target_fields[0].replied) ? json_object() : NULL;
 
-	for (size_t i = 0; target && i < COUNT(target_fields); i++)
+	for (size_t i = 0; target && i < LENGTH(target_fields); i++)
 		json_set(target, target_fields[i].logged,
 		    json_copy(json_get(described, target_fields[i].replied)));
 	cJSON *entry = log_entry(phase, json_string(tool->request, "action"), target);
@@ -98,7 +98,7 @@ static void add_ending(cJSON *entry, const struct tool *tool, int status)
 	}
 	cJSON *result = json_set(entry, "result", json_copy(tool->reply));
 
-	for (size_t i = 0; i < COUNT(target_fields); i++)
+	for (size_t i = 0; i < LENGTH(target_fields); i++)
 		cJSON_DeleteItemFromObjectCaseSensitive(result, target_fields[i].replied);
 }
 

@@ -21,7 +21,7 @@ static void add_facts(cJSON *record, const cJSON *facts, bool beginning)
 	static const char *const ours[] = { "schema", "generation", "started_at", "ended_at",
 		"previous", "first_screenshot", "log", "logs" };
 
-	for (size_t i = 0; i < COUNT(ours); i++)
+	for (size_t i = 0; i < LENGTH(ours); i++)
 		if (json_get(facts, ours[i]))
 			die_usage("\"%s\" is recordctl's own field", ours[i]);
 	if (!beginning && json_get(facts, "provenance"))

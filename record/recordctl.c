@@ -175,7 +175,7 @@ int main(int argc, char **argv)
 	struct list known = { 0 };
 
 	fill_standard_descriptors();
-	for (size_t i = 0; i < COUNT(verbs); i++) {
+	for (size_t i = 0; i < LENGTH(verbs); i++) {
 		list_add(&known, verbs[i].name);
 		if (!text_equal(verb, verbs[i].name))
 			continue;

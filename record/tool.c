@@ -57,7 +57,7 @@ static bool await(struct tool *tool, int descriptor)
 			{ tool->session, POLLIN, 0 } };
 		struct signalfd_siginfo received;
 
-		if (!poll_until(watched, COUNT(watched), tool->deadline)) {
+		if (!poll_until(watched, LENGTH(watched), tool->deadline)) {
 			tool->overran = true;
 			kill(tool->child.pid, SIGKILL);
 			return false;

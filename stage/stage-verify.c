@@ -1,5 +1,6 @@
 /* stage-verify: make private copies against their pins, and rehash what is about to run. */
 #include <fcntl.h>
+#include <limits.h>
 #include <string.h>
 
 #include "lib/clock.h"
@@ -11,8 +12,8 @@
 #include "stage/stage.h"
 
 static const struct syntax syntax = {
-	"stage-verify prepare | check [--into DIR] [--owner UID:GID] MANIFEST",
-	"into= owner=",
+	"stage-verify prepare | check [--into DIR] [--owner UID:GID] [--progress-fd N] MANIFEST",
+	"into= owner= progress-fd=",
 	0,
 };
 
@@ -67,6 +68,8 @@ int main(int argc, char **argv)
 
 	if (!cJSON_IsArray(files))
 		die_usage("the manifest needs a list called \"files\"");
+	stage_show_progress_on(
+	    require_int("--progress-fd", option_value(&arguments, "--progress-fd", "2"), 0, INT_MAX));
 	json_each (file, files)
 		check_entry(file, preparing, &destination);
 	json_each (file, files)

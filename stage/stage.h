@@ -24,5 +24,7 @@ _Noreturn void stage_mismatch(
 /* Opens a regular file on the host, following links. Dies if it cannot. */
 int stage_open(const cJSON *file, const char *path);
 
-/* Hashes from to its end, copying to to unless that is -1. Shows progress on a terminal. */
+/* Where stage_transfer() shows its progress, if that is a terminal. Standard error at first. */
+void stage_show_progress_on(int descriptor);
+/* Hashes from to its end, copying to to unless that is -1. */
 struct digest stage_transfer(const char *name, int from, int to, int64_t *size);

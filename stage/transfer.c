@@ -14,6 +14,8 @@
 
 enum { PROGRESS_STEP = 8 << 20 };
 
+static int progress = STDERR_FILENO;
+
 void stage_mismatch(
     const cJSON *file, const char *path, const char *found, const char *claim, const char *expected)
 {
@@ -41,12 +43,17 @@ int stage_open(const cJSON *file, const char *path)
 	return descriptor;
 }
 
+void stage_show_progress_on(int descriptor)
+{
+	progress = descriptor;
+}
+
 static void show_progress(const char *name, int from, int64_t done)
 {
 	struct stat status;
 
-	if (isatty(STDERR_FILENO) && fstat(from, &status) == 0 && status.st_size >= done)
-		fprintf(stderr, "\r\033[K%s: %d%%\r", text_inert(name),
+	if (isatty(progress) && fstat(from, &status) == 0 && status.st_size >= done)
+		dprintf(progress, "\r\033[K%s: %d%%\r", text_inert(name),
 		    (int)(100 * done / status.st_size));
 }
 
@@ -67,7 +74,7 @@ struct digest stage_transfer(const char *name, int from, int to, int64_t *size)
 		if (*size - shown >= PROGRESS_STEP)
 			show_progress(name, from, shown = *size);
 	}
-	if (shown && isatty(STDERR_FILENO))
-		fputs("\033[K", stderr);
+	if (shown && isatty(progress))
+		dprintf(progress, "\033[K");
 	return digest_finish(hash);
 }

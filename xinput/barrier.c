@@ -1,0 +1,92 @@
+/*
+ * XSync only shows that the server has the input. To know that the program has read it, we put a
+ * question in its queue behind the input, and wait for the answer.
+ */
+#include "xinput/sender.h"
+
+#include <unistd.h>
+
+#include "lib/clock.h"
+#include "lib/text.h"
+
+enum { EDITRES_VERSION = 5 };
+
+/* xterm closes when it is pinged, but answers the Editres protocol, as Athena programs do. */
+static bool speaks_editres(const struct window *target)
+{
+	return text_equal(target->class, "XTerm") || text_equal(target->class, "UXTerm") ||
+	    text_equal(target->class, "KOI8RXTerm");
+}
+
+bool barrier_is_possible(const struct window *target)
+{
+	return target->answers_ping || speaks_editres(target);
+}
+
+static void ask(struct sender *sender, long token)
+{
+	static Window owner;
+	const xcb_atom_t *atoms = sender->scene.atoms;
+	Window root = sender->scene.roots[sender->target->screen].id;
+
+	/* A ping is answered to the root; and the root tells when the target goes. */
+	XSelectInput(sender->display, root, SubstructureNotifyMask);
+	if (sender->target->answers_ping) {
+		sender_message(sender, ATOM_WM_PROTOCOLS, 0,
+		    (long[5]){ atoms[ATOM_NET_WM_PING], token, sender->target->id });
+		return;
+	}
+	/* The program answers by asking for the selection that the message names. */
+	if (!owner)
+		owner = XCreateWindow(sender->display, root, 0, 0, 1, 1, 0, 0, InputOnly, CopyFromParent, 0, NULL);
+	XSetSelectionOwner(sender->display, atoms[ATOM_EDITRES_COMMAND], owner, CurrentTime);
+	sender_message(sender, ATOM_EDITRES, 0,
+	    (long[5]){ CurrentTime, atoms[ATOM_EDITRES_COMMAND], 0, EDITRES_VERSION });
+}
+
+static bool is_answer(const struct sender *sender, const XEvent *event, long token)
+{
+	const XSelectionRequestEvent *request = &event->xselectionrequest;
+
+	if (event->type == ClientMessage)
+		return event->xclient.data.l[0] == sender->scene.atoms[ATOM_NET_WM_PING] &&
+		    event->xclient.data.l[1] == token;
+	if (event->type != SelectionRequest)
+		return false;
+	XEvent refusal = { .xselection = { .type = SelectionNotify, .requestor = request->requestor,
+			       .selection = request->selection, .target = request->target,
+			       .property = None, .time = request->time } };
+
+	XSendEvent(sender->display, request->requestor, False, NoEventMask, &refusal);
+	return !((request->requestor ^ sender->target->id) & sender->scene.client_mask);
+}
+
+static bool is_viewable(const struct sender *sender)
+{
+	XWindowAttributes attributes;
+
+	return XGetWindowAttributes(sender->display, sender->target->id, &attributes) &&
+	    attributes.map_state == IsViewable;
+}
+
+bool barrier_pass(struct sender *sender, int64_t milliseconds)
+{
+	static long asked;
+	/* Toolkits read this as a time, so it stays small, yet differs between senders. */
+	long token = (getpid() & 0xff) << 8 | (++asked & 0xff);
+	int64_t deadline = clock_now() + milliseconds;
+	bool answered = false;
+	XEvent event;
+
+	if (!barrier_is_possible(sender->target))
+		return false;
+	ask(sender, token);
+	for (bool present = is_viewable(sender);
+	     present && !answered && sender_next_event(sender, deadline, &event);) {
+		answered = is_answer(sender, &event, token);
+		present = event.type != UnmapNotify || event.xunmap.window != sender->target->frame;
+	}
+	/* Asking a window that has gone is an error, but not one in the input. */
+	display_sync(sender->display);
+	return answered;
+}

@@ -1,0 +1,58 @@
+#include "xinput/connection.h"
+
+#include <signal.h>
+#include <stdlib.h>
+
+#include "lib/clock.h"
+#include "lib/die.h"
+#include "lib/file.h"
+#include "lib/number.h"
+#include "lib/privilege.h"
+
+int64_t connection_timeout(const struct arguments *arguments, int64_t fallback)
+{
+	const char *given = option_value(arguments, "--timeout", NULL);
+
+	return given ? require_seconds("--timeout", given) : fallback;
+}
+
+void connection_prepare(int64_t milliseconds)
+{
+	fill_standard_descriptors();
+	drop_capabilities();
+	signal(SIGPIPE, SIG_IGN);
+	watchdog_start(milliseconds,
+	    format("not finished after %g s; the X server may be grabbed by another client, "
+		   "or --timeout too short",
+		(double)milliseconds / 1000));
+}
+
+xcb_connection_t *connection_open(int64_t milliseconds)
+{
+	connection_prepare(milliseconds);
+	xcb_connection_t *connection = xcb_connect(NULL, NULL);
+
+	if (xcb_connection_has_error(connection))
+		connection_refused();
+	return connection;
+}
+
+void connection_refused(void)
+{
+	const char *display = getenv("DISPLAY");
+
+	if (!display || !*display)
+		die(EXIT_REFUSED, "no-display", "DISPLAY is not set");
+	die(EXIT_REFUSED, "no-display", "cannot open display %s; check DISPLAY and XAUTHORITY", display);
+}
+
+void connection_lost(void)
+{
+	die(EXIT_REFUSED, "not-running", "the X server went away");
+}
+
+void connection_check(xcb_connection_t *connection)
+{
+	if (xcb_connection_has_error(connection))
+		connection_lost();
+}

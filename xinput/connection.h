@@ -1,0 +1,21 @@
+/* What every X tool does to reach its server. */
+#pragma once
+
+#include <stdint.h>
+#include <xcb/xcb.h>
+
+#include "lib/options.h"
+
+enum { X_TIMEOUT_MS = 10000 };
+
+/* --timeout in milliseconds, or the fallback. */
+int64_t connection_timeout(const struct arguments *arguments, int64_t fallback);
+/* Drops all capabilities and starts the watchdog. Call it before connecting. */
+void connection_prepare(int64_t milliseconds);
+/* Prepares, and connects to $DISPLAY, for tools that need no Xlib. */
+xcb_connection_t *connection_open(int64_t milliseconds);
+
+_Noreturn void connection_refused(void);
+_Noreturn void connection_lost(void);
+/* Dies if the server has gone, which explains any missing reply. */
+void connection_check(xcb_connection_t *connection);

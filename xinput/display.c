@@ -1,0 +1,59 @@
+#include "xinput/display.h"
+
+#include "lib/clock.h"
+#include "xinput/connection.h"
+
+static bool failed;
+
+/* Windows vanish between any two calls, so an error is news for the caller, not the end. */
+static int note_error(Display *display, XErrorEvent *error)
+{
+	(void)display;
+	(void)error;
+	failed = true;
+	return 0;
+}
+
+static int lose_server(Display *display)
+{
+	(void)display;
+	connection_lost();
+}
+
+Display *display_open(int64_t milliseconds)
+{
+	connection_prepare(milliseconds);
+	XSetErrorHandler(note_error);
+	XSetIOErrorHandler(lose_server);
+	Display *display = XOpenDisplay(NULL);
+
+	if (!display)
+		connection_refused();
+	return display;
+}
+
+bool display_sync(Display *display)
+{
+	XSync(display, False);
+	bool succeeded = !failed;
+
+	failed = false;
+	return succeeded;
+}
+
+enum display_wake display_next_event(Display *display, int other, int64_t deadline, XEvent *event)
+{
+	struct pollfd watched[] = { { other, POLLIN, 0 }, { ConnectionNumber(display), POLLIN, 0 } };
+
+	while (!XPending(display)) {
+		if (!poll_until(watched, LENGTH(watched), deadline))
+			return WOKE_DEADLINE;
+		if (watched[0].revents)
+			return WOKE_DESCRIPTOR;
+	}
+	/* A stream of events must not hold off the deadline. */
+	if (clock_now() > deadline)
+		return WOKE_DEADLINE;
+	XNextEvent(display, event);
+	return WOKE_EVENT;
+}

@@ -1,0 +1,16 @@
+/* An Xlib connection, for the tools that need its extensions or its events. */
+#pragma once
+
+#include <X11/Xlib.h>
+#include <stdbool.h>
+#include <stdint.h>
+
+/* Prepares as connection.h says, and connects. Protocol errors are counted, not fatal. */
+Display *display_open(int64_t milliseconds);
+/* Waits until the server has handled everything. False if any request failed since last time. */
+bool display_sync(Display *display);
+
+enum display_wake { WOKE_EVENT, WOKE_DESCRIPTOR, WOKE_DEADLINE };
+
+/* Takes the next event, unless the other descriptor (or -1) or the deadline comes first. */
+enum display_wake display_next_event(Display *display, int other, int64_t deadline, XEvent *event);

@@ -1,0 +1,253 @@
+/* The verbs key and type. Both come down to a row of presses, sent in batches. */
+#include "xinput/sender.h"
+
+#include <X11/extensions/XTest.h>
+#include <X11/keysym.h>
+#include <string.h>
+
+#include "lib/die.h"
+#include "lib/file.h"
+#include "lib/number.h"
+#include "lib/text.h"
+#include "xinput/presses.h"
+
+enum {
+	/* Keys that may be on their way at once, where the target can tell us that it has them. */
+	BATCH = 2000,
+	/* How long a target may take over a batch, and over the last before we settle for "sent". */
+	BATCH_MS = 8000,
+	CONFIRM_MS = 2000,
+	ALLOWANCE_PER_KEY_MS = 20,
+};
+
+enum motion { TAP, DOWN, UP };
+
+struct typist {
+	struct presses presses;
+	enum motion motion;
+	int64_t delay;
+	bool exact; /* text: the keyboard's state must not bend it */
+
+	struct sender *sender;
+	struct keymap *keymap;
+	XkbStateRec found; /* as we found the keyboard */
+	bool found_down[KEYCODES];
+	unsigned int group;
+};
+
+static struct typist typist;
+
+static void lock_group(unsigned int group)
+{
+	if (group != typist.group)
+		XkbLockGroup(typist.sender->display, XkbUseCoreKbd, group);
+	typist.group = group;
+}
+
+static void take_keyboard(struct sender *sender)
+{
+	char down[KEYCODES / 8];
+
+	XkbGetState(sender->display, XkbUseCoreKbd, &typist.found);
+	XQueryKeymap(sender->display, down);
+	typist.group = typist.found.locked_group;
+	for (int code = 0; code < KEYCODES; code++) {
+		typist.found_down[code] = down[code / 8] >> code % 8 & 1;
+		if (typist.found_down[code] && typist.exact)
+			sender_key(sender, (KeyCode)code, false);
+	}
+	if (typist.exact && typist.found.locked_mods)
+		XkbLockModifiers(sender->display, XkbUseCoreKbd, typist.found.locked_mods, 0);
+}
+
+static void give_keyboard_back(struct sender *sender)
+{
+	unsigned int locked = typist.found.locked_mods;
+
+	sender->undo = NULL;
+	lock_group(typist.found.locked_group);
+	if (!typist.exact)
+		return;
+	/* Only modifiers go down again: any other key would type. */
+	for (int code = 0; code < KEYCODES; code++)
+		if (typist.found_down[code] && keymap_is_modifier(typist.keymap, code))
+			XTestFakeKeyEvent(sender->display, (unsigned int)code, True, CurrentTime);
+	if (locked)
+		XkbLockModifiers(sender->display, XkbUseCoreKbd, locked, locked);
+}
+
+/* A modifier that an earlier key --down holds is not ours to release. */
+static bool held_for_us(KeyCode code)
+{
+	return typist.motion == TAP && !typist.exact && typist.found_down[code] &&
+	    keymap_is_modifier(typist.keymap, code);
+}
+
+static size_t add_key(KeyCode *keys, size_t count, KeyCode code)
+{
+	if (held_for_us(code) || memchr(keys, code, count))
+		return count;
+	keys[count] = code;
+	return count + 1;
+}
+
+/* Returns the number of presses in the chord. */
+static size_t send_chord(const struct press *chord)
+{
+	KeyCode keys[2 * CHORD_LIMIT] = { 0 };
+	size_t count = 0, used = 0;
+	unsigned int group = 0;
+
+	do {
+		const struct stroke *stroke = keymap_find(typist.keymap, chord[used].keysym);
+
+		if (stroke->shifted)
+			count = add_key(keys, count, keymap_find(typist.keymap, XK_Shift_L)->code);
+		count = add_key(keys, count, stroke->code);
+		group = stroke->group ? stroke->group : group;
+	} while (chord[used++].joined);
+	lock_group(group);
+	for (size_t i = 0; i < count && typist.motion != UP; i++)
+		sender_key(typist.sender, keys[i], true);
+	for (size_t i = count; i > 0 && typist.motion != DOWN; i--)
+		sender_key(typist.sender, keys[i - 1], false);
+	return used;
+}
+
+/* Where the run of whole chords from start ends that the keymap can hold at once. */
+static size_t provide_from(size_t start, size_t most)
+{
+	size_t end = start;
+
+	for (size_t at = start; at < typist.presses.count && end - start < most; at++) {
+		if (!keymap_provide(typist.keymap, typist.presses.items[at].keysym))
+			break;
+		if (!typist.presses.items[at].joined)
+			end = at + 1;
+	}
+	return end;
+}
+
+static void require_barrier(struct sender *sender)
+{
+	sender_sync(sender);
+	if (barrier_is_possible(sender->target) && !barrier_pass(sender, BATCH_MS))
+		die(EXIT_REFUSED, "not-responding", "%s closed or stopped reading its input; the rest was not sent",
+		    window_wording(sender->target));
+}
+
+/* A program looks a key up when it reads it, so a slot must not change until then. */
+static size_t prepare_batch(struct sender *sender, size_t start)
+{
+	size_t end = provide_from(start, BATCH);
+
+	if (start > 0 || end == start)
+		require_barrier(sender);
+	if (end == start) {
+		keymap_reclaim(typist.keymap);
+		end = provide_from(start, BATCH);
+	}
+	if (typist.keymap->changed) {
+		keymap_commit(typist.keymap);
+		require_barrier(sender);
+	}
+	return end;
+}
+
+static void require_typeable(const struct sender *sender)
+{
+	const struct stroke *shift = keymap_find(typist.keymap, XK_Shift_L);
+	bool reusable = barrier_is_possible(sender->target) && typist.keymap->slot_count >= CHORD_LIMIT;
+
+	if (!shift || !keymap_is_modifier(typist.keymap, shift->code))
+		die(EXIT_REFUSED, "untypeable", "the keyboard map has no Shift key");
+	if (!reusable && provide_from(0, SIZE_MAX) < typist.presses.count)
+		die(EXIT_REFUSED, "untypeable",
+		    "%s cannot confirm its input, so it can be given only %zu different characters "
+		    "from outside the layout in all; nothing was sent",
+		    window_wording(sender->target), typist.keymap->slot_count);
+}
+
+static noreturn void send_presses(const struct arguments *arguments, const char *action, cJSON *parameters)
+{
+	typist.delay = require_int("--delay-ms", option_value(arguments, "--delay-ms", "0"), 0, 60000);
+	json_set_integer(parameters, "delay_ms", typist.delay);
+	struct sender *sender = sender_open(arguments, action, parameters,
+	    (int64_t)typist.presses.count * (typist.delay + ALLOWANCE_PER_KEY_MS));
+
+	typist.sender = sender;
+	typist.keymap = keymap_read(sender->display);
+	require_typeable(sender);
+	sender_commit(sender);
+	sender_focus(sender);
+	take_keyboard(sender);
+	sender->undo = give_keyboard_back;
+	for (size_t at = 0, end = 0; at < typist.presses.count;) {
+		if (at == end)
+			end = prepare_batch(sender, at);
+		at += send_chord(&typist.presses.items[at]);
+		if (at < typist.presses.count && (typist.delay || at == end))
+			sender_pause(sender, typist.delay);
+	}
+	give_keyboard_back(sender);
+	sender_sync(sender);
+	sender->dispatched = true;
+	if (barrier_pass(sender, CONFIRM_MS))
+		json_set_string(sender->result, "delivery", "confirmed");
+	sender_finish(sender);
+}
+
+void verb_key(char **words)
+{
+	static const struct syntax syntax = {
+		"xinput-send key [--down | --up] [--delay-ms N] [--alias NAME=KEY]... [TARGET] KEY...\n" TARGET_USAGE,
+		TARGET_OPTIONS "down up delay-ms= alias=", 0
+	};
+	struct arguments arguments = options_parse(&syntax, words);
+	struct list aliases = option_values(&arguments, "--alias");
+	const char *motion = option_choice(&arguments, WORDS("--down", "--up"));
+	cJSON *parameters = json_object();
+
+	options_expect(&arguments, 1, SIZE_MAX);
+	for (size_t i = 0; i < arguments.operands.count; i++) {
+		const char *problem = presses_add_chord(&typist.presses, arguments.operands.items[i], &aliases);
+
+		if (problem)
+			die(EXIT_USAGE, "bad-key", "%s", problem);
+	}
+	typist.motion = !motion ? TAP : text_equal(motion, "--down") ? DOWN : UP;
+	json_set_strings(parameters, "keys", &arguments.operands);
+	json_set_string(parameters, "motion", motion ? motion + 2 : "tap");
+	send_presses(&arguments, "key", parameters);
+}
+
+void verb_type(char **words)
+{
+	static const struct syntax syntax = {
+		"xinput-send type [--delay-ms N] [--enter] [TARGET] TEXT | --file FILE\n" TARGET_USAGE,
+		TARGET_OPTIONS "delay-ms= enter file=", 0
+	};
+	struct arguments arguments = options_parse(&syntax, words);
+	const char *file = option_value(&arguments, "--file", NULL);
+	bool enter = option_given(&arguments, "--enter");
+	struct buffer text = { 0 };
+	cJSON *parameters = json_object();
+
+	options_expect(&arguments, file ? 0 : 1, file ? 0 : 1);
+	if (file) {
+		text = read_input(file, TEXT_FILE_LIMIT, "the file");
+		text_from_saved_file(&text);
+	} else {
+		buffer_append_string(&text, arguments.operands.items[0]);
+	}
+	const char *problem = presses_add_text(&typist.presses, text.data, text.length);
+
+	if (problem)
+		die(EXIT_USAGE, "bad-text", "%s", problem);
+	if (enter)
+		presses_add_text(&typist.presses, "\n", 1);
+	typist.exact = true;
+	json_set_string(parameters, "text", text.data);
+	json_set_bool(parameters, "enter", enter);
+	send_presses(&arguments, "type", parameters);
+}

@@ -1,0 +1,38 @@
+/*
+ * Which key gives a keysym. One that the layout lacks is lent a slot on a key that has no
+ * symbols: four groups of two levels make eight slots a key, 152 on a stock Xvfb.
+ */
+#pragma once
+
+#include <X11/XKBlib.h>
+#include <stdbool.h>
+#include <stdint.h>
+
+enum { KEYCODES = 256, SLOTS_PER_KEY = 8 };
+
+struct stroke {
+	uint32_t keysym; /* 0 in a free slot */
+	KeyCode code;
+	bool shifted;
+	unsigned int group;
+};
+
+struct keymap {
+	Display *display;
+	XkbDescPtr description;
+	struct stroke layout[2 * KEYCODES], slots[SLOTS_PER_KEY * KEYCODES];
+	size_t layout_count, slot_count;
+	bool changed; /* since the server last heard */
+};
+
+/* Slots that an earlier sender filled stay as they are. */
+struct keymap *keymap_read(Display *display);
+/* NULL if no key gives it. */
+const struct stroke *keymap_find(const struct keymap *keymap, uint32_t keysym);
+/* Makes sure that keymap_find() will succeed. False if that needs a slot and none is free. */
+bool keymap_provide(struct keymap *keymap, uint32_t keysym);
+/* Frees every slot. Safe only once the target has read all the keys that used them. */
+void keymap_reclaim(struct keymap *keymap);
+/* Sends the slots to the server. */
+void keymap_commit(struct keymap *keymap);
+bool keymap_is_modifier(const struct keymap *keymap, int code);

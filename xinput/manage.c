@@ -1,0 +1,119 @@
+/* The verb window: what a person would do through a window manager. */
+#include "xinput/sender.h"
+
+#include "lib/clock.h"
+#include "lib/die.h"
+#include "lib/number.h"
+#include "lib/text.h"
+
+enum {
+	/* How long a window manager gets to grant a request. It is free not to. */
+	MANAGER_MS = 2000,
+	/* _NET_MOVERESIZE_WINDOW: which numbers count, and that a user is asking. */
+	WITH_POSITION = 3 << 8,
+	WITH_SIZE = 3 << 10,
+	FROM_USER = 2 << 12,
+};
+
+enum change { RAISE, MOVE, RESIZE, CLOSE, CHANGES };
+
+static const char *const change_names[] = { "raise", "move", "resize", "close", NULL };
+
+static const struct syntax syntax = {
+	"xinput-send window [TARGET] raise | move X Y | resize W H | close\n" TARGET_USAGE,
+	TARGET_OPTIONS, 0
+};
+
+static void request(struct sender *sender, enum change change, int first, int second)
+{
+	const struct window *target = sender->target;
+	long to_manager = SubstructureRedirectMask | SubstructureNotifyMask;
+
+	if (change == RAISE)
+		XRaiseWindow(sender->display, target->id);
+	else if (change == CLOSE)
+		sender_message(sender, ATOM_WM_PROTOCOLS, 0,
+		    (long[5]){ sender->scene.atoms[ATOM_WM_DELETE_WINDOW], CurrentTime });
+	else if (target->managed)
+		/* Static gravity places the client area, not the frame. */
+		sender_message(sender, ATOM_NET_MOVERESIZE_WINDOW, to_manager,
+		    (long[5]){ StaticGravity | FROM_USER | (change == MOVE ? WITH_POSITION : WITH_SIZE),
+			first, second, first, second });
+	else if (change == MOVE)
+		XMoveWindow(sender->display, target->id, first - target->border, second - target->border);
+	else
+		XResizeWindow(sender->display, target->id, (unsigned int)first, (unsigned int)second);
+}
+
+static bool is_granted(const struct scene *scene, const struct window *window, enum change change, int first, int second)
+{
+	if (change == MOVE)
+		return window->area.x == first && window->area.y == second;
+	if (change == RESIZE)
+		return window->area.width == first && window->area.height == second;
+	return !target_next_cover(scene, window, window->area, NULL);
+}
+
+/* Reports where the window is now, which a manager or the program may have decided otherwise. */
+static void read_back(struct sender *sender, enum change change, int first, int second)
+{
+	struct scene after = { .connection = sender->scene.connection, .watch = true };
+	int64_t deadline = clock_now() + (sender->target->managed ? MANAGER_MS : 0);
+	bool granted = false;
+	XEvent event;
+
+	do {
+		scene_read(&after);
+		for (struct window *window = after.windows; window < after.windows + after.count; window++) {
+			if (window->id != sender->target->id)
+				continue;
+			granted = is_granted(&after, window, change, first, second);
+			json_merge(sender->result, window_json(window), WORDS("window_geometry"));
+		}
+	} while (!granted && sender_next_event(sender, deadline, &event));
+	if (granted)
+		json_set_string(sender->result, "delivery", "confirmed");
+}
+
+void verb_window(char **words)
+{
+	struct arguments arguments = options_parse(&syntax, words);
+	cJSON *parameters = json_object();
+	enum change change = RAISE;
+	int numbers[2] = { 0, 0 };
+
+	options_expect(&arguments, 1, SIZE_MAX);
+	while (change < CHANGES && !text_equal(arguments.operands.items[0], change_names[change]))
+		change++;
+	if (change == CHANGES)
+		options_refuse_verb(arguments.operands.items[0], change_names, syntax.usage);
+	size_t count = change == MOVE || change == RESIZE ? 2 : 0;
+
+	options_expect(&arguments, 1 + count, 1 + count);
+	for (size_t i = 0; i < count; i++) {
+		const char *name = change == MOVE ? WORDS("x", "y")[i] : WORDS("width", "height")[i];
+
+		numbers[i] = require_int(name, arguments.operands.items[1 + i],
+		    change == MOVE ? -COORDINATE_LIMIT : 2, COORDINATE_LIMIT);
+		json_set_integer(parameters, name, numbers[i]);
+	}
+	if (option_given(&arguments, "--root"))
+		die_usage("a screen cannot be raised, moved, resized or closed");
+	struct sender *sender = sender_open(&arguments, format("window-%s", change_names[change]), parameters, 0);
+	const struct window *target = sender->target;
+	struct box moved = { numbers[0], numbers[1], target->area.width, target->area.height };
+
+	/* Out of sight it could never be selected again. */
+	if (change == MOVE && box_is_empty(box_intersect(moved, sender->scene.roots[target->screen].area)))
+		die(EXIT_USAGE, "off-screen", "at %d,%d nothing of %s would be on the screen", moved.x,
+		    moved.y, window_wording(target));
+	if (change == CLOSE && !target->accepts_delete)
+		die(EXIT_REFUSED, "unsupported", "%s does not take requests to close; use its own keys",
+		    window_wording(target));
+	sender_commit(sender);
+	request(sender, change, numbers[0], numbers[1]);
+	sender_sync(sender);
+	if (change != CLOSE)
+		read_back(sender, change, numbers[0], numbers[1]);
+	sender_finish(sender);
+}

@@ -1,0 +1,204 @@
+/* The verb mouse. Points are relative to the target's client area. */
+#include "xinput/sender.h"
+
+#include <X11/extensions/XTest.h>
+#include <strings.h>
+
+#include "lib/die.h"
+#include "lib/number.h"
+#include "lib/text.h"
+
+enum { LAST_BUTTON = 9, MOST_REPEATS = 1000 };
+
+struct point {
+	int x, y;
+};
+
+/* Every gesture is: go to a point, press and release some times, perhaps moving in between. */
+struct gesture {
+	bool placed, dragged, presses, releases;
+	struct point from, to;
+	int button, count, steps, duration;
+};
+
+static const char usage[] =
+    "xinput-send mouse [TARGET] move X Y | click X Y | down N | up N | drag X1 Y1 X2 Y2 | scroll X Y DIRECTION N\n"
+    "click: --button N, --count N;  drag: --button N, --duration-ms N, --steps N\n" TARGET_USAGE;
+
+static struct point read_point(const char *const *words, cJSON *parameters, const char *x, const char *y)
+{
+	struct point point = { require_int("X", words[0], -COORDINATE_LIMIT, COORDINATE_LIMIT),
+		require_int("Y", words[1], -COORDINATE_LIMIT, COORDINATE_LIMIT) };
+
+	json_set_integer(parameters, x, point.x);
+	json_set_integer(parameters, y, point.y);
+	return point;
+}
+
+static int read_number(cJSON *parameters, const char *key, const char *what, const char *text, int least, int most)
+{
+	int number = require_int(what, text, least, most);
+
+	json_set_integer(parameters, key, number);
+	return number;
+}
+
+static int scroll_button(const char *direction)
+{
+	static const char *const directions[] = { "up", "down", "left", "right" };
+
+	for (int i = 0; i < (int)LENGTH(directions); i++)
+		if (strcasecmp(direction, directions[i]) == 0)
+			return 4 + i;
+	die_usage("the direction must be up, down, left or right, not \"%s\"", direction);
+}
+
+static void allow_only_with(const struct arguments *arguments, const char *option, bool allowed)
+{
+	if (!allowed && option_given(arguments, option))
+		die_usage("%s does not apply to mouse %s", option, arguments->operands.items[0]);
+}
+
+static struct gesture read_gesture(const struct arguments *arguments, cJSON *parameters)
+{
+	const char *const *words = arguments->operands.items, *verb = words[0];
+	bool move = text_equal(verb, "move"), click = text_equal(verb, "click");
+	bool down = text_equal(verb, "down"), up = text_equal(verb, "up");
+	bool drag = text_equal(verb, "drag"), scroll = text_equal(verb, "scroll");
+	size_t operands = down || up ? 2 : move || click ? 3 : 5;
+	struct gesture gesture = { .placed = !down && !up, .dragged = drag, .presses = !move && !up,
+		.releases = !move && !down, .count = 1 };
+
+	if (!move && !click && !down && !up && !drag && !scroll)
+		options_refuse_verb(verb, WORDS("move", "click", "down", "up", "drag", "scroll"), usage);
+	options_expect(arguments, operands, operands);
+	allow_only_with(arguments, "--button", click || drag);
+	allow_only_with(arguments, "--count", click);
+	allow_only_with(arguments, "--steps", drag);
+	allow_only_with(arguments, "--duration-ms", drag);
+	if (gesture.placed)
+		gesture.from = read_point(words + 1, parameters, "x", "y");
+	if (!move && !scroll)
+		gesture.button = read_number(parameters, "button", "the button",
+		    gesture.placed ? option_value(arguments, "--button", "1") : words[1], 1, LAST_BUTTON);
+	if (click || scroll)
+		gesture.count = read_number(parameters, "count", "the count",
+		    scroll ? words[4] : option_value(arguments, "--count", "1"), 1, MOST_REPEATS);
+	if (scroll) {
+		gesture.button = scroll_button(words[3]);
+		json_set_string(parameters, "direction", words[3]);
+	}
+	if (drag) {
+		/* Browsers see no drag in fewer steps, or quicker ones. */
+		gesture.to = read_point(words + 3, parameters, "to_x", "to_y");
+		gesture.steps = read_number(parameters, "steps", "--steps",
+		    option_value(arguments, "--steps", "12"), 1, MOST_REPEATS);
+		gesture.duration = read_number(parameters, "duration_ms", "--duration-ms",
+		    option_value(arguments, "--duration-ms", "240"), 0, 600000);
+	}
+	return gesture;
+}
+
+/* Refuses a point at which input would not reach the target. */
+static void require_reachable(const struct sender *sender, struct point point, enum exit_status if_outside)
+{
+	const struct window *target = sender->target, *cover = NULL;
+	struct box spot = { target->area.x + point.x, target->area.y + point.y, 1, 1 };
+
+	if (!box_contains(target->area, spot.x, spot.y))
+		die(if_outside, "outside-window", "%s%d,%d is outside %s, which is %dx%d",
+		    if_outside == EXIT_USAGE ? "" : "the pointer at ", point.x, point.y,
+		    window_wording(target), target->area.width, target->area.height);
+	if (!box_contains(sender->scene.roots[target->screen].area, spot.x, spot.y))
+		die(EXIT_REFUSED, "off-screen", "%d,%d of %s is off the screen; move or resize the window",
+		    point.x, point.y, window_wording(target));
+	while ((cover = target_next_cover(&sender->scene, target, spot, cover))) {
+		if (target_owns_popup(&sender->scene, target, cover))
+			continue;
+		cJSON *details = json_object();
+
+		json_set(details, "covered_by", window_json(cover));
+		die_add_details(json_compact(details));
+		die(EXIT_REFUSED, "occluded", "%s covers %d,%d of %s; use window raise, or aim at it",
+		    window_wording(cover), point.x, point.y, window_wording(target));
+	}
+}
+
+/* False if the pointer is on another screen. */
+static bool locate(const struct sender *sender, struct point *point)
+{
+	const struct window *target = sender->target;
+	Window root, child;
+	unsigned int state;
+	int x, y;
+	bool here = XQueryPointer(sender->display, sender->scene.roots[target->screen].id, &root, &child,
+	    &point->x, &point->y, &x, &y, &state);
+
+	point->x -= target->area.x;
+	point->y -= target->area.y;
+	return here;
+}
+
+static void move_to(const struct sender *sender, struct point point)
+{
+	const struct window *target = sender->target;
+	int x = target->area.x + point.x, y = target->area.y + point.y;
+	struct point found;
+
+	/* XTEST motion does not cross screens. */
+	if (sender->scene.screen_count > 1 && !locate(sender, &found))
+		XWarpPointer(sender->display, None, sender->scene.roots[target->screen].id, 0, 0, 0, 0, x, y);
+	XTestFakeMotionEvent(sender->display, target->screen, x, y, CurrentTime);
+	if (!locate(sender, &found) || found.x != point.x || found.y != point.y)
+		die(EXIT_REFUSED, "pointer-mismatch",
+		    "the pointer went to %d,%d, not %d,%d; the program may be holding it", found.x,
+		    found.y, point.x, point.y);
+}
+
+static void drag(struct sender *sender, const struct gesture *gesture)
+{
+	for (int step = 1; step <= gesture->steps; step++) {
+		move_to(sender,
+		    (struct point){ gesture->from.x + (gesture->to.x - gesture->from.x) * step / gesture->steps,
+			gesture->from.y + (gesture->to.y - gesture->from.y) * step / gesture->steps });
+		sender_pause(sender, gesture->duration / gesture->steps);
+	}
+}
+
+void verb_mouse(char **words)
+{
+	static const struct syntax syntax = { usage, TARGET_OPTIONS "button= count= steps= duration-ms=", 0 };
+	struct arguments arguments = options_parse(&syntax, words);
+	cJSON *parameters = json_object();
+
+	options_expect(&arguments, 1, SIZE_MAX);
+	struct gesture gesture = read_gesture(&arguments, parameters);
+	struct sender *sender = sender_open(
+	    &arguments, format("mouse-%s", arguments.operands.items[0]), parameters, gesture.duration);
+
+	if (!gesture.placed && !locate(sender, &gesture.from) && gesture.presses)
+		die(EXIT_REFUSED, "outside-window", "the pointer is on another screen; move it first");
+	/* A button must be able to come up wherever the pointer has got to. */
+	if (gesture.placed || gesture.presses)
+		require_reachable(sender, gesture.from, gesture.placed ? EXIT_USAGE : EXIT_REFUSED);
+	if (gesture.dragged)
+		require_reachable(sender, gesture.to, EXIT_USAGE);
+	sender_commit(sender);
+	sender_focus(sender);
+	if (gesture.placed)
+		move_to(sender, gesture.from);
+	for (int i = 0; i < gesture.count; i++) {
+		if (gesture.presses)
+			sender_button(sender, (unsigned int)gesture.button, true);
+		if (gesture.dragged)
+			drag(sender, &gesture);
+		if (gesture.releases)
+			sender_button(sender, (unsigned int)gesture.button, false);
+	}
+	sender_sync(sender);
+	cJSON *pointer = json_set(sender->result, "pointer", json_object());
+
+	json_set_integer(pointer, "x", gesture.dragged ? gesture.to.x : gesture.from.x);
+	json_set_integer(pointer, "y", gesture.dragged ? gesture.to.y : gesture.from.y);
+	sender_finish(sender);
+}
