@@ -41,5 +41,6 @@ void attended_intent(const cJSON *target)
 	char answer;
 
 	if (recorder >= 0 && TEMP_FAILURE_RETRY(read(recorder, &answer, 1)) != 1)
-		die(EXIT_SYSTEM, "not-recorded", "the intent was not recorded, so nothing was sent");
+		die(EXIT_SYSTEM, "not-recorded",
+		    "the intent was not recorded, so nothing was sent");
 }

@@ -30,9 +30,11 @@ struct timestamp clock_utc(void)
 	struct tm parts;
 
 	clock_gettime(CLOCK_REALTIME, &now);
-	size_t length = strftime(stamp.text, sizeof(stamp.text), "%FT%T", gmtime_r(&now.tv_sec, &parts));
+	size_t length =
+	    strftime(stamp.text, sizeof(stamp.text), "%FT%T", gmtime_r(&now.tv_sec, &parts));
 
-	snprintf(stamp.text + length, sizeof(stamp.text) - length, ".%03ldZ", now.tv_nsec / 1000000);
+	snprintf(
+	    stamp.text + length, sizeof(stamp.text) - length, ".%03ldZ", now.tv_nsec / 1000000);
 	return stamp;
 }
 

@@ -72,8 +72,8 @@ static bool scan_digits(struct scanner *scanner)
 static bool scan_number(struct scanner *scanner)
 {
 	accept(scanner, "-");
-	bool valid = accept(scanner, "0") ? !isalnum(peek(scanner)) || tolower(peek(scanner)) == 'e' :
-					    scan_digits(scanner);
+	bool valid = accept(scanner, "0") ? !isalnum(peek(scanner)) || tolower(peek(scanner)) == 'e'
+					  : scan_digits(scanner);
 
 	if (valid && accept(scanner, "."))
 		valid = scan_digits(scanner);
@@ -195,7 +195,8 @@ static bool scan_value(struct scanner *scanner, int depth)
 	if (next == '-' || isdigit(next))
 		return scan_number(scanner);
 	return accept(scanner, "true") || accept(scanner, "false") || accept(scanner, "null") ||
-	    unexpected(scanner, "expected a value; quote text, and write true or false in lower case");
+	    unexpected(
+		scanner, "expected a value; quote text, and write true or false in lower case");
 }
 
 /* Counts the values up to and including node, in the order in which the scanner meets them. */

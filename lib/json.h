@@ -62,6 +62,6 @@ void json_write(int descriptor, const cJSON *value);
 /* The same to standard output. */
 void json_print(const cJSON *value);
 
-#define json_each(item, container) \
+#define json_each(item, container)                                                                 \
 	for (cJSON * (item) = json_first(container); (item); (item) = (item)->next)
 cJSON *json_first(const cJSON *container);

@@ -71,3 +71,12 @@ const char *path_of_caller(void)
 
 	return search && *search ? search : "/usr/local/bin:/usr/bin:/bin";
 }
+
+char *path_of_user(const char *variable, const char *usual, const char *name)
+{
+	const char *folder = getenv(variable), *home = getenv("HOME");
+
+	if (folder && *folder == '/')
+		return format("%s/%s", folder, name);
+	return home && *home ? format("%s/%s/%s", home, usual, name) : NULL;
+}

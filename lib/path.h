@@ -18,3 +18,5 @@ const char *path_name(const char *path);
 char *path_parent(const char *path);
 /* $PATH, or the usual folders without one. */
 const char *path_of_caller(void);
+/* name in an XDG folder: that of the variable, else the usual one below HOME. NULL without HOME. */
+char *path_of_user(const char *variable, const char *usual, const char *name);

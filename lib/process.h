@@ -25,6 +25,8 @@ struct command {
 	/* What the child gets when we die: SIGKILL unless set. */
 	int death_signal;
 	bool outlives_us;
+	/* Out of reach of the terminal's signals, and off our working directory. */
+	bool own_session;
 };
 
 struct child {
@@ -33,7 +35,8 @@ struct child {
 };
 
 void command_pass(struct command *command, int ours, int theirs);
-/* The child starts with every signal unblocked and at its default. words[0] is sought on PATH. */
+/* The child starts with every signal unblocked and at its default. words[0] is sought on our PATH.
+ */
 struct child process_start(const struct command *command);
 /* Becomes the command, without a death signal. */
 _Noreturn void process_become(const struct command *command);

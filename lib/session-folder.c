@@ -57,7 +57,8 @@ int session_folder_create(const char *path)
 	if (parent < 0 || !mkdtemp(draft) || (folder = open_folder(AT_FDCWD, draft)) < 0)
 		die_system("cannot make a session in %s", parent_path);
 	if (replace_file(folder, SESSION_MARKER, marker_text, strlen(marker_text), 0400) &&
-	    renameat2(AT_FDCWD, draft, AT_FDCWD, path, RENAME_NOREPLACE) == 0 && fsync(parent) == 0) {
+	    renameat2(AT_FDCWD, draft, AT_FDCWD, path, RENAME_NOREPLACE) == 0 &&
+	    fsync(parent) == 0) {
 		close(parent);
 		return folder;
 	}
@@ -97,10 +98,17 @@ cJSON *session_folder_record(int folder)
 	if (json_integer(record, "schema", 0) > RECORD_SCHEMA)
 		die(EXIT_REFUSED, "newer-schema",
 		    "this session was written by a newer xwitness; upgrade to open it");
-	if (json_integer(record, "generation", 0) < 1 || !json_string(record, "status"))
+	if (!record_is_usable(record))
 		die(EXIT_REFUSED, "damaged-record",
-		    SESSION_RECORD " is damaged; restore it from the newest file in " SESSION_RUNS "/");
+		    SESSION_RECORD " is damaged; restore it from the newest file in " SESSION_RUNS
+				   "/");
 	return record;
+}
+
+bool record_is_usable(const cJSON *record)
+{
+	return json_integer(record, "schema", 0) == RECORD_SCHEMA &&
+	    json_integer(record, "generation", 0) > 0 && json_string(record, "status");
 }
 
 bool record_has_ended(const cJSON *record)

@@ -1,6 +1,7 @@
 #include "lib/text.h"
 
 #include <ctype.h>
+#include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -165,6 +166,12 @@ void text_from_saved_file(struct buffer *text)
 	} else if (text_starts_with(start, "\xff\xfe") || text_starts_with(start, "\xfe\xff")) {
 		convert_utf16(text, *start == '\xfe');
 	}
+}
+
+bool text_is_file_name(const char *name)
+{
+	return *name && !strchr(name, '/') && !text_equal(name, ".") && !text_equal(name, "..") &&
+	    strlen(name) <= NAME_MAX;
 }
 
 bool text_is_plain_name(const char *name)

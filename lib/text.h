@@ -11,7 +11,7 @@
 enum { TEXT_LIMIT = 1 << 20, TEXT_FILE_LIMIT = 2 * TEXT_LIMIT + 2 };
 
 enum { PLAIN_NAME_LIMIT = 100 };
-#define PLAIN_NAME_RULE \
+#define PLAIN_NAME_RULE                                                                            \
 	"use up to 100 bytes, with no slash or control character, not starting with . or -"
 
 bool text_equal(const char *left, const char *right); /* false if either is NULL */
@@ -35,7 +35,9 @@ char *text_json_string(const char *text);
 /* Undoes what editors add: drops a byte-order mark, and converts UTF-16 that has one. */
 void text_from_saved_file(struct buffer *text);
 
-/* Whether name is safe as one component of a path: see PLAIN_NAME_RULE. */
+/* Whether name is one component of a path, and names a file. */
+bool text_is_file_name(const char *name);
+/* Whether name is also fit to be shown and typed: see PLAIN_NAME_RULE. */
 bool text_is_plain_name(const char *name);
 /* The candidate that word is most likely a slip for, or NULL. Not to be freed. */
 const char *text_nearest(const char *word, const char *const *candidates);

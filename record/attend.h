@@ -9,4 +9,5 @@ int attend_input(const struct store *store, struct command *command);
 /* A wait: one observation when it ends. It holds up nothing else. */
 int attend_wait(const struct store *store, struct command *command);
 /* A capture, which the tool writes to descriptor 4. With echo, the picture is printed too. */
-int attend_capture(const struct store *store, struct command *command, const char *label, bool echo);
+int attend_capture(
+    const struct store *store, struct command *command, const char *label, bool echo);

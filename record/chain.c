@@ -18,8 +18,8 @@ static char *check_link(const struct chain *chain, const cJSON *entry)
 		return format("its seq is %" PRId64 " where %" PRId64
 			      " should be: a line was removed, added or moved",
 		    seq, chain->seq + 1);
-	if (chain->lines ? !text_equal(json_string(entry, "prev"), chain->head.text) :
-			   !cJSON_IsNull(json_get(entry, "prev")))
+	if (chain->lines ? !text_equal(json_string(entry, "prev"), chain->head.text)
+			 : !cJSON_IsNull(json_get(entry, "prev")))
 		return copy_string("its prev is not the digest of the line before: "
 				   "one of the two was changed");
 	return NULL;
@@ -34,7 +34,8 @@ static bool is_outcome(const char *word)
 /* Input is serialized, so intents and outcomes alternate, with observations anywhere. */
 static char *follow_phase(struct chain *chain, const cJSON *entry)
 {
-	const char *phase = json_string(entry, "phase"), *attempt = json_string(entry, "attempt_id");
+	const char *phase = json_string(entry, "phase"),
+		   *attempt = json_string(entry, "attempt_id");
 	char *open = chain->open_attempt, *problem = NULL;
 
 	if (text_equal(phase, "observation"))

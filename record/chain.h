@@ -8,7 +8,7 @@
 struct chain {
 	int64_t generation;
 	int64_t lines; /* how many have been seen */
-	int64_t seq; /* what the last one claimed, so that one gap is reported once */
+	int64_t seq;   /* what the last one claimed, so that one gap is reported once */
 	struct digest head;
 	char *open_attempt; /* of an intent that has had no outcome yet */
 };

@@ -104,7 +104,8 @@ static int run_capture(const struct arguments *arguments)
 	struct command command = tool_command(arguments);
 	struct store store = store_open(directory(arguments));
 
-	return attend_capture(&store, &command, option_value(arguments, "--label", "screenshot"), echo);
+	return attend_capture(
+	    &store, &command, option_value(arguments, "--label", "screenshot"), echo);
 }
 
 /* The log as one document, streamed so that its length does not matter. */
@@ -119,19 +120,20 @@ static int run_actions(const struct arguments *arguments)
 	struct buffer line = { 0 };
 
 	if (!stream)
-		die(EXIT_REFUSED, "no-generation", "%s has no log of generation %" PRId64, store.path,
-		    generation);
+		die(EXIT_REFUSED, "no-generation", "%s has no log of generation %" PRId64,
+		    store.path, generation);
 	die_without_json();
-	printf("{\"schema\":%d,\"generation\":%" PRId64 ",\"actions\":[", RECORD_SCHEMA, generation);
+	printf(
+	    "{\"schema\":%d,\"generation\":%" PRId64 ",\"actions\":[", RECORD_SCHEMA, generation);
 	/* A last line without its newline is still being written, or never counted. */
-	for (int64_t count = 0; read_log_line(stream, &line) &&
-	     (line.data[line.length - 1] == '\n' || !feof(stream));
+	for (int64_t count = 0;
+	     read_log_line(stream, &line) && (line.data[line.length - 1] == '\n' || !feof(stream));
 	     count++) {
 		cJSON *entry = json_parse_object(line.data, line.length);
 
 		if (!entry)
-			die(EXIT_REFUSED, "damaged-record", "line %" PRId64 " is damaged; see verify",
-			    count + 1);
+			die(EXIT_REFUSED, "damaged-record",
+			    "line %" PRId64 " is damaged; see verify", count + 1);
 		char *text = json_compact(entry);
 
 		printf("%s%s", count ? "," : "", text);
@@ -160,7 +162,8 @@ static const struct {
 	{ "set", run_set, { "recordctl set DIR < FACTS", "", 0 } },
 	{ "end", run_end, { "recordctl end DIR < FACTS", "", 0 } },
 	{ "note", run_note, { "recordctl note DIR KEY PROGRAM [ARG...]", "", 3 } },
-	{ "input", run_input, { "recordctl input [--join-fd N] DIR TOOL [ARG...]", "join-fd=", 2 } },
+	{ "input", run_input,
+	    { "recordctl input [--join-fd N] DIR TOOL [ARG...]", "join-fd=", 2 } },
 	{ "wait", run_wait, { "recordctl wait [--join-fd N] DIR TOOL [ARG...]", "join-fd=", 2 } },
 	{ "capture", run_capture,
 	    { "recordctl capture [--join-fd N] [--label L] [--stdout] DIR TOOL [ARG...]",

@@ -99,13 +99,15 @@ char *screenshot_commit(const struct store *store, struct action_log *log, const
     const char *label, cJSON *entry)
 {
 	/* From the log, not the folder: deleting a picture must not free its number. */
-	int64_t number =
-	    json_integer(last_stored(log), "number", json_integer(record, "first_screenshot", 1) - 1) + 1;
+	int64_t number = json_integer(last_stored(log), "number",
+			     json_integer(record, "first_screenshot", 1) - 1) +
+	    1;
 	char *name = format("%04" PRId64 "-%s", number, label);
 	char *sidecar = sidecar_text(log, record, name, label, entry);
 	cJSON *stored = json_set(entry, "screenshot", json_object());
 
-	if (!write_durably(store->folder, PENDING(PENDING_SIDECAR), sidecar, strlen(sidecar), 0600)) {
+	if (!write_durably(
+		store->folder, PENDING(PENDING_SIDECAR), sidecar, strlen(sidecar), 0600)) {
 		const char *cause = strerror(errno);
 
 		screenshot_abandon(store);

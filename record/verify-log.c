@@ -15,16 +15,18 @@ static void verify_sidecar(
     struct verdict *verdict, const char *file, const cJSON *entry, const cJSON *record)
 {
 	struct buffer text = { 0 };
-	cJSON *sidecar = read_file(verdict->store->folder, file, RECORD_LIMIT, &text) ?
-	    json_parse_object(text.data, text.length) :
-	    NULL;
-	const cJSON *position = json_get(sidecar, "log"), *provenance = json_get(record, "provenance");
+	cJSON *sidecar = read_file(verdict->store->folder, file, RECORD_LIMIT, &text)
+	    ? json_parse_object(text.data, text.length)
+	    : NULL;
+	const cJSON *position = json_get(sidecar, "log"),
+		    *provenance = json_get(record, "provenance");
 
 	if (json_integer(position, "count", -1) != json_integer(entry, "seq", 0) - 1 ||
 	    !cJSON_Compare(json_get(position, "head"), json_get(entry, "prev"), true))
 		verdict_add(verdict, file, 0, "it was captured after another log than this one");
 	for (const char *const *key = WORDS("png_sha256", "pixel_sha256"); *key; key++)
-		if (!text_equal(json_string(sidecar, *key), json_string(json_get(entry, "result"), *key)))
+		if (!text_equal(
+			json_string(sidecar, *key), json_string(json_get(entry, "result"), *key)))
 			verdict_add(verdict, file, 0, "its %s is not the one in the log", *key);
 	json_each (part, json_get(sidecar, "provenance"))
 		if (record && part->string &&
@@ -42,7 +44,8 @@ static void verify_screenshot(
 	const char *name = json_string(stored, "name");
 
 	if (!name || strchr(name, '/')) {
-		verdict_add(verdict, log, line, "it names a screenshot outside " SESSION_SCREENSHOTS);
+		verdict_add(
+		    verdict, log, line, "it names a screenshot outside " SESSION_SCREENSHOTS);
 		return;
 	}
 	char *source = format("line %" PRId64 " of %s", line, log);

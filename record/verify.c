@@ -42,7 +42,8 @@ char *verdict_first_problem(const struct verdict *verdict)
 	    line ? format(", line %" PRId64, line) : "", json_string(first, "problem"));
 }
 
-bool verify_digest(struct verdict *verdict, const char *file, const char *expected, const char *source)
+bool verify_digest(
+    struct verdict *verdict, const char *file, const char *expected, const char *source)
 {
 	struct digest digest;
 	int64_t size;
@@ -50,7 +51,8 @@ bool verify_digest(struct verdict *verdict, const char *file, const char *expect
 	list_add(&verdict->accounted_for, file);
 	if (!digest_file(verdict->store->folder, file, &digest, &size))
 		verdict_add(verdict, file, 0, "%s, though %s names it",
-		    errno == ENOENT ? "it is missing" : "it is not a readable, regular file", source);
+		    errno == ENOENT ? "it is missing" : "it is not a readable, regular file",
+		    source);
 	else if (!text_equal(digest.text, expected))
 		verdict_add(verdict, file, 0, "it was changed: its SHA-256 is %s, but %s has %s",
 		    digest.text, source, expected ? expected : "none");
@@ -90,14 +92,16 @@ static void verify_logs(struct verdict *verdict, int64_t generation, const cJSON
 	verify_nothing_extra(verdict, folder);
 }
 
-static void verify_link_to_previous(struct verdict *verdict, int64_t generation, const cJSON *record)
+static void verify_link_to_previous(
+    struct verdict *verdict, int64_t generation, const cJSON *record)
 {
 	const char *source = run_record_name(generation), *name = run_record_name(generation - 1);
 	const cJSON *previous = store_load(verdict->store, generation - 1);
 
 	/* A record that is missing or unreadable is reported in its own turn. */
 	if (previous &&
-	    verify_digest(verdict, name, json_string(json_get(record, "previous"), "sha256"), source) &&
+	    verify_digest(
+		verdict, name, json_string(json_get(record, "previous"), "sha256"), source) &&
 	    !record_has_ended(previous))
 		verdict_add(verdict, name, 0, "it never ended, yet another generation follows");
 }
@@ -172,9 +176,9 @@ void verify_session(const struct store *store)
 	if (verdict.problem_count) {
 		die_add_details(json_compact(result));
 		die(EXIT_REFUSED, "verification-failed", "%s%s", verdict_first_problem(&verdict),
-		    verdict.problem_count == 1 ?
-			"" :
-			format(" (and %" PRId64 " more)", verdict.problem_count - 1));
+		    verdict.problem_count == 1
+			? ""
+			: format(" (and %" PRId64 " more)", verdict.problem_count - 1));
 	}
 	json_print(result);
 }

@@ -17,7 +17,8 @@ void verdict_add(struct verdict *verdict, const char *file, int64_t line, const 
     PRINTF_LIKE(4);
 char *verdict_first_problem(const struct verdict *verdict);
 /* Accounts for file, and checks it against the digest that the words in source recorded. */
-bool verify_digest(struct verdict *verdict, const char *file, const char *expected, const char *source);
+bool verify_digest(
+    struct verdict *verdict, const char *file, const char *expected, const char *source);
 
 /* The log and the screenshots that it names. record is NULL if that is unreadable. */
 void verify_log(struct verdict *verdict, int64_t generation, const cJSON *record);

@@ -44,8 +44,8 @@ static int begin_copy(const cJSON *file, int source, const struct destination *d
 	int copy = create_file(destination->folder, REPLACEMENT_NAME, executable ? 0700 : 0600);
 
 	if (copy < 0 || fchown(copy, destination->user, destination->group) < 0)
-		die_system("cannot make a copy of %s in %s", json_string(file, "name"),
-		    destination->path);
+		die_system(
+		    "cannot make a copy of %s in %s", json_string(file, "name"), destination->path);
 	return copy;
 }
 
@@ -94,7 +94,8 @@ void stage_prepare(cJSON *file, const struct destination *destination)
 	if (!matches_pin(file, digest)) {
 		if (copy >= 0)
 			unlinkat(destination->folder, REPLACEMENT_NAME, 0);
-		stage_mismatch(file, json_string(file, "path") ? json_string(file, "path") : "generated",
+		stage_mismatch(file,
+		    json_string(file, "path") ? json_string(file, "path") : "generated",
 		    digest.text, "its pin is", json_string(file, "pin"));
 	}
 	if (copy >= 0)
@@ -112,7 +113,8 @@ void stage_prepare(cJSON *file, const struct destination *destination)
 void stage_check(cJSON *file, const struct destination *destination)
 {
 	const char *copy = json_string(file, "copy"), *prepared = json_string(file, "sha256");
-	const char *path = json_string(file, json_get(file, "launch_path") ? "launch_path" : "path");
+	const char *path =
+	    json_string(file, json_get(file, "launch_path") ? "launch_path" : "path");
 	int descriptor = copy ? open_regular(destination->folder, copy) : stage_open(file, path);
 	int64_t size;
 

@@ -1,7 +1,6 @@
 /* stage-verify: make private copies against their pins, and rehash what is about to run. */
 #include <fcntl.h>
 #include <limits.h>
-#include <string.h>
 
 #include "lib/clock.h"
 #include "lib/die.h"
@@ -28,8 +27,7 @@ static void check_entry(const cJSON *file, bool preparing, const struct destinat
 		die_usage("the \"pin\" of %s must be a string", name);
 	if (json_get(file, "launch_path") && !json_string(file, "launch_path"))
 		die_usage("the \"launch_path\" of %s must be a string", name);
-	if (copy && (!*copy || strchr(copy, '/') || text_equal(copy, ".") || text_equal(copy, "..") ||
-			text_equal(copy, REPLACEMENT_NAME)))
+	if (copy && (!text_is_file_name(copy) || text_equal(copy, REPLACEMENT_NAME)))
 		die_usage("%s cannot be copied as \"%s\": that is not a file name", name, copy);
 	if (!path && !(copy && (text || !preparing)))
 		die_usage("%s needs a \"path\", or a \"text\" and a \"copy\"", name);
@@ -68,8 +66,8 @@ int main(int argc, char **argv)
 
 	if (!cJSON_IsArray(files))
 		die_usage("the manifest needs a list called \"files\"");
-	stage_show_progress_on(
-	    require_int("--progress-fd", option_value(&arguments, "--progress-fd", "2"), 0, INT_MAX));
+	stage_show_progress_on(require_int(
+	    "--progress-fd", option_value(&arguments, "--progress-fd", "2"), 0, INT_MAX));
 	json_each (file, files)
 		check_entry(file, preparing, &destination);
 	json_each (file, files)

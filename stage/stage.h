@@ -19,8 +19,8 @@ void stage_prepare(cJSON *file, const struct destination *destination);
 void stage_check(cJSON *file, const struct destination *destination);
 
 /* Dies with digest-mismatch. claim says where the expected digest came from. */
-_Noreturn void stage_mismatch(
-    const cJSON *file, const char *path, const char *found, const char *claim, const char *expected);
+_Noreturn void stage_mismatch(const cJSON *file, const char *path, const char *found,
+    const char *claim, const char *expected);
 /* Opens a regular file on the host, following links. Dies if it cannot. */
 int stage_open(const cJSON *file, const char *path);
 

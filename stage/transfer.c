@@ -25,8 +25,9 @@ void stage_mismatch(
 	json_set_string(details, "expected_sha256", expected);
 	json_set_string(details, "found_sha256", found);
 	die_add_details(json_compact(details));
-	die(EXIT_REFUSED, "digest-mismatch", "%s (%s) has SHA-256 %s, but %s %s; nothing was started",
-	    json_string(file, "name"), path, found, claim, expected);
+	die(EXIT_REFUSED, "digest-mismatch",
+	    "%s (%s) has SHA-256 %s, but %s %s; nothing was started", json_string(file, "name"),
+	    path, found, claim, expected);
 }
 
 int stage_open(const cJSON *file, const char *path)
@@ -35,11 +36,11 @@ int stage_open(const cJSON *file, const char *path)
 	struct stat status;
 
 	if (descriptor < 0 || fstat(descriptor, &status) < 0)
-		die(EXIT_USAGE, "bad-file", "cannot read %s (%s): %s", json_string(file, "name"), path,
-		    strerror(errno));
+		die(EXIT_USAGE, "bad-file", "cannot read %s (%s): %s", json_string(file, "name"),
+		    path, strerror(errno));
 	if (!S_ISREG(status.st_mode))
-		die(EXIT_USAGE, "bad-file", "%s (%s) is not a regular file", json_string(file, "name"),
-		    path);
+		die(EXIT_USAGE, "bad-file", "%s (%s) is not a regular file",
+		    json_string(file, "name"), path);
 	return descriptor;
 }
 

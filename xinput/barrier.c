@@ -38,7 +38,8 @@ static void ask(struct sender *sender, long token)
 	}
 	/* The program answers by asking for the selection that the message names. */
 	if (!owner)
-		owner = XCreateWindow(sender->display, root, 0, 0, 1, 1, 0, 0, InputOnly, CopyFromParent, 0, NULL);
+		owner = XCreateWindow(
+		    sender->display, root, 0, 0, 1, 1, 0, 0, InputOnly, CopyFromParent, 0, NULL);
 	XSetSelectionOwner(sender->display, atoms[ATOM_EDITRES_COMMAND], owner, CurrentTime);
 	sender_message(sender, ATOM_EDITRES, 0,
 	    (long[5]){ CurrentTime, atoms[ATOM_EDITRES_COMMAND], 0, EDITRES_VERSION });
@@ -53,9 +54,12 @@ static bool is_answer(const struct sender *sender, const XEvent *event, long tok
 		    event->xclient.data.l[1] == token;
 	if (event->type != SelectionRequest)
 		return false;
-	XEvent refusal = { .xselection = { .type = SelectionNotify, .requestor = request->requestor,
-			       .selection = request->selection, .target = request->target,
-			       .property = None, .time = request->time } };
+	XEvent refusal = { .xselection = { .type = SelectionNotify,
+			       .requestor = request->requestor,
+			       .selection = request->selection,
+			       .target = request->target,
+			       .property = None,
+			       .time = request->time } };
 
 	XSendEvent(sender->display, request->requestor, False, NoEventMask, &refusal);
 	return !((request->requestor ^ sender->target->id) & sender->scene.client_mask);

@@ -44,7 +44,8 @@ struct box require_box(const char *what, const char *text)
 	for (int i = 0; valid && i < 4; i++)
 		valid = numbers[i] >= (i < 2 ? 0 : 1) && numbers[i] <= COORDINATE_LIMIT;
 	if (!valid)
-		die_usage("%s must be X,Y,WIDTH,HEIGHT, such as 0,0,200,100, not \"%s\"", what, text);
+		die_usage(
+		    "%s must be X,Y,WIDTH,HEIGHT, such as 0,0,200,100, not \"%s\"", what, text);
 	return (struct box){ numbers[0], numbers[1], numbers[2], numbers[3] };
 }
 

@@ -43,7 +43,8 @@ void connection_refused(void)
 
 	if (!display || !*display)
 		die(EXIT_REFUSED, "no-display", "DISPLAY is not set");
-	die(EXIT_REFUSED, "no-display", "cannot open display %s; check DISPLAY and XAUTHORITY", display);
+	die(EXIT_REFUSED, "no-display", "cannot open display %s; check DISPLAY and XAUTHORITY",
+	    display);
 }
 
 void connection_lost(void)

@@ -43,7 +43,8 @@ bool display_sync(Display *display)
 
 enum display_wake display_next_event(Display *display, int other, int64_t deadline, XEvent *event)
 {
-	struct pollfd watched[] = { { other, POLLIN, 0 }, { ConnectionNumber(display), POLLIN, 0 } };
+	struct pollfd watched[] = { { other, POLLIN, 0 },
+		{ ConnectionNumber(display), POLLIN, 0 } };
 
 	while (!XPending(display)) {
 		if (!poll_until(watched, LENGTH(watched), deadline))

@@ -14,7 +14,8 @@
 enum {
 	/* Keys that may be on their way at once, where the target can tell us that it has them. */
 	BATCH = 2000,
-	/* How long a target may take over a batch, and over the last before we settle for "sent". */
+	/* How long a target may take over a batch, and over the last before we settle for "sent".
+	 */
 	BATCH_MS = 8000,
 	CONFIRM_MS = 2000,
 	ALLOWANCE_PER_KEY_MS = 20,
@@ -132,7 +133,8 @@ static void require_barrier(struct sender *sender)
 {
 	sender_sync(sender);
 	if (barrier_is_possible(sender->target) && !barrier_pass(sender, BATCH_MS))
-		die(EXIT_REFUSED, "not-responding", "%s closed or stopped reading its input; the rest was not sent",
+		die(EXIT_REFUSED, "not-responding",
+		    "%s closed or stopped reading its input; the rest was not sent",
 		    window_wording(sender->target));
 }
 
@@ -157,7 +159,8 @@ static size_t prepare_batch(struct sender *sender, size_t start)
 static void require_typeable(const struct sender *sender)
 {
 	const struct stroke *shift = keymap_find(typist.keymap, XK_Shift_L);
-	bool reusable = barrier_is_possible(sender->target) && typist.keymap->slot_count >= CHORD_LIMIT;
+	bool reusable =
+	    barrier_is_possible(sender->target) && typist.keymap->slot_count >= CHORD_LIMIT;
 
 	if (!shift || !keymap_is_modifier(typist.keymap, shift->code))
 		die(EXIT_REFUSED, "untypeable", "the keyboard map has no Shift key");
@@ -168,9 +171,11 @@ static void require_typeable(const struct sender *sender)
 		    window_wording(sender->target), typist.keymap->slot_count);
 }
 
-static noreturn void send_presses(const struct arguments *arguments, const char *action, cJSON *parameters)
+static noreturn void send_presses(
+    const struct arguments *arguments, const char *action, cJSON *parameters)
 {
-	typist.delay = require_int("--delay-ms", option_value(arguments, "--delay-ms", "0"), 0, 60000);
+	typist.delay =
+	    require_int("--delay-ms", option_value(arguments, "--delay-ms", "0"), 0, 60000);
 	json_set_integer(parameters, "delay_ms", typist.delay);
 	struct sender *sender = sender_open(arguments, action, parameters,
 	    (int64_t)typist.presses.count * (typist.delay + ALLOWANCE_PER_KEY_MS));
@@ -200,7 +205,8 @@ static noreturn void send_presses(const struct arguments *arguments, const char 
 void verb_key(char **words)
 {
 	static const struct syntax syntax = {
-		"xinput-send key [--down | --up] [--delay-ms N] [--alias NAME=KEY]... [TARGET] KEY...\n" TARGET_USAGE,
+		"xinput-send key [--down | --up] [--delay-ms N] [--alias NAME=KEY]... [TARGET] "
+		"KEY...\n" TARGET_USAGE,
 		TARGET_OPTIONS "down up delay-ms= alias=", 0
 	};
 	struct arguments arguments = options_parse(&syntax, words);
@@ -210,7 +216,8 @@ void verb_key(char **words)
 
 	options_expect(&arguments, 1, SIZE_MAX);
 	for (size_t i = 0; i < arguments.operands.count; i++) {
-		const char *problem = presses_add_chord(&typist.presses, arguments.operands.items[i], &aliases);
+		const char *problem =
+		    presses_add_chord(&typist.presses, arguments.operands.items[i], &aliases);
 
 		if (problem)
 			die(EXIT_USAGE, "bad-key", "%s", problem);
@@ -223,10 +230,9 @@ void verb_key(char **words)
 
 void verb_type(char **words)
 {
-	static const struct syntax syntax = {
-		"xinput-send type [--delay-ms N] [--enter] [TARGET] TEXT | --file FILE\n" TARGET_USAGE,
-		TARGET_OPTIONS "delay-ms= enter file=", 0
-	};
+	static const struct syntax syntax = { "xinput-send type [--delay-ms N] [--enter] [TARGET] "
+					      "TEXT | --file FILE\n" TARGET_USAGE,
+		TARGET_OPTIONS "delay-ms= enter file=", 0 };
 	struct arguments arguments = options_parse(&syntax, words);
 	const char *file = option_value(&arguments, "--file", NULL);
 	bool enter = option_given(&arguments, "--enter");

@@ -16,10 +16,12 @@ bool keymap_is_modifier(const struct keymap *keymap, int code)
 static void read_slots(struct keymap *keymap, KeyCode code, bool filled)
 {
 	for (unsigned int i = 0; i < SLOTS_PER_KEY; i++) {
-		KeySym keysym = filled ? XkbKeySymsPtr(keymap->description, code)[i] : XK_VoidSymbol;
+		KeySym keysym =
+		    filled ? XkbKeySymsPtr(keymap->description, code)[i] : XK_VoidSymbol;
 
 		keymap->slots[keymap->slot_count++] =
-		    (struct stroke){ keysym == XK_VoidSymbol ? 0 : (uint32_t)keysym, code, i % 2, i / 2 };
+		    (struct stroke){ keysym == XK_VoidSymbol ? 0 : (uint32_t)keysym, code, i % 2,
+			    i / 2 };
 	}
 }
 
@@ -29,7 +31,8 @@ static void read_levels(struct keymap *keymap, KeyCode code)
 		unsigned int consumed;
 		KeySym keysym;
 
-		if (XkbTranslateKeyCode(keymap->description, code, shifted ? ShiftMask : 0, &consumed, &keysym))
+		if (XkbTranslateKeyCode(
+			keymap->description, code, shifted ? ShiftMask : 0, &consumed, &keysym))
 			keymap->layout[keymap->layout_count++] =
 			    (struct stroke){ keysym_canonical((uint32_t)keysym), code, shifted, 0 };
 	}
@@ -50,7 +53,9 @@ struct keymap *keymap_read(Display *display)
 		    XkbKeyGroupsWidth(description, code) == 2;
 
 		/* Toolkits take keycode 8 for "no key", since it stands for scan code 0. */
-		if (ours || (code > 8 && !XkbKeyNumSyms(description, code) && !keymap_is_modifier(keymap, code)))
+		if (ours ||
+		    (code > 8 && !XkbKeyNumSyms(description, code) &&
+			!keymap_is_modifier(keymap, code)))
 			read_slots(keymap, (KeyCode)code, ours);
 		else
 			read_levels(keymap, (KeyCode)code);

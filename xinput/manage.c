@@ -37,15 +37,19 @@ static void request(struct sender *sender, enum change change, int first, int se
 	else if (target->managed)
 		/* Static gravity places the client area, not the frame. */
 		sender_message(sender, ATOM_NET_MOVERESIZE_WINDOW, to_manager,
-		    (long[5]){ StaticGravity | FROM_USER | (change == MOVE ? WITH_POSITION : WITH_SIZE),
+		    (long[5]){
+			StaticGravity | FROM_USER | (change == MOVE ? WITH_POSITION : WITH_SIZE),
 			first, second, first, second });
 	else if (change == MOVE)
-		XMoveWindow(sender->display, target->id, first - target->border, second - target->border);
+		XMoveWindow(
+		    sender->display, target->id, first - target->border, second - target->border);
 	else
-		XResizeWindow(sender->display, target->id, (unsigned int)first, (unsigned int)second);
+		XResizeWindow(
+		    sender->display, target->id, (unsigned int)first, (unsigned int)second);
 }
 
-static bool is_granted(const struct scene *scene, const struct window *window, enum change change, int first, int second)
+static bool is_granted(const struct scene *scene, const struct window *window, enum change change,
+    int first, int second)
 {
 	if (change == MOVE)
 		return window->area.x == first && window->area.y == second;
@@ -64,7 +68,8 @@ static void read_back(struct sender *sender, enum change change, int first, int 
 
 	do {
 		scene_read(&after);
-		for (struct window *window = after.windows; window < after.windows + after.count; window++) {
+		for (struct window *window = after.windows; window < after.windows + after.count;
+		     window++) {
 			if (window->id != sender->target->id)
 				continue;
 			granted = is_granted(&after, window, change, first, second);
@@ -91,7 +96,8 @@ void verb_window(char **words)
 
 	options_expect(&arguments, 1 + count, 1 + count);
 	for (size_t i = 0; i < count; i++) {
-		const char *name = change == MOVE ? WORDS("x", "y")[i] : WORDS("width", "height")[i];
+		const char *name =
+		    change == MOVE ? WORDS("x", "y")[i] : WORDS("width", "height")[i];
 
 		numbers[i] = require_int(name, arguments.operands.items[1 + i],
 		    change == MOVE ? -COORDINATE_LIMIT : 2, COORDINATE_LIMIT);
@@ -99,17 +105,19 @@ void verb_window(char **words)
 	}
 	if (option_given(&arguments, "--root"))
 		die_usage("a screen cannot be raised, moved, resized or closed");
-	struct sender *sender = sender_open(&arguments, format("window-%s", change_names[change]), parameters, 0);
+	struct sender *sender =
+	    sender_open(&arguments, format("window-%s", change_names[change]), parameters, 0);
 	const struct window *target = sender->target;
 	struct box moved = { numbers[0], numbers[1], target->area.width, target->area.height };
 
 	/* Out of sight it could never be selected again. */
-	if (change == MOVE && box_is_empty(box_intersect(moved, sender->scene.roots[target->screen].area)))
-		die(EXIT_USAGE, "off-screen", "at %d,%d nothing of %s would be on the screen", moved.x,
-		    moved.y, window_wording(target));
+	if (change == MOVE &&
+	    box_is_empty(box_intersect(moved, sender->scene.roots[target->screen].area)))
+		die(EXIT_USAGE, "off-screen", "at %d,%d nothing of %s would be on the screen",
+		    moved.x, moved.y, window_wording(target));
 	if (change == CLOSE && !target->accepts_delete)
-		die(EXIT_REFUSED, "unsupported", "%s does not take requests to close; use its own keys",
-		    window_wording(target));
+		die(EXIT_REFUSED, "unsupported",
+		    "%s does not take requests to close; use its own keys", window_wording(target));
 	sender_commit(sender);
 	request(sender, change, numbers[0], numbers[1]);
 	sender_sync(sender);

@@ -22,10 +22,12 @@ struct gesture {
 };
 
 static const char usage[] =
-    "xinput-send mouse [TARGET] move X Y | click X Y | down N | up N | drag X1 Y1 X2 Y2 | scroll X Y DIRECTION N\n"
+    "xinput-send mouse [TARGET] move X Y | click X Y | down N | up N | drag X1 Y1 X2 Y2 | scroll X "
+    "Y DIRECTION N\n"
     "click: --button N, --count N;  drag: --button N, --duration-ms N, --steps N\n" TARGET_USAGE;
 
-static struct point read_point(const char *const *words, cJSON *parameters, const char *x, const char *y)
+static struct point read_point(
+    const char *const *words, cJSON *parameters, const char *x, const char *y)
 {
 	struct point point = { require_int("X", words[0], -COORDINATE_LIMIT, COORDINATE_LIMIT),
 		require_int("Y", words[1], -COORDINATE_LIMIT, COORDINATE_LIMIT) };
@@ -35,7 +37,8 @@ static struct point read_point(const char *const *words, cJSON *parameters, cons
 	return point;
 }
 
-static int read_number(cJSON *parameters, const char *key, const char *what, const char *text, int least, int most)
+static int read_number(
+    cJSON *parameters, const char *key, const char *what, const char *text, int least, int most)
 {
 	int number = require_int(what, text, least, most);
 
@@ -66,11 +69,15 @@ static struct gesture read_gesture(const struct arguments *arguments, cJSON *par
 	bool down = text_equal(verb, "down"), up = text_equal(verb, "up");
 	bool drag = text_equal(verb, "drag"), scroll = text_equal(verb, "scroll");
 	size_t operands = down || up ? 2 : move || click ? 3 : 5;
-	struct gesture gesture = { .placed = !down && !up, .dragged = drag, .presses = !move && !up,
-		.releases = !move && !down, .count = 1 };
+	struct gesture gesture = { .placed = !down && !up,
+		.dragged = drag,
+		.presses = !move && !up,
+		.releases = !move && !down,
+		.count = 1 };
 
 	if (!move && !click && !down && !up && !drag && !scroll)
-		options_refuse_verb(verb, WORDS("move", "click", "down", "up", "drag", "scroll"), usage);
+		options_refuse_verb(
+		    verb, WORDS("move", "click", "down", "up", "drag", "scroll"), usage);
 	options_expect(arguments, operands, operands);
 	allow_only_with(arguments, "--button", click || drag);
 	allow_only_with(arguments, "--count", click);
@@ -80,7 +87,8 @@ static struct gesture read_gesture(const struct arguments *arguments, cJSON *par
 		gesture.from = read_point(words + 1, parameters, "x", "y");
 	if (!move && !scroll)
 		gesture.button = read_number(parameters, "button", "the button",
-		    gesture.placed ? option_value(arguments, "--button", "1") : words[1], 1, LAST_BUTTON);
+		    gesture.placed ? option_value(arguments, "--button", "1") : words[1], 1,
+		    LAST_BUTTON);
 	if (click || scroll)
 		gesture.count = read_number(parameters, "count", "the count",
 		    scroll ? words[4] : option_value(arguments, "--count", "1"), 1, MOST_REPEATS);
@@ -100,7 +108,8 @@ static struct gesture read_gesture(const struct arguments *arguments, cJSON *par
 }
 
 /* Refuses a point at which input would not reach the target. */
-static void require_reachable(const struct sender *sender, struct point point, enum exit_status if_outside)
+static void require_reachable(
+    const struct sender *sender, struct point point, enum exit_status if_outside)
 {
 	const struct window *target = sender->target, *cover = NULL;
 	struct box spot = { target->area.x + point.x, target->area.y + point.y, 1, 1 };
@@ -110,8 +119,9 @@ static void require_reachable(const struct sender *sender, struct point point, e
 		    if_outside == EXIT_USAGE ? "" : "the pointer at ", point.x, point.y,
 		    window_wording(target), target->area.width, target->area.height);
 	if (!box_contains(sender->scene.roots[target->screen].area, spot.x, spot.y))
-		die(EXIT_REFUSED, "off-screen", "%d,%d of %s is off the screen; move or resize the window",
-		    point.x, point.y, window_wording(target));
+		die(EXIT_REFUSED, "off-screen",
+		    "%d,%d of %s is off the screen; move or resize the window", point.x, point.y,
+		    window_wording(target));
 	while ((cover = target_next_cover(&sender->scene, target, spot, cover))) {
 		if (target_owns_popup(&sender->scene, target, cover))
 			continue;
@@ -119,8 +129,9 @@ static void require_reachable(const struct sender *sender, struct point point, e
 
 		json_set(details, "covered_by", window_json(cover));
 		die_add_details(json_compact(details));
-		die(EXIT_REFUSED, "occluded", "%s covers %d,%d of %s; use window raise, or aim at it",
-		    window_wording(cover), point.x, point.y, window_wording(target));
+		die(EXIT_REFUSED, "occluded",
+		    "%s covers %d,%d of %s; use window raise, or aim at it", window_wording(cover),
+		    point.x, point.y, window_wording(target));
 	}
 }
 
@@ -131,8 +142,8 @@ static bool locate(const struct sender *sender, struct point *point)
 	Window root, child;
 	unsigned int state;
 	int x, y;
-	bool here = XQueryPointer(sender->display, sender->scene.roots[target->screen].id, &root, &child,
-	    &point->x, &point->y, &x, &y, &state);
+	bool here = XQueryPointer(sender->display, sender->scene.roots[target->screen].id, &root,
+	    &child, &point->x, &point->y, &x, &y, &state);
 
 	point->x -= target->area.x;
 	point->y -= target->area.y;
@@ -147,7 +158,8 @@ static void move_to(const struct sender *sender, struct point point)
 
 	/* XTEST motion does not cross screens. */
 	if (sender->scene.screen_count > 1 && !locate(sender, &found))
-		XWarpPointer(sender->display, None, sender->scene.roots[target->screen].id, 0, 0, 0, 0, x, y);
+		XWarpPointer(sender->display, None, sender->scene.roots[target->screen].id, 0, 0, 0,
+		    0, x, y);
 	XTestFakeMotionEvent(sender->display, target->screen, x, y, CurrentTime);
 	if (!locate(sender, &found) || found.x != point.x || found.y != point.y)
 		die(EXIT_REFUSED, "pointer-mismatch",
@@ -159,25 +171,29 @@ static void drag(struct sender *sender, const struct gesture *gesture)
 {
 	for (int step = 1; step <= gesture->steps; step++) {
 		move_to(sender,
-		    (struct point){ gesture->from.x + (gesture->to.x - gesture->from.x) * step / gesture->steps,
-			gesture->from.y + (gesture->to.y - gesture->from.y) * step / gesture->steps });
+		    (struct point){
+			gesture->from.x + (gesture->to.x - gesture->from.x) * step / gesture->steps,
+			gesture->from.y +
+			    (gesture->to.y - gesture->from.y) * step / gesture->steps });
 		sender_pause(sender, gesture->duration / gesture->steps);
 	}
 }
 
 void verb_mouse(char **words)
 {
-	static const struct syntax syntax = { usage, TARGET_OPTIONS "button= count= steps= duration-ms=", 0 };
+	static const struct syntax syntax = { usage,
+		TARGET_OPTIONS "button= count= steps= duration-ms=", 0 };
 	struct arguments arguments = options_parse(&syntax, words);
 	cJSON *parameters = json_object();
 
 	options_expect(&arguments, 1, SIZE_MAX);
 	struct gesture gesture = read_gesture(&arguments, parameters);
-	struct sender *sender = sender_open(
-	    &arguments, format("mouse-%s", arguments.operands.items[0]), parameters, gesture.duration);
+	struct sender *sender = sender_open(&arguments,
+	    format("mouse-%s", arguments.operands.items[0]), parameters, gesture.duration);
 
 	if (!gesture.placed && !locate(sender, &gesture.from) && gesture.presses)
-		die(EXIT_REFUSED, "outside-window", "the pointer is on another screen; move it first");
+		die(EXIT_REFUSED, "outside-window",
+		    "the pointer is on another screen; move it first");
 	/* A button must be able to come up wherever the pointer has got to. */
 	if (gesture.placed || gesture.presses)
 		require_reachable(sender, gesture.from, gesture.placed ? EXIT_USAGE : EXIT_REFUSED);

@@ -15,24 +15,44 @@ static const struct {
 	const char *name;
 	uint32_t keysym;
 } common_names[] = {
-	{ "ctrl", XKB_KEY_Control_L }, { "control", XKB_KEY_Control_L }, { "shift", XKB_KEY_Shift_L },
-	{ "alt", XKB_KEY_Alt_L }, { "option", XKB_KEY_Alt_L }, { "altgr", XKB_KEY_ISO_Level3_Shift },
-	{ "super", XKB_KEY_Super_L }, { "meta", XKB_KEY_Super_L }, { "cmd", XKB_KEY_Super_L },
-	{ "command", XKB_KEY_Super_L }, { "win", XKB_KEY_Super_L }, { "windows", XKB_KEY_Super_L },
-	{ "enter", XKB_KEY_Return }, { "esc", XKB_KEY_Escape }, { "del", XKB_KEY_Delete },
-	{ "ins", XKB_KEY_Insert }, { "spacebar", XKB_KEY_space }, { "pageup", XKB_KEY_Page_Up },
-	{ "pgup", XKB_KEY_Page_Up }, { "pagedown", XKB_KEY_Page_Down }, { "pgdn", XKB_KEY_Page_Down },
-	{ "arrowup", XKB_KEY_Up }, { "arrowdown", XKB_KEY_Down }, { "arrowleft", XKB_KEY_Left },
-	{ "arrowright", XKB_KEY_Right }, { "capslock", XKB_KEY_Caps_Lock },
-	{ "numlock", XKB_KEY_Num_Lock }, { "scrolllock", XKB_KEY_Scroll_Lock },
-	{ "printscreen", XKB_KEY_Print }, { "contextmenu", XKB_KEY_Menu },
+	{ "ctrl", XKB_KEY_Control_L },
+	{ "control", XKB_KEY_Control_L },
+	{ "shift", XKB_KEY_Shift_L },
+	{ "alt", XKB_KEY_Alt_L },
+	{ "option", XKB_KEY_Alt_L },
+	{ "altgr", XKB_KEY_ISO_Level3_Shift },
+	{ "super", XKB_KEY_Super_L },
+	{ "meta", XKB_KEY_Super_L },
+	{ "cmd", XKB_KEY_Super_L },
+	{ "command", XKB_KEY_Super_L },
+	{ "win", XKB_KEY_Super_L },
+	{ "windows", XKB_KEY_Super_L },
+	{ "enter", XKB_KEY_Return },
+	{ "esc", XKB_KEY_Escape },
+	{ "del", XKB_KEY_Delete },
+	{ "ins", XKB_KEY_Insert },
+	{ "spacebar", XKB_KEY_space },
+	{ "pageup", XKB_KEY_Page_Up },
+	{ "pgup", XKB_KEY_Page_Up },
+	{ "pagedown", XKB_KEY_Page_Down },
+	{ "pgdn", XKB_KEY_Page_Down },
+	{ "arrowup", XKB_KEY_Up },
+	{ "arrowdown", XKB_KEY_Down },
+	{ "arrowleft", XKB_KEY_Left },
+	{ "arrowright", XKB_KEY_Right },
+	{ "capslock", XKB_KEY_Caps_Lock },
+	{ "numlock", XKB_KEY_Num_Lock },
+	{ "scrolllock", XKB_KEY_Scroll_Lock },
+	{ "printscreen", XKB_KEY_Print },
+	{ "contextmenu", XKB_KEY_Menu },
 };
 
 static void add(struct presses *presses, uint32_t keysym, bool joined)
 {
 	if (presses->count == presses->capacity) {
 		presses->capacity = 2 * presses->count + 16;
-		presses->items = reallocate(presses->items, presses->capacity, sizeof(struct press));
+		presses->items =
+		    reallocate(presses->items, presses->capacity, sizeof(struct press));
 	}
 	presses->items[presses->count++] = (struct press){ keysym, joined };
 }
@@ -85,7 +105,8 @@ static uint32_t keysym_of_name(const char *name, const struct list *aliases)
 	uint32_t character;
 
 	for (size_t i = 0; aliases && i < aliases->count; i++)
-		if (strncasecmp(aliases->items[i], name, length) == 0 && aliases->items[i][length] == '=')
+		if (strncasecmp(aliases->items[i], name, length) == 0 &&
+		    aliases->items[i][length] == '=')
 			return keysym_of_name(aliases->items[i] + length + 1, NULL);
 	if (length && text_decode(name, length, &character) == length)
 		return keysym_of_character(character);

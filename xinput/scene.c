@@ -71,26 +71,34 @@ static void read_screens(struct scene *scene)
 		const xcb_screen_t *screen = scene_screen(scene, i);
 		struct box area = { 0, 0, screen->width_in_pixels, screen->height_in_pixels };
 
-		scene->roots[i] = (struct window){ .id = screen->root, .frame = screen->root, .screen = i,
-			.area = area, .outline = area, .role = ROLE_ROOT, .kind = "root" };
+		scene->roots[i] = (struct window){ .id = screen->root,
+			.frame = screen->root,
+			.screen = i,
+			.area = area,
+			.outline = area,
+			.role = ROLE_ROOT,
+			.kind = "root" };
 		subscribe(scene, screen->root, XCB_EVENT_MASK_SUBSTRUCTURE_NOTIFY);
 	}
 	for (int i = 0; i < ATOM_COUNT; i++) {
-		xcb_intern_atom_reply_t *reply = xcb_intern_atom_reply(scene->connection, cookies[i], NULL);
+		xcb_intern_atom_reply_t *reply =
+		    xcb_intern_atom_reply(scene->connection, cookies[i], NULL);
 
 		scene->atoms[i] = reply ? reply->atom : XCB_NONE;
 		free(reply);
 	}
 }
 
-static xcb_get_property_cookie_t ask_property(const struct scene *scene, uint32_t window, xcb_atom_t name)
+static xcb_get_property_cookie_t ask_property(
+    const struct scene *scene, uint32_t window, xcb_atom_t name)
 {
-	return xcb_get_property(scene->connection, false, window, name, XCB_GET_PROPERTY_TYPE_ANY, 0,
-	    PROPERTY_WORDS);
+	return xcb_get_property(
+	    scene->connection, false, window, name, XCB_GET_PROPERTY_TYPE_ANY, 0, PROPERTY_WORDS);
 }
 
 /* The window that a manager has marked with WM_STATE, among these or below them; or 0. */
-static uint32_t find_client(const struct scene *scene, const uint32_t *windows, int count, int depth)
+static uint32_t find_client(
+    const struct scene *scene, const uint32_t *windows, int count, int depth)
 {
 	xcb_get_property_cookie_t *cookies = allocate((size_t)count, sizeof(*cookies));
 	uint32_t client = 0;
@@ -98,7 +106,8 @@ static uint32_t find_client(const struct scene *scene, const uint32_t *windows, 
 	for (int i = 0; i < count; i++)
 		cookies[i] = ask_property(scene, windows[i], scene->atoms[ATOM_WM_STATE]);
 	for (int i = 0; i < count; i++) {
-		xcb_get_property_reply_t *state = xcb_get_property_reply(scene->connection, cookies[i], NULL);
+		xcb_get_property_reply_t *state =
+		    xcb_get_property_reply(scene->connection, cookies[i], NULL);
 
 		if (state && state->type != XCB_NONE)
 			client = windows[i];
@@ -110,7 +119,8 @@ static uint32_t find_client(const struct scene *scene, const uint32_t *windows, 
 		    scene->connection, xcb_query_tree(scene->connection, windows[i]), NULL);
 
 		if (tree)
-			client = find_client(scene, xcb_query_tree_children(tree), tree->children_len, depth + 1);
+			client = find_client(
+			    scene, xcb_query_tree_children(tree), tree->children_len, depth + 1);
 		free(tree);
 	}
 	return client;
@@ -127,7 +137,8 @@ static void hear_about_frame(const struct scene *scene, struct inquiry *inquiry,
 	struct window *window = &inquiry->window;
 	xcb_get_window_attributes_reply_t *attributes =
 	    xcb_get_window_attributes_reply(scene->connection, inquiry->attributes, NULL);
-	xcb_get_geometry_reply_t *geometry = xcb_get_geometry_reply(scene->connection, inquiry->geometry, NULL);
+	xcb_get_geometry_reply_t *geometry =
+	    xcb_get_geometry_reply(scene->connection, inquiry->geometry, NULL);
 
 	if (attributes && geometry) {
 		window->outline = (struct box){ geometry->x, geometry->y,
@@ -138,11 +149,13 @@ static void hear_about_frame(const struct scene *scene, struct inquiry *inquiry,
 		inquiry->shown = attributes->map_state == XCB_MAP_STATE_VIEWABLE &&
 		    attributes->_class == XCB_WINDOW_CLASS_INPUT_OUTPUT &&
 		    (geometry->width > 1 || geometry->height > 1) &&
-		    !box_is_empty(box_intersect(window->outline, scene->roots[window->screen].area));
+		    !box_is_empty(
+			box_intersect(window->outline, scene->roots[window->screen].area));
 	}
 	free(attributes);
 	free(geometry);
-	uint32_t client = inquiry->shown && has_manager ? find_client(scene, &window->frame, 1, 0) : 0;
+	uint32_t client =
+	    inquiry->shown && has_manager ? find_client(scene, &window->frame, 1, 0) : 0;
 
 	window->id = client ? client : window->frame;
 	window->managed = client != 0;
@@ -167,7 +180,8 @@ static void ask_about_client(const struct scene *scene, struct inquiry *inquiry)
 		inquiry->properties[i] = ask_property(scene, id, names[i]);
 }
 
-static bool lists_atom(const struct scene *scene, const xcb_get_property_reply_t *property, enum atom atom)
+static bool lists_atom(
+    const struct scene *scene, const xcb_get_property_reply_t *property, enum atom atom)
 {
 	for (uint32_t i = 0; property && property->format == 32 && i < property->value_len; i++)
 		if (((const xcb_atom_t *)xcb_get_property_value(property))[i] == scene->atoms[atom])
@@ -176,7 +190,8 @@ static bool lists_atom(const struct scene *scene, const xcb_get_property_reply_t
 }
 
 /* The string that follows skipped NULs. STRING is Latin-1, though many programs put UTF-8 there. */
-static char *property_text(const struct scene *scene, const xcb_get_property_reply_t *property, int skipped)
+static char *property_text(
+    const struct scene *scene, const xcb_get_property_reply_t *property, int skipped)
 {
 	if (!property || property->format != 8)
 		return NULL;
@@ -187,15 +202,16 @@ static char *property_text(const struct scene *scene, const xcb_get_property_rep
 		skipped -= *text == '\0';
 	size_t length = strnlen(text, (size_t)(end - text));
 
-	if (property->type == scene->atoms[ATOM_UTF8_STRING] || text_valid_length(text, length) == length)
+	if (property->type == scene->atoms[ATOM_UTF8_STRING] ||
+	    text_valid_length(text, length) == length)
 		return text_repair(text, length);
 	for (size_t i = 0; i < length; i++)
 		text_encode(&converted, (unsigned char)text[i]);
 	return buffer_string(&converted);
 }
 
-static void take_properties(const struct scene *scene, struct window *window,
-    xcb_get_property_reply_t *const *properties)
+static void take_properties(
+    const struct scene *scene, struct window *window, xcb_get_property_reply_t *const *properties)
 {
 	bool transient = properties[TRANSIENT_FOR] && properties[TRANSIENT_FOR]->value_len > 0;
 
@@ -217,13 +233,15 @@ static void take_properties(const struct scene *scene, struct window *window,
 
 static void hear_about_client(struct scene *scene, const struct inquiry *inquiry)
 {
-	xcb_get_geometry_reply_t *geometry = xcb_get_geometry_reply(scene->connection, inquiry->geometry, NULL);
+	xcb_get_geometry_reply_t *geometry =
+	    xcb_get_geometry_reply(scene->connection, inquiry->geometry, NULL);
 	xcb_translate_coordinates_reply_t *position =
 	    xcb_translate_coordinates_reply(scene->connection, inquiry->position, NULL);
 	xcb_get_property_reply_t *properties[PROPERTY_COUNT];
 
 	for (int i = 0; i < PROPERTY_COUNT; i++)
-		properties[i] = xcb_get_property_reply(scene->connection, inquiry->properties[i], NULL);
+		properties[i] =
+		    xcb_get_property_reply(scene->connection, inquiry->properties[i], NULL);
 	if (geometry && position && properties[PROPERTY_COUNT - 1]) {
 		struct window *window = &scene->windows[scene->count++];
 
@@ -242,10 +260,12 @@ static void hear_about_client(struct scene *scene, const struct inquiry *inquiry
 static void read_windows(struct scene *scene, int screen)
 {
 	xcb_connection_t *connection = scene->connection;
-	xcb_get_window_attributes_cookie_t asked = xcb_get_window_attributes(connection, scene->roots[screen].id);
-	xcb_query_tree_reply_t *tree =
-	    xcb_query_tree_reply(connection, xcb_query_tree(connection, scene->roots[screen].id), NULL);
-	xcb_get_window_attributes_reply_t *root = xcb_get_window_attributes_reply(connection, asked, NULL);
+	xcb_get_window_attributes_cookie_t asked =
+	    xcb_get_window_attributes(connection, scene->roots[screen].id);
+	xcb_query_tree_reply_t *tree = xcb_query_tree_reply(
+	    connection, xcb_query_tree(connection, scene->roots[screen].id), NULL);
+	xcb_get_window_attributes_reply_t *root =
+	    xcb_get_window_attributes_reply(connection, asked, NULL);
 
 	if (!tree || !root)
 		connection_lost();
@@ -254,11 +274,13 @@ static void read_windows(struct scene *scene, int screen)
 
 	scene->windows = reallocate(scene->windows, scene->count + count, sizeof(*scene->windows));
 	for (size_t i = 0; i < count; i++) {
-		inquiries[i].window = (struct window){ .frame = xcb_query_tree_children(tree)[i], .screen = screen };
+		inquiries[i].window =
+		    (struct window){ .frame = xcb_query_tree_children(tree)[i], .screen = screen };
 		ask_about_frame(scene, &inquiries[i]);
 	}
 	for (size_t i = 0; i < count; i++)
-		hear_about_frame(scene, &inquiries[i], root->all_event_masks & XCB_EVENT_MASK_SUBSTRUCTURE_REDIRECT);
+		hear_about_frame(scene, &inquiries[i],
+		    root->all_event_masks & XCB_EVENT_MASK_SUBSTRUCTURE_REDIRECT);
 	for (size_t i = 0; i < count; i++)
 		if (inquiries[i].shown)
 			ask_about_client(scene, &inquiries[i]);

@@ -32,12 +32,12 @@ struct window {
 	uint32_t id;
 	uint32_t frame; /* the child of the root: id itself, unless a manager has framed it */
 	int screen, border;
-	struct box area; /* the client area, in the screen's coordinates */
+	struct box area;    /* the client area, in the screen's coordinates */
 	struct box outline; /* with border and frame */
 	enum role role;
 	bool managed, answers_ping, accepts_delete;
 	char *title, *class; /* valid UTF-8, chosen by the guest; NULL if it has none */
-	const char *kind; /* see target_classify() */
+	const char *kind;    /* see target_classify() */
 };
 
 /* Starts zeroed, but for the connection. */

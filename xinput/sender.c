@@ -43,8 +43,8 @@ static int lose_server(Display *display)
 	connection_lost();
 }
 
-struct sender *sender_open(
-    const struct arguments *arguments, const char *action, const cJSON *parameters, int64_t allowance)
+struct sender *sender_open(const struct arguments *arguments, const char *action,
+    const cJSON *parameters, int64_t allowance)
 {
 	struct sender *sender = &the_sender;
 	struct selection selection = target_selection(arguments, "main");
@@ -94,7 +94,8 @@ static bool has_focus(const struct sender *sender)
 void sender_focus(struct sender *sender)
 {
 	/* A menu holds the keyboard by a grab, and closes if the focus moves. */
-	if (sender->target->role == ROLE_ROOT || sender->target->role == ROLE_POPUP || has_focus(sender))
+	if (sender->target->role == ROLE_ROOT || sender->target->role == ROLE_POPUP ||
+	    has_focus(sender))
 		return;
 	XSetInputFocus(sender->display, sender->target->id, RevertToParent, CurrentTime);
 	if (!has_focus(sender))
@@ -117,28 +118,33 @@ void sender_button(struct sender *sender, unsigned int button, bool down)
 void sender_message(struct sender *sender, enum atom type, long mask, const long data[5])
 {
 	const struct window *target = sender->target;
-	XEvent event = { .xclient = { .type = ClientMessage, .window = target->id,
-			     .message_type = sender->scene.atoms[type], .format = 32 } };
+	XEvent event = { .xclient = { .type = ClientMessage,
+			     .window = target->id,
+			     .message_type = sender->scene.atoms[type],
+			     .format = 32 } };
 
 	for (int i = 0; i < 5; i++)
 		event.xclient.data.l[i] = data[i];
-	XSendEvent(sender->display, mask ? sender->scene.roots[target->screen].id : target->id, False,
-	    mask, &event);
+	XSendEvent(sender->display, mask ? sender->scene.roots[target->screen].id : target->id,
+	    False, mask, &event);
 }
 
 bool sender_next_event(struct sender *sender, int64_t deadline, XEvent *event)
 {
-	enum display_wake wake = display_next_event(sender->display, sender->signals, deadline, event);
+	enum display_wake wake =
+	    display_next_event(sender->display, sender->signals, deadline, event);
 
 	if (wake == WOKE_DESCRIPTOR || readable_by(sender->signals, 0))
-		die(EXIT_REFUSED, "interrupted", "stopped by a signal; part of the input may have been sent");
+		die(EXIT_REFUSED, "interrupted",
+		    "stopped by a signal; part of the input may have been sent");
 	return wake == WOKE_EVENT;
 }
 
 void sender_sync(struct sender *sender)
 {
 	if (!display_sync(sender->display))
-		die(EXIT_REFUSED, "rejected", "the X server rejected part of the input; is %s gone?",
+		die(EXIT_REFUSED, "rejected",
+		    "the X server rejected part of the input; is %s gone?",
 		    window_wording(sender->target));
 }
 

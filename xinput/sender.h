@@ -20,8 +20,8 @@ struct sender {
 };
 
 /* States the request, connects and finds the target. allowance extends the time limit. */
-struct sender *sender_open(
-    const struct arguments *arguments, const char *action, const cJSON *parameters, int64_t allowance);
+struct sender *sender_open(const struct arguments *arguments, const char *action,
+    const cJSON *parameters, int64_t allowance);
 /* Returns once the intent is recorded. Nothing may be sent before. */
 void sender_commit(struct sender *sender);
 /* Gives the target the focus unless it has it, and reads that back. */

@@ -131,8 +131,8 @@ static char *offer_candidates(const struct selection *selection, const struct sc
 	return count ? list_join(&worded, ", ") : copy_string("none");
 }
 
-void target_refuse(
-    const struct selection *selection, const struct scene *scene, const char *code, const char *problem)
+void target_refuse(const struct selection *selection, const struct scene *scene, const char *code,
+    const char *problem)
 {
 	die(EXIT_REFUSED, code, "no %s %s; visible windows: %s", target_wording(selection), problem,
 	    offer_candidates(NULL, scene));
@@ -169,8 +169,8 @@ const struct window *target_require(const struct selection *selection, struct sc
 	return found;
 }
 
-const struct window *target_next_cover(
-    const struct scene *scene, const struct window *target, struct box box, const struct window *after)
+const struct window *target_next_cover(const struct scene *scene, const struct window *target,
+    struct box box, const struct window *after)
 {
 	if (target->role == ROLE_ROOT)
 		return NULL;
@@ -181,7 +181,8 @@ const struct window *target_next_cover(
 	return NULL;
 }
 
-bool target_owns_popup(const struct scene *scene, const struct window *target, const struct window *window)
+bool target_owns_popup(
+    const struct scene *scene, const struct window *target, const struct window *window)
 {
 	return window->role == ROLE_POPUP && !((window->id ^ target->id) & scene->client_mask);
 }
@@ -193,7 +194,8 @@ cJSON *window_json(const struct window *window)
 	json_set_string(object, "window_kind", window->kind);
 	json_set_integer(object, "window_id", window->id);
 	json_set_string(object, "window_title", window->title);
-	json_set_integer(json_set(object, "window_geometry", box_json(window->area)), "screen", window->screen);
+	json_set_integer(
+	    json_set(object, "window_geometry", box_json(window->area)), "screen", window->screen);
 	return object;
 }
 

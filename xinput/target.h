@@ -7,8 +7,8 @@
 #include "xinput/scene.h"
 
 #define TARGET_OPTIONS "window-kind= title= window= root screen-number= define-kind= timeout= "
-#define TARGET_USAGE \
-	"TARGET: --window-kind KIND, --title REGEX, --window ID, --root, --screen-number N,\n" \
+#define TARGET_USAGE                                                                               \
+	"TARGET: --window-kind KIND, --title REGEX, --window ID, --root, --screen-number N,\n"     \
 	"        --define-kind KIND=REGEX, --timeout S"
 
 struct kind_rule {
@@ -38,16 +38,17 @@ const struct window *target_find(const struct selection *selection, struct scene
 /* The same, but dies, listing what there is, if nothing matches. */
 const struct window *target_require(const struct selection *selection, struct scene *scene);
 /* Dies with this code: "no SELECTION" and the circumstance, then the windows that there are. */
-_Noreturn void target_refuse(
-    const struct selection *selection, const struct scene *scene, const char *code, const char *problem);
+_Noreturn void target_refuse(const struct selection *selection, const struct scene *scene,
+    const char *code, const char *problem);
 /* "main window with a title matching ..." */
 char *target_wording(const struct selection *selection);
 
 /* The next window above after (NULL to begin) that hides part of box, in screen coordinates. */
-const struct window *target_next_cover(
-    const struct scene *scene, const struct window *target, struct box box, const struct window *after);
+const struct window *target_next_cover(const struct scene *scene, const struct window *target,
+    struct box box, const struct window *after);
 /* Whether window is a menu or tip of the client that owns target. */
-bool target_owns_popup(const struct scene *scene, const struct window *target, const struct window *window);
+bool target_owns_popup(
+    const struct scene *scene, const struct window *target, const struct window *window);
 
 /* window_kind, window_id, window_title and window_geometry. */
 cJSON *window_json(const struct window *window);

@@ -23,7 +23,8 @@ int main(int argc, char **argv)
 
 	for (size_t i = 0; i < count; i++)
 		if (target_matches(&selection, &listed[i]))
-			json_set_string(json_append(windows, window_json(&listed[i])), "window_class", listed[i].class);
+			json_set_string(json_append(windows, window_json(&listed[i])),
+			    "window_class", listed[i].class);
 	json_print(result);
 	return EXIT_DONE;
 }

@@ -13,17 +13,18 @@ enum { STRIP_BYTES = 96 << 10, IN_FLIGHT = 2 };
 struct view capture_view(const struct scene *scene, const struct window *target, struct box region)
 {
 	struct box whole = { 0, 0, target->area.width, target->area.height };
-	struct box screen = box_shift(scene->roots[target->screen].area, -target->area.x, -target->area.y);
+	struct box screen =
+	    box_shift(scene->roots[target->screen].area, -target->area.x, -target->area.y);
 	struct view view = { .wanted = box_is_empty(region) ? whole : region };
 
 	if (!box_equal(box_intersect(view.wanted, whole), view.wanted))
-		die(EXIT_USAGE, "outside-window", "the region %d,%d,%d,%d is not inside %s, which is %dx%d",
-		    region.x, region.y, region.width, region.height, window_wording(target), whole.width,
-		    whole.height);
+		die(EXIT_USAGE, "outside-window",
+		    "the region %d,%d,%d,%d is not inside %s, which is %dx%d", region.x, region.y,
+		    region.width, region.height, window_wording(target), whole.width, whole.height);
 	view.shown = box_intersect(view.wanted, screen);
 	if (box_is_empty(view.shown))
-		die(EXIT_REFUSED, "off-screen", "that part of %s is off the screen; move the window",
-		    window_wording(target));
+		die(EXIT_REFUSED, "off-screen",
+		    "that part of %s is off the screen; move the window", window_wording(target));
 	return view;
 }
 
@@ -40,28 +41,30 @@ void capture_thaw(const struct scene *scene)
 
 static const xcb_visualtype_t *root_visual(const xcb_screen_t *screen)
 {
-	for (xcb_depth_iterator_t depths = xcb_screen_allowed_depths_iterator(screen); depths.rem; xcb_depth_next(&depths))
-		for (xcb_visualtype_iterator_t visuals = xcb_depth_visuals_iterator(depths.data); visuals.rem;
-		     xcb_visualtype_next(&visuals))
+	for (xcb_depth_iterator_t depths = xcb_screen_allowed_depths_iterator(screen); depths.rem;
+	     xcb_depth_next(&depths))
+		for (xcb_visualtype_iterator_t visuals = xcb_depth_visuals_iterator(depths.data);
+		     visuals.rem; xcb_visualtype_next(&visuals))
 			if (visuals.data->visual_id == screen->root_visual)
 				return visuals.data;
 	return NULL;
 }
 
 /* The colours as a monitor would show them: those of the map that is installed now. */
-static void read_table(xcb_connection_t *connection, const xcb_screen_t *screen, uint32_t count, uint8_t (*table)[3])
+static void read_table(
+    xcb_connection_t *connection, const xcb_screen_t *screen, uint32_t count, uint8_t (*table)[3])
 {
 	xcb_list_installed_colormaps_reply_t *installed = xcb_list_installed_colormaps_reply(
 	    connection, xcb_list_installed_colormaps(connection, screen->root), NULL);
-	xcb_colormap_t map = installed && installed->cmaps_len ?
-	    xcb_list_installed_colormaps_cmaps(installed)[0] :
-	    screen->default_colormap;
+	xcb_colormap_t map = installed && installed->cmaps_len
+	    ? xcb_list_installed_colormaps_cmaps(installed)[0]
+	    : screen->default_colormap;
 	uint32_t pixels[256];
 
 	for (uint32_t i = 0; i < count; i++)
 		pixels[i] = i;
-	xcb_query_colors_reply_t *reply =
-	    xcb_query_colors_reply(connection, xcb_query_colors(connection, map, count, pixels), NULL);
+	xcb_query_colors_reply_t *reply = xcb_query_colors_reply(
+	    connection, xcb_query_colors(connection, map, count, pixels), NULL);
 
 	if (!reply || reply->colors_len != count)
 		die(EXIT_REFUSED, "unsupported", "cannot read the screen's colour map");
@@ -81,13 +84,15 @@ static struct pixel_format read_format(xcb_connection_t *connection, const xcb_s
 	static uint8_t table[256][3];
 	const xcb_setup_t *setup = xcb_get_setup(connection);
 	const xcb_visualtype_t *visual = root_visual(screen);
-	struct pixel_format format = { .big_endian = setup->image_byte_order == XCB_IMAGE_ORDER_MSB_FIRST };
+	struct pixel_format format = { .big_endian =
+					   setup->image_byte_order == XCB_IMAGE_ORDER_MSB_FIRST };
 
 	for (int i = 0; i < setup->pixmap_formats_len; i++)
 		if (xcb_setup_pixmap_formats(setup)[i].depth == screen->root_depth)
 			format.size = xcb_setup_pixmap_formats(setup)[i].bits_per_pixel / 8;
 	if (!visual || format.size < 1 || format.size > 4)
-		die(EXIT_REFUSED, "unsupported", "a screen of depth %d cannot be captured", screen->root_depth);
+		die(EXIT_REFUSED, "unsupported", "a screen of depth %d cannot be captured",
+		    screen->root_depth);
 	format.masks[0] = visual->red_mask;
 	format.masks[1] = visual->green_mask;
 	format.masks[2] = visual->blue_mask;
@@ -125,8 +130,9 @@ struct picture capture_pixels(
 
 	for (int asked = 0, taken = 0; taken < strips; taken++) {
 		for (; asked < strips && asked < taken + IN_FLIGHT; asked++) {
-			cookies[asked % IN_FLIGHT] = xcb_get_image(scene->connection, XCB_IMAGE_FORMAT_Z_PIXMAP,
-			    screen->root, (int16_t)box.x, (int16_t)(box.y + asked * rows), (uint16_t)box.width,
+			cookies[asked % IN_FLIGHT] = xcb_get_image(scene->connection,
+			    XCB_IMAGE_FORMAT_Z_PIXMAP, screen->root, (int16_t)box.x,
+			    (int16_t)(box.y + asked * rows), (uint16_t)box.width,
 			    (uint16_t)MIN(rows, box.height - asked * rows), UINT32_MAX);
 			if (asked == strips - 1)
 				capture_thaw(scene);
@@ -136,7 +142,8 @@ struct picture capture_pixels(
 		xcb_flush(scene->connection);
 		take_strip(scene, cookies[taken % IN_FLIGHT], &format, &picture, top, height);
 		if (hash)
-			sha256_add(hash, picture_row(&picture, top), picture_stride(&picture) * (size_t)height);
+			sha256_add(hash, picture_row(&picture, top),
+			    picture_stride(&picture) * (size_t)height);
 	}
 	return picture;
 }

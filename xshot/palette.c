@@ -43,7 +43,8 @@ static bool index_pixels(const struct picture *picture, struct png_rows *rows, u
 			continue;
 		}
 		for (size_t x = 0; x < width; x++, pixel += 3) {
-			if ((x == 0 || memcmp(pixel, pixel - 3, 3) != 0) && (value = look_up(&index, rows, pixel)) < 0)
+			if ((x == 0 || memcmp(pixel, pixel - 3, 3) != 0) &&
+			    (value = look_up(&index, rows, pixel)) < 0)
 				return false;
 			indices[x] = (uint8_t)value;
 		}
@@ -75,7 +76,9 @@ struct png_rows palette_reduce(const struct picture *picture)
 
 	if (!index_pixels(picture, &rows, indices)) {
 		free(indices);
-		return (struct png_rows){ .depth = 8, .bytes = picture->rgb, .stride = picture_stride(picture) };
+		return (struct png_rows){
+			.depth = 8, .bytes = picture->rgb, .stride = picture_stride(picture)
+		};
 	}
 	while ((1U << rows.depth) < rows.colour_count)
 		rows.depth *= 2;

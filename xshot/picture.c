@@ -8,11 +8,14 @@
 
 struct picture picture_make(int64_t width, int64_t height)
 {
-	if (width > PICTURE_SIDE_LIMIT || height > PICTURE_SIDE_LIMIT || width * height > PICTURE_PIXEL_LIMIT)
+	if (width > PICTURE_SIDE_LIMIT || height > PICTURE_SIDE_LIMIT ||
+	    width * height > PICTURE_PIXEL_LIMIT)
 		die(EXIT_USAGE, "too-large",
-		    "a picture of %" PRId64 "x%" PRId64 " is past the limit of %d a side and %d megapixels",
+		    "a picture of %" PRId64 "x%" PRId64
+		    " is past the limit of %d a side and %d megapixels",
 		    width, height, PICTURE_SIDE_LIMIT, PICTURE_PIXEL_LIMIT >> 20);
-	return (struct picture){ (int)width, (int)height, allocate((size_t)(3 * width * height) + 16, 1) };
+	return (struct picture){ (int)width, (int)height,
+		allocate((size_t)(3 * width * height) + 16, 1) };
 }
 
 size_t picture_stride(const struct picture *picture)
@@ -54,5 +57,6 @@ struct box picture_difference(const struct picture *before, const struct picture
 	}
 	if (top < 0)
 		return (struct box){ 0 };
-	return (struct box){ (int)(left / 3), top, (int)(right / 3 - left / 3 + 1), bottom - top + 1 };
+	return (
+	    struct box){ (int)(left / 3), top, (int)(right / 3 - left / 3 + 1), bottom - top + 1 };
 }

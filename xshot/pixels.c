@@ -27,7 +27,8 @@ static uint8_t channel(uint32_t pixel, uint32_t mask)
 	return mask ? (uint8_t)(((uint64_t)(pixel & mask) * 255 + mask / 2) / mask) : 0;
 }
 
-void pixels_to_rgb(const struct pixel_format *format, const uint8_t *pixels, size_t count, uint8_t *rgb)
+void pixels_to_rgb(
+    const struct pixel_format *format, const uint8_t *pixels, size_t count, uint8_t *rgb)
 {
 	if (is_bgrx(format)) {
 		convert_bgrx(pixels, count, rgb);
@@ -39,6 +40,7 @@ void pixels_to_rgb(const struct pixel_format *format, const uint8_t *pixels, siz
 		for (size_t i = 0; i < format->size; i++)
 			pixel = pixel << 8 | pixels[format->big_endian ? i : format->size - 1 - i];
 		for (int i = 0; i < 3; i++)
-			*rgb++ = format->table ? format->table[pixel & 0xff][i] : channel(pixel, format->masks[i]);
+			*rgb++ = format->table ? format->table[pixel & 0xff][i]
+					       : channel(pixel, format->masks[i]);
 	}
 }

@@ -14,4 +14,5 @@ struct pixel_format {
 };
 
 /* May write one byte past the last pixel. */
-void pixels_to_rgb(const struct pixel_format *format, const uint8_t *pixels, size_t count, uint8_t *rgb);
+void pixels_to_rgb(
+    const struct pixel_format *format, const uint8_t *pixels, size_t count, uint8_t *rgb);

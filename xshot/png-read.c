@@ -47,7 +47,8 @@ struct picture png_decode(const struct buffer *file, const char *name)
 	/* Only the pixels matter, and compressed text chunks can be made enormous. */
 	png_set_keep_unknown_chunks(png, PNG_HANDLE_CHUNK_NEVER, NULL, -1);
 	png_read_info(png, info);
-	struct picture picture = picture_make(png_get_image_width(png, info), png_get_image_height(png, info));
+	struct picture picture =
+	    picture_make(png_get_image_width(png, info), png_get_image_height(png, info));
 
 	png_set_expand(png);
 	png_set_scale_16(png);

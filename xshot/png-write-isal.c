@@ -24,12 +24,15 @@ static void append_chunk(struct buffer *out, const char *type, const void *bytes
 	append_word(out, length);
 	buffer_append_string(out, type);
 	buffer_append(out, bytes, length);
-	append_word(out, crc32_gzip_refl(0, (const uint8_t *)out->data + out->length - length - 4, length + 4));
+	append_word(out,
+	    crc32_gzip_refl(0, (const uint8_t *)out->data + out->length - length - 4, length + 4));
 }
 
-static void append_header(struct buffer *out, const struct picture *picture, const struct png_rows *rows)
+static void append_header(
+    struct buffer *out, const struct picture *picture, const struct png_rows *rows)
 {
-	const uint8_t form[5] = { (uint8_t)rows->depth, rows->colour_count ? COLOUR_PALETTE : COLOUR_RGB };
+	const uint8_t form[5] = { (uint8_t)rows->depth,
+		rows->colour_count ? COLOUR_PALETTE : COLOUR_RGB };
 	struct buffer header = { 0 };
 
 	append_word(&header, (size_t)picture->width);
@@ -43,7 +46,8 @@ static void append_header(struct buffer *out, const struct picture *picture, con
 }
 
 /* In fixed steps, which compilers turn into vector instructions at -O2. */
-static void subtract(uint8_t *restrict out, const uint8_t *restrict row, const uint8_t *restrict above, size_t length)
+static void subtract(uint8_t *restrict out, const uint8_t *restrict row,
+    const uint8_t *restrict above, size_t length)
 {
 	size_t at = 0;
 
@@ -77,7 +81,8 @@ static void deflate_block(struct buffer *out, struct isal_zstream *stream)
 			die(EXIT_SYSTEM, "system", "cannot compress the picture");
 		if (stream->avail_out < sizeof(deflated))
 			append_chunk(out, "IDAT", deflated, sizeof(deflated) - stream->avail_out);
-	} while (stream->end_of_stream ? stream->internal_state.state != ZSTATE_END : stream->avail_in > 0);
+	} while (stream->end_of_stream ? stream->internal_state.state != ZSTATE_END
+				       : stream->avail_in > 0);
 }
 
 struct buffer png_encode(const struct picture *picture)

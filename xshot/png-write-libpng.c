@@ -33,9 +33,9 @@ struct buffer png_encode(const struct picture *picture)
 	png_set_write_fn(png, &out, append, flush);
 	png_set_compression_level(png, 2);
 	png_set_filter(png, 0, rows.colour_count ? PNG_FILTER_NONE : PNG_FILTER_UP);
-	png_set_IHDR(png, info, (png_uint_32)picture->width, (png_uint_32)picture->height, rows.depth,
-	    rows.colour_count ? PNG_COLOR_TYPE_PALETTE : PNG_COLOR_TYPE_RGB, PNG_INTERLACE_NONE,
-	    PNG_COMPRESSION_TYPE_DEFAULT, PNG_FILTER_TYPE_DEFAULT);
+	png_set_IHDR(png, info, (png_uint_32)picture->width, (png_uint_32)picture->height,
+	    rows.depth, rows.colour_count ? PNG_COLOR_TYPE_PALETTE : PNG_COLOR_TYPE_RGB,
+	    PNG_INTERLACE_NONE, PNG_COMPRESSION_TYPE_DEFAULT, PNG_FILTER_TYPE_DEFAULT);
 	if (rows.colour_count)
 		png_set_PLTE(png, info, (png_const_colorp)rows.colours, (int)rows.colour_count);
 	png_write_info(png, info);

@@ -60,7 +60,8 @@ static struct output open_output(const struct arguments *arguments)
 	return (struct output){ mkostemp(temporary, O_CLOEXEC), path };
 }
 
-static void describe(cJSON *result, const struct picture *picture, struct digest pixels, const struct buffer *png)
+static void describe(
+    cJSON *result, const struct picture *picture, struct digest pixels, const struct buffer *png)
 {
 	json_set_integer(result, "width", picture->width);
 	json_set_integer(result, "height", picture->height);
@@ -69,7 +70,8 @@ static void describe(cJSON *result, const struct picture *picture, struct digest
 	json_set_string(result, "pixel_sha256", pixels.text);
 }
 
-static void describe_view(cJSON *result, const struct scene *scene, const struct window *target, struct view view)
+static void describe_view(
+    cJSON *result, const struct scene *scene, const struct window *target, struct view view)
 {
 	struct box on_screen = box_shift(view.shown, target->area.x, target->area.y);
 	const struct window *cover = NULL;
@@ -78,7 +80,8 @@ static void describe_view(cJSON *result, const struct scene *scene, const struct
 	json_set_bool(result, "clipped", !box_equal(view.shown, view.wanted));
 	cJSON *covers = json_set(result, "covered_by", json_array());
 
-	for (int i = 0; i < COVERS_LISTED && (cover = target_next_cover(scene, target, on_screen, cover)); i++)
+	for (int i = 0;
+	     i < COVERS_LISTED && (cover = target_next_cover(scene, target, on_screen, cover)); i++)
 		json_append(covers, window_json(cover));
 }
 

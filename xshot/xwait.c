@@ -20,7 +20,8 @@ enum { WAIT_MS = 30000, SERVER_GRACE_MS = 1000 };
 enum condition { WINDOW, ANY_WINDOW, GONE, SECONDS, STABLE, CHANGED };
 
 static const struct syntax syntax = {
-	"xwait [--any | --gone | --seconds S | --stable-for S | --changed-from PNG] [--region X,Y,W,H] [TARGET]\n" TARGET_USAGE,
+	"xwait [--any | --gone | --seconds S | --stable-for S | --changed-from PNG] [--region "
+	"X,Y,W,H] [TARGET]\n" TARGET_USAGE,
 	TARGET_OPTIONS "any gone seconds= stable-for= changed-from= region=", 0
 };
 
@@ -34,15 +35,16 @@ struct waiter {
 	Display *display;
 	struct scene scene;
 	const struct window *target; /* at the last look, or NULL */
-	struct picture frame; /* the reference, or the last that was seen */
-	struct box change; /* how the last look differed from the frame before */
+	struct picture frame;        /* the reference, or the last that was seen */
+	struct box change;           /* how the last look differed from the frame before */
 	int damage_event;
 	Damage *damage; /* one a screen */
 };
 
 static void read_condition(struct waiter *waiter, const struct arguments *arguments)
 {
-	static const char *const options[] = { "--any", "--gone", "--seconds", "--stable-for", "--changed-from", NULL };
+	static const char *const options[] = { "--any", "--gone", "--seconds", "--stable-for",
+		"--changed-from", NULL };
 	const char *option = option_choice(arguments, options);
 	const char *value = option ? option_value(arguments, option, NULL) : NULL;
 	const char *region = option_value(arguments, "--region", NULL);
@@ -60,7 +62,8 @@ static void read_condition(struct waiter *waiter, const struct arguments *argume
 
 		drop_capabilities();
 		waiter->frame = png_decode(&file, "the file of --changed-from");
-		json_set_string(waiter->parameters, "pixel_sha256", picture_digest(&waiter->frame).text);
+		json_set_string(
+		    waiter->parameters, "pixel_sha256", picture_digest(&waiter->frame).text);
 	}
 	if (region && waiter->condition < STABLE)
 		die_usage("--region needs --stable-for or --changed-from");
@@ -81,7 +84,8 @@ static void watch_pixels(struct waiter *waiter)
 	waiter->damage_event += XDamageNotify;
 	waiter->damage = allocate((size_t)screens, sizeof(*waiter->damage));
 	for (int i = 0; i < screens; i++)
-		waiter->damage[i] = XDamageCreate(waiter->display, RootWindow(waiter->display, i), XDamageReportBoundingBox);
+		waiter->damage[i] = XDamageCreate(
+		    waiter->display, RootWindow(waiter->display, i), XDamageReportBoundingBox);
 }
 
 /* Menus and splash screens do not count as a program's window, unless they are asked for. */
@@ -94,7 +98,8 @@ static const struct window *find_any(struct waiter *waiter)
 		const struct window *window = &waiter->scene.windows[i];
 
 		if (target_matches(selection, window) &&
-		    (selection->kind || selection->title || selection->id || window->role <= ROLE_DIALOG))
+		    (selection->kind || selection->title || selection->id ||
+			window->role <= ROLE_DIALOG))
 			return window;
 	}
 	return NULL;
@@ -127,7 +132,9 @@ static void look(struct waiter *waiter)
 		return;
 	}
 	scene_read(&waiter->scene);
-	waiter->target = waiter->condition == WINDOW ? target_find(&waiter->selection, &waiter->scene) : find_any(waiter);
+	waiter->target = waiter->condition == WINDOW
+	    ? target_find(&waiter->selection, &waiter->scene)
+	    : find_any(waiter);
 }
 
 static bool is_news(const struct waiter *waiter, const XEvent *event)
@@ -137,7 +144,8 @@ static bool is_news(const struct waiter *waiter, const XEvent *event)
 	XRectangle area = ((const XDamageNotifyEvent *)event)->area;
 
 	return waiter->target &&
-	    !box_is_empty(box_intersect(waiter->target->area, (struct box){ area.x, area.y, area.width, area.height }));
+	    !box_is_empty(box_intersect(
+		waiter->target->area, (struct box){ area.x, area.y, area.width, area.height }));
 }
 
 /* False if the deadline comes first. One look will answer everything that is queued. */
@@ -168,9 +176,10 @@ static bool wait_until(struct waiter *waiter, int64_t deadline)
 			rest_ends = NO_DEADLINE;
 		else if (waiter->condition == STABLE && (changed || rest_ends == NO_DEADLINE))
 			rest_ends = clock_now() + waiter->duration;
-		if (waiter->condition == STABLE ? now >= rest_ends :
-			waiter->condition == CHANGED ? changed :
-			waiter->condition == GONE ? !waiter->target : waiter->target != NULL)
+		if (waiter->condition == STABLE        ? now >= rest_ends
+			: waiter->condition == CHANGED ? changed
+			: waiter->condition == GONE    ? !waiter->target
+						       : waiter->target != NULL)
 			return true;
 		if (last)
 			return false;
@@ -184,11 +193,13 @@ static noreturn void time_out(const struct waiter *waiter)
 	const char *after = format("after %g s", (double)waiter->timeout / 1000);
 
 	if (!waiter->target)
-		target_refuse(&waiter->selection, &waiter->scene, "timeout", format("had appeared %s", after));
+		target_refuse(&waiter->selection, &waiter->scene, "timeout",
+		    format("had appeared %s", after));
 	die_add_details(json_compact(window_json(waiter->target)));
 	die(EXIT_REFUSED, "timeout", "%s %s %s", window_wording(waiter->target),
-	    waiter->condition == GONE ? "was still there" :
-		waiter->condition == CHANGED ? "had not changed" : "had not come to rest",
+	    waiter->condition == GONE          ? "was still there"
+		: waiter->condition == CHANGED ? "had not changed"
+					       : "had not come to rest",
 	    after);
 }
 
@@ -200,14 +211,16 @@ int main(int argc, char **argv)
 	options_expect(&arguments, 0, 0);
 	option_choice(&arguments, WORDS("--root", "--any", "--gone"));
 	read_condition(&waiter, &arguments);
-	waiter.selection = target_selection(&arguments, waiter.condition == ANY_WINDOW ? NULL : "main");
+	waiter.selection =
+	    target_selection(&arguments, waiter.condition == ANY_WINDOW ? NULL : "main");
 	if (waiter.duration > waiter.timeout)
 		die_usage("--timeout is shorter than the time to wait");
 	int64_t started = clock_now();
 
 	attended_request("wait", waiter.parameters, waiter.timeout + SERVER_GRACE_MS);
 	waiter.display = display_open(waiter.timeout + SERVER_GRACE_MS);
-	waiter.scene = (struct scene){ .connection = XGetXCBConnection(waiter.display), .watch = true };
+	waiter.scene =
+	    (struct scene){ .connection = XGetXCBConnection(waiter.display), .watch = true };
 	if (waiter.condition >= STABLE)
 		watch_pixels(&waiter);
 	if (waiter.condition == SECONDS)

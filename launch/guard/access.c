@@ -1,0 +1,76 @@
+/* Who can get at the server. */
+#include "launch/guard/guard.h"
+
+#include <fcntl.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "launch/proc.h"
+#include "lib/file.h"
+#include "lib/text.h"
+
+enum { SETUP_FAILED = 0, SOCKET_ADDRESS = 1, SOCKET_STATE = 3, SOCKET_INODE = 9 };
+
+#define STATE_LISTEN "0A"
+
+/* The server has a network of its own, so a connection attempt from ours would prove nothing. */
+void guard_no_tcp(cJSON *facts, const char *socket)
+{
+	struct list descriptors = { 0 }, held = { 0 };
+	pid_t server;
+
+	close(proc_connect(socket, &server));
+	if (!list_folder(AT_FDCWD, format("/proc/%d/fd", server), &descriptors))
+		guard_fail("the X server's process cannot be inspected, so it may listen on TCP");
+	for (size_t i = 0; i < descriptors.count; i++) {
+		const char *target = proc_link(server, format("fd/%s", descriptors.items[i]));
+
+		if (target)
+			list_add(&held, target);
+	}
+	if (!held.count)
+		guard_fail("the X server's descriptors cannot be read, so it may listen on TCP");
+	list_sort(&held);
+	for (const char *const *table = WORDS("net/tcp", "net/tcp6"); *table; table++) {
+		struct list lines = proc_lines(server, *table, text_equal(*table, "net/tcp6"));
+
+		for (size_t i = 1; i < lines.count; i++) {
+			const char *port = strchr(proc_field(lines.items[i], SOCKET_ADDRESS), ':');
+
+			if (port &&
+			    text_equal(proc_field(lines.items[i], SOCKET_STATE), STATE_LISTEN) &&
+			    list_sorted_contains(&held,
+				format("socket:[%s]", proc_field(lines.items[i], SOCKET_INODE))))
+				guard_fail("the X server listens on TCP port %ld; start it with "
+					   "-nolisten tcp",
+				    strtol(port + 1, NULL, 16));
+		}
+	}
+	json_set_bool(facts, "listens_on_tcp", false);
+}
+
+static void expect_refusal(const char *socket, const char *setup, size_t length, const char *who)
+{
+	pid_t server;
+	int connection = proc_connect(socket, &server);
+	char answer;
+
+	if (!write_all(connection, setup, length) || read(connection, &answer, 1) != 1)
+		guard_fail("the X server did not answer %s", who);
+	if (answer != SETUP_FAILED)
+		guard_fail("the X server admits %s; start it with -auth, and without -ac", who);
+	close(connection);
+}
+
+/* By hand, because the libraries would supply the cookie. */
+void guard_cookie_required(cJSON *facts, const char *socket)
+{
+	static const char without[] = "l\0\13\0\0\0\0\0\0\0\0\0";
+	static const char wrong[] =
+	    "l\0\13\0\0\0\22\0\20\0\0\0MIT-MAGIC-COOKIE-1\0\0not-the-real-one";
+
+	expect_refusal(socket, without, sizeof(without) - 1, "a client without a cookie");
+	expect_refusal(socket, wrong, sizeof(wrong) - 1, "a client with the wrong cookie");
+	json_set_bool(facts, "cookie_required", true);
+}

@@ -1,0 +1,28 @@
+/* xvfb-guard's checks. Each adds what it observed to facts, or dies. */
+#pragma once
+
+#include <sys/types.h>
+#include <xcb/xcb.h>
+
+#include "lib/die.h"
+#include "lib/json.h"
+
+#define guard_fail(...) die(EXIT_REFUSED, "x-check-failed", __VA_ARGS__)
+
+/* These two need no X connection. */
+void guard_no_tcp(cJSON *facts, const char *socket);
+void guard_cookie_required(cJSON *facts, const char *socket);
+
+/* For each keycode, the row that it is to be in, or -1; and which rows are given. */
+struct modifier_wish {
+	int rows[256];
+	unsigned int given;
+};
+
+/* From values like mod2=113,77. */
+struct modifier_wish guard_read_modifiers(const struct list *values);
+void guard_set_modifiers(
+    cJSON *facts, xcb_connection_t *connection, const struct modifier_wish *wish);
+
+/* A reply, or death: a server that does not answer has not passed. */
+NEVER_NULL void *guard_reply(void *reply);

@@ -1,0 +1,25 @@
+/* What happened to a generation, and the verdict on it. Pure. */
+#pragma once
+
+#include <stdbool.h>
+
+#include "lib/json.h"
+
+/* Starts zeroed. */
+struct ending {
+	const char *program;
+	bool was_ready; /* every gate had passed */
+	bool stop_requested, timed_out;
+	bool guest_started, guest_ended, x_server_died, tree_ended, processes_gone;
+	int exec_error; /* an errno, if the program could not be run */
+	bool killed;    /* by a signal, whose number is then in status */
+	int status;
+	bool signalled; /* we asked it to end while it still ran */
+	bool forced;    /* and then had to kill it */
+	cJSON *failure; /* the error of a step or a gate */
+};
+
+/* The final fields of the run record. */
+cJSON *ending_facts(const struct ending *ending);
+/* The logs that may explain a failure, the likeliest first; NULL-terminated. */
+const char *const *ending_logs(const struct ending *ending);

@@ -1,0 +1,233 @@
+/*
+ * session-keeper: see one generation through. It stages, starts the tree, holds the guest until
+ * its sandbox is seen to be sound, waits, and records the end. s6 does the supervising.
+ */
+#include <errno.h>
+#include <fcntl.h>
+#include <limits.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <sys/file.h>
+#include <sys/param.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "launch/guest-protocol.h"
+#include "launch/keeper/keeper.h"
+#include "launch/log-reader.h"
+#include "launch/records.h"
+#include "launch/summary.h"
+#include "lib/clock.h"
+#include "lib/die.h"
+#include "lib/file.h"
+#include "lib/number.h"
+#include "lib/options.h"
+#include "lib/path.h"
+#include "lib/session-folder.h"
+#include "lib/text.h"
+
+enum { OLD_TREE_MS = 10000, FAILED_START_GRACE_MS = 1000, WAITER_GRACE_MS = 3000 };
+
+static const struct syntax syntax = {
+	"session-keeper [--notify-fd N] [--detach] DIR < CONFIGURATION", "notify-fd= detach", 0
+};
+
+static void claim(struct keeper *keeper)
+{
+	keeper->folder = session_folder_create(keeper->path);
+	int own = session_folder_lock_file(keeper->folder, KEEPER_LOCK);
+
+	if (own < 0 ||
+	    (keeper->tree_lock = session_folder_lock_file(keeper->folder, TREE_LOCK)) < 0)
+		die_system("cannot write in %s", keeper->path);
+	if (fcntl(own, F_SETLK, &(struct flock){ .l_type = F_WRLCK }) < 0) {
+		if (errno != EAGAIN && errno != EACCES)
+			die_system("cannot lock %s", keeper->path);
+		die(EXIT_REFUSED, "already-running",
+		    "session \"%s\" is running; stop it, or choose another with --session",
+		    path_name(keeper->path));
+	}
+	if (!lock_by(keeper->tree_lock, LOCK_EX, clock_now() + OLD_TREE_MS))
+		die_system("the last generation's processes have not ended");
+}
+
+static void begin(struct keeper *keeper)
+{
+	cJSON *facts = json_object(), *provenance = json_set(facts, "provenance", json_object());
+
+	json_set_integer(facts, "supervisor_pid", getpid());
+	json_set_string(provenance, "version", VERSION);
+	json_set(provenance, "configuration", json_copy(keeper->configuration));
+	keeper->generation =
+	    json_integer(change_record("begin", keeper->path, facts), "generation", 0);
+	keeper->log = openat(keeper->folder,
+	    format(SESSION_LOGS "/%s/supervisor.log", generation_name(keeper->generation)),
+	    O_WRONLY | O_APPEND | O_CREAT | O_CLOEXEC, 0600);
+	if (keeper->log < 0)
+		die_system("cannot make a log in %s", keeper->path);
+}
+
+static bool await_guest(struct keeper *keeper, bool started, int64_t deadline)
+{
+	while (!keeper_must_end(keeper) &&
+	    !(started ? keeper->ending.guest_started : keeper->guest_init != 0))
+		keeper->ending.timed_out = keeper_await(keeper, -1, deadline) == WOKE_DEADLINE;
+	return !keeper_must_end(keeper);
+}
+
+/* The program runs only once the kernel's account of its sandbox is on disk, and is good. */
+static bool release_guest(struct keeper *keeper, int64_t deadline)
+{
+	if (!await_guest(keeper, false, deadline))
+		return false;
+	struct command probe = { .words = WORDS(path_installed(BIN_FOLDER "/recordctl"), "note",
+				     keeper->path, "sandbox",
+				     path_installed(LIBEXEC_FOLDER "/sandbox-probe"),
+				     format("%d", keeper->guest_init)) };
+
+	if (!keeper_run(keeper, &probe, deadline))
+		return false;
+	keeper_tell_guest(keeper, GUEST_GO, 0);
+	return await_guest(keeper, true, deadline);
+}
+
+/* Returns the window, or an empty object if none is wanted; NULL if none came. */
+static cJSON *await_window(struct keeper *keeper, int64_t deadline)
+{
+	const cJSON *ready = json_get(keeper->configuration, "ready");
+	struct list words = { 0 };
+
+	if (cJSON_IsFalse(json_get(ready, "window")))
+		return json_object();
+	LIST_ADD(&words, SCRATCH_PROGRAMS "/xwait", "--any", "--timeout",
+	    format("%.3f", (double)MAX(deadline - clock_now(), 0) / 1000));
+	add_kind_options(&words, keeper->configuration);
+	if (json_string(ready, "window_kind"))
+		LIST_ADD(&words, "--window-kind", json_string(ready, "window_kind"));
+	if (json_string(ready, "title"))
+		LIST_ADD(&words, "--title", json_string(ready, "title"));
+	struct command waiter = { .words = words.items,
+		.environment = WORDS(JOINED_ENVIRONMENT),
+		.namespaces = keeper->holder.pidfd };
+	cJSON *window = keeper_run(keeper, &waiter, deadline + WAITER_GRACE_MS),
+	      *failure = keeper->ending.failure;
+
+	if (text_equal(json_string(failure, "error"), "timeout")) {
+		json_set_string(failure, "error", "no-window");
+		json_set_string(failure, "message",
+		    format("%s is running, but %s; see --timeout", keeper->ending.program,
+			json_string(failure, "message")));
+	}
+	return window;
+}
+
+/* Returns the record, once it says "running"; NULL if it never will. */
+static cJSON *start(struct keeper *keeper)
+{
+	const cJSON *prepared = keeper_stage(keeper), *window = NULL;
+	int64_t deadline = clock_now() + json_integer(keeper->configuration, "start_timeout_ms", 0);
+
+	if (!prepared || !tree_start(keeper, prepared, deadline) ||
+	    !release_guest(keeper, deadline) || !(window = await_window(keeper, deadline)))
+		return NULL;
+	cJSON *facts = json_object();
+
+	json_set_string(facts, "status", "running");
+	json_set_string(facts, "ready_at", clock_utc().text);
+	json_set_integer(facts, "namespace_pid", keeper->holder.pid);
+	json_merge(json_set(facts, "window", json_object()), window,
+	    WORDS("window_kind", "window_id", "window_title", "window_geometry"));
+	keeper->ending.was_ready = true;
+	return change_record("set", keeper->path, facts);
+}
+
+static void announce(struct keeper *keeper, const cJSON *record, bool detach)
+{
+	int nowhere = open("/dev/null", O_RDWR | O_CLOEXEC);
+
+	json_print(session_summary(keeper->path, record));
+	/* Before the notification, or $(xwitness start) would wait for us to close its pipe. */
+	if (detach && (dup2(nowhere, STDOUT_FILENO) < 0 || dup2(nowhere, STDERR_FILENO) < 0))
+		die_system("cannot detach");
+	close(nowhere);
+	if (keeper->notify >= 0 &&
+	    (!write_all(keeper->notify, "\n", 1) || close(keeper->notify) < 0))
+		keeper->ending.stop_requested = true;
+	keeper->notify = -1;
+}
+
+static cJSON *conclude(struct keeper *keeper)
+{
+	struct ending *ending = &keeper->ending;
+
+	tree_stop(keeper,
+	    ending->was_ready ? keeper->stop_timeout
+			      : MIN(keeper->stop_timeout, FAILED_START_GRACE_MS));
+	/* A gate inside the tree leaves its refusal in the record. */
+	cJSON *noted =
+	    ending->was_ready ? NULL : json_get(session_folder_record(keeper->folder), "failure");
+
+	if (noted)
+		ending->failure = noted;
+	return change_record("end", keeper->path, ending_facts(ending));
+}
+
+static noreturn void report_failure(const struct keeper *keeper, const cJSON *record)
+{
+	const cJSON *failure = json_get(record, "failure");
+	const char *code = json_string(failure, "error"), *tail = "", *log = NULL;
+	cJSON *details = session_summary(keeper->path, record);
+
+	if (!code)
+		die(EXIT_REFUSED, "interrupted", "the session was stopped before it was ready");
+	for (const char *const *name = ending_logs(&keeper->ending); *name && !*tail; name++)
+		tail = log_tail(keeper->folder, keeper->generation, log = *name);
+	json_set_string(details, "log_tail", tail);
+	die_add_details(json_compact(details));
+	if (keeper->ending.was_ready)
+		die_without_json();
+	die(text_equal(code, "system") || text_equal(code, "sandbox-failed") ||
+		    text_equal(code, "x-server-died")
+		? EXIT_SYSTEM
+		: EXIT_REFUSED,
+	    code, "%s%s", json_string(failure, "message"),
+	    *tail ? format("; %s.log ends: %s", log, tail) : "");
+}
+
+int main(int argc, char **argv)
+{
+	struct arguments arguments = options_parse(&syntax, argv + (argc > 0));
+	const char *notify = option_value(&arguments, "--notify-fd", NULL);
+	struct keeper keeper = { .first_process = -1, .scratch = -1, .control = -1 };
+
+	options_expect(&arguments, 1, 1);
+	keeper.path = arguments.operands.items[0];
+	keeper.notify = notify ? require_int("--notify-fd", notify, 3, INT_MAX) : -1;
+	keeper.configuration = json_read_input("-", "the configuration");
+	keeper.ending.program =
+	    cJSON_GetStringValue(json_first(json_get(keeper.configuration, "program")));
+	keeper.stop_timeout = json_integer(keeper.configuration, "stop_timeout_ms", 0);
+	if (!keeper.ending.program || !json_string(keeper.configuration, "program_path") ||
+	    *keeper.path != '/')
+		die_usage("the directory or the configuration is not one that xwitness made");
+	if (notify && fcntl(keeper.notify, F_SETFD, FD_CLOEXEC) < 0)
+		die_usage("descriptor %s, given to --notify-fd, is not open", notify);
+
+	close_other_descriptors(&keeper.notify, 1);
+	keeper.signals = signal_descriptor((const int[]){ SIGTERM, SIGINT, SIGHUP, 0 });
+	signal(SIGPIPE, SIG_IGN);
+	umask(077);
+	claim(&keeper);
+	begin(&keeper);
+
+	const cJSON *record = start(&keeper);
+
+	if (record) {
+		announce(&keeper, record, option_given(&arguments, "--detach"));
+		keeper_await_descriptor(&keeper, -1, NO_DEADLINE);
+	}
+	record = conclude(&keeper);
+	if (!keeper.ending.was_ready || text_equal(json_string(record, "status"), "failed"))
+		report_failure(&keeper, record);
+	return keeper.ending.forced ? EXIT_FORCED : EXIT_DONE;
+}

@@ -1,0 +1,53 @@
+#include "launch/log-reader.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "launch/log-parts.h"
+#include "lib/die.h"
+#include "lib/file.h"
+#include "lib/session-folder.h"
+#include "lib/text.h"
+
+enum { TAIL_LINES = 5, TAIL_BYTES = 1000 };
+
+static void read_part(int folder, const char *path, const char *suffix, struct buffer *out)
+{
+	char *name = format("%s%s", path, suffix);
+
+	if (!read_file(folder, name, LOG_LIMIT_MOST, out) && errno != ENOENT)
+		die_system("cannot read %s", name);
+	buffer_string(out);
+	free(name);
+}
+
+struct buffer log_read(int session_folder, int64_t generation, const char *name)
+{
+	char *path = format(SESSION_LOGS "/%s/%s.log", generation_name(generation), name);
+	struct buffer text = { 0 }, dropped = { 0 };
+
+	read_part(session_folder, path, LOG_FIRST, &text);
+	read_part(session_folder, path, LOG_DROPPED, &dropped);
+	if (dropped.length)
+		buffer_append_string(&text,
+		    format("\n[xwitness: %lld bytes dropped]\n", strtoll(dropped.data, NULL, 10)));
+	read_part(session_folder, path, LOG_PREVIOUS, &text);
+	read_part(session_folder, path, "", &text);
+	return text;
+}
+
+char *log_tail(int session_folder, int64_t generation, const char *name)
+{
+	struct buffer text = log_read(session_folder, generation, name);
+	size_t end = text.length, lines = 0;
+
+	while (end > 0 && strchr(" \r\n", text.data[end - 1]))
+		end--;
+	size_t start = end;
+
+	while (start > 0 && end - start < TAIL_BYTES &&
+	    (lines += text.data[start - 1] == '\n') < TAIL_LINES)
+		start--;
+	return text_repair(text.data + start, end - start);
+}

@@ -1,0 +1,26 @@
+SESSION_SOURCES := $(addprefix launch/,programs.c records.c summary.c log-reader.c trees.c)
+
+$(call program,launch,$(BIN)/xwitness,$(wildcard launch/xwitness/*.c) $(SESSION_SOURCES), \
+	-lcjson $(SHA256_LIBS))
+$(call program,launch,$(BIN)/xvfb-guard,$(wildcard launch/guard/*.c) launch/proc.c,-lxcb -lcjson -lcap)
+$(call program,launch,$(LIBEXEC)/session-keeper,$(wildcard launch/keeper/*.c) $(SESSION_SOURCES),-lcjson)
+$(call program,launch,$(LIBEXEC)/session-ns,launch/session-ns.c launch/namespace-advice.c,)
+$(call program,launch,$(LIBEXEC)/sandbox,$(wildcard launch/sandbox/*.c) launch/trees.c,-lseccomp)
+$(call program,launch,$(LIBEXEC)/sandbox-probe,launch/sandbox-probe.c launch/proc.c,-lcjson)
+$(call program,launch,$(LIBEXEC)/guest-init,launch/guest-init.c,)
+$(call program,launch,$(LIBEXEC)/guest-log,launch/guest-log.c,-lcap)
+$(call page,launch,xwitness-profile,5)
+$(call page,launch,xwitness-services,7)
+
+$(foreach script,$(wildcard launch/services/*/*), \
+	$(eval $(call product,launch,$(script:launch/%=$(LIBEXEC)/%),755)))
+$(BUILD)/$(LIBEXEC)/services/%: launch/services/% $(BUILD)/obj/settings
+	@$(make_folder)
+	sed '1s|@EXECLINE_DIR@|$(EXECLINE_DIR)|' $< >$@
+	@chmod 755 $@
+
+$(foreach profile,$(wildcard launch/profiles/*.json), \
+	$(eval $(call product,launch,$(profile:launch/%=share/xwitness/%),644)))
+$(BUILD)/share/xwitness/profiles/%: launch/profiles/%
+	@$(make_folder)
+	install -m 644 $< $@

@@ -1,0 +1,63 @@
+#include "launch/proc.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/socket.h>
+#include <sys/un.h>
+#include <unistd.h>
+
+#include "lib/die.h"
+#include "lib/file.h"
+
+int proc_connect(const char *path, pid_t *listener)
+{
+	struct sockaddr_un address = { .sun_family = AF_UNIX };
+	int connection = socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0);
+	struct ucred peer;
+
+	if (strlen(path) >= sizeof(address.sun_path))
+		die_usage("the path %s is too long for a socket", path);
+	snprintf(address.sun_path, sizeof(address.sun_path), "%s", path);
+	if (connection < 0 ||
+	    connect(connection, (struct sockaddr *)&address, sizeof(address)) < 0 ||
+	    getsockopt(connection, SOL_SOCKET, SO_PEERCRED, &peer, &(socklen_t){ sizeof(peer) }) <
+		0)
+		die(EXIT_REFUSED, "no-display", "cannot connect to %s: %s", path, strerror(errno));
+	*listener = peer.pid;
+	return connection;
+}
+
+struct list proc_lines(pid_t process, const char *name, bool optional)
+{
+	const char *path = format("/proc/%d/%s", process, name);
+	struct buffer text = { 0 };
+	struct list lines = { 0 };
+	char *position;
+
+	if (!read_file(AT_FDCWD, path, 64 << 20, &text) && !(optional && errno == ENOENT))
+		die_system("cannot read %s", path);
+	for (char *line = strtok_r(buffer_string(&text), "\n", &position); line;
+	     line = strtok_r(NULL, "\n", &position))
+		list_add(&lines, line);
+	return lines;
+}
+
+char *proc_field(const char *line, int index)
+{
+	for (line += strspn(line, " \t"); index > 0; index--) {
+		line += strcspn(line, " \t");
+		line += strspn(line, " \t");
+	}
+	return format("%.*s", (int)strcspn(line, " \t"), line);
+}
+
+char *proc_link(pid_t process, const char *name)
+{
+	char target[256] = "";
+
+	if (readlink(format("/proc/%d/%s", process, name), target, sizeof(target) - 1) < 0)
+		return NULL;
+	return copy_string(target);
+}

@@ -1,0 +1,9 @@
+/* Things done to a session directory by other programs, on behalf of the keeper and xwitness. */
+#pragma once
+
+#include "lib/json.h"
+
+/* recordctl begin, set or end. Returns the record. If recordctl fails, we exit with its error. */
+cJSON *change_record(const char *verb, const char *session_path, const cJSON *facts);
+/* Removes path and all below it, whatever a guest did to the modes. Links are not followed. */
+void remove_tree(const char *path);

@@ -1,0 +1,20 @@
+/* How the keeper and the other commands meet: two locks, and the status that all of them print. */
+#pragma once
+
+#include "lib/json.h"
+
+/* A POSIX lock, so that its holder can be named: the keeper, for as long as it lives. */
+#define KEEPER_LOCK "keeper"
+/* A flock that the keeper's whole tree inherits, so that it is free only when all have gone. */
+#define TREE_LOCK "tree"
+
+/* Where the session's programs and cookie are, for a tool that has joined its namespaces. */
+#define SCRATCH "/tmp/xwitness"
+#define SCRATCH_PROGRAMS SCRATCH "/programs"
+#define SCRATCH_COOKIE SCRATCH "/Xauthority"
+#define JOINED_ENVIRONMENT "DISPLAY=:0", "XAUTHORITY=" SCRATCH_COOKIE, "PATH=" SCRATCH_PROGRAMS
+
+/* record is NULL for a session that has never been started. */
+cJSON *session_summary(const char *path, const cJSON *record);
+/* --define-kind options for the window kinds of a configuration. */
+void add_kind_options(struct list *words, const cJSON *configuration);

@@ -1,0 +1,14 @@
+/* The parts of the host that every sandbox sees, read-only, where the host has them. */
+#pragma once
+
+#include <stdbool.h>
+
+/* The guest's identity and places, as it sees them. */
+#define GUEST_ID "1000"
+#define GUEST_RUNTIME "/session/runtime"
+#define GUEST_HOME GUEST_RUNTIME "/home"
+
+extern const char *const system_trees[];
+
+/* path is absolute and free of links. */
+bool in_system_tree(const char *path);

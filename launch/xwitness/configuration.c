@@ -1,0 +1,166 @@
+#include "launch/xwitness/configuration.h"
+
+#include <pwd.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "launch/log-parts.h"
+#include "launch/trees.h"
+#include "launch/xwitness/profile.h"
+#include "lib/die.h"
+#include "lib/number.h"
+#include "lib/path.h"
+#include "lib/text.h"
+
+#define DEFAULT_SCREEN "1280x1024x24"
+
+enum { DEFAULT_DPI = 96, START_MS = 15000, STOP_MS = 10000, NOBODY = 65534 };
+/* The command travels to its service in one variable, which the kernel limits to 128 KiB. */
+enum { COMMAND_LIMIT = 96 << 10 };
+
+/* The record is JSON, and must say exactly what was run. */
+static void require_unicode(const char *text)
+{
+	if (text && text_valid_length(text, strlen(text)) != strlen(text))
+		die_usage("the argument \"%s\" is not valid UTF-8", text);
+}
+
+static void set_screens(cJSON *configuration, const struct arguments *arguments)
+{
+	struct list screens = option_values(arguments, "--screen");
+	const char *dpi = option_value(arguments, "--dpi", NULL);
+
+	if (!screens.count)
+		screens = json_strings(json_get(configuration, "screens"));
+	if (!screens.count)
+		list_add(&screens, DEFAULT_SCREEN);
+	if (screens.count > SCREEN_LIMIT)
+		die_usage("there can be at most %d screens", SCREEN_LIMIT);
+	for (size_t i = 0; i < screens.count; i++) {
+		const char *normal = screen_normalize(screens.items[i]);
+
+		if (!normal)
+			die_usage("--screen must be " SCREEN_RULE "; not \"%s\"", screens.items[i]);
+		screens.items[i] = normal;
+	}
+	json_set_strings(configuration, "screens", &screens);
+	if (dpi)
+		json_set_integer(
+		    configuration, "dpi", require_int("--dpi", dpi, DPI_LEAST, DPI_MOST));
+}
+
+static void set_environment(cJSON *configuration, const struct arguments *arguments)
+{
+	const char *user = json_string(configuration, "user_name");
+	const char *const usual[][2] = {
+		{ "DISPLAY", ":0" },
+		{ "XAUTHORITY", "/session/Xauthority" },
+		{ "HOME", GUEST_HOME },
+		{ "PWD", GUEST_RUNTIME },
+		{ "USER", user },
+		{ "LOGNAME", user },
+		{ "SHELL", "/bin/sh" },
+		{ "PATH", "/usr/local/bin:/usr/bin:/bin" },
+		{ "LANG", "C.UTF-8" },
+		/* There is no bus, and toolkits would wait for one or try to start one. */
+		{ "NO_AT_BRIDGE", "1" },
+		{ "DBUS_SESSION_BUS_ADDRESS", "disabled:" },
+		{ "GSETTINGS_BACKEND", "memory" },
+	};
+	struct list given = option_values(arguments, "--env");
+	cJSON *environment = json_object();
+
+	for (size_t i = 0; i < LENGTH(usual); i++)
+		json_set_string(environment, usual[i][0], usual[i][1]);
+	json_merge(environment, json_get(configuration, "environment"), NULL);
+	for (size_t i = 0; i < given.count; i++) {
+		const char *value, *name = option_split("--env", given.items[i], &value);
+
+		json_set_string(environment, name, value);
+	}
+	json_set(configuration, "environment", environment);
+}
+
+/* A profile has seconds, as people think; the configuration has whole milliseconds. */
+static void set_timeout(cJSON *configuration, const char *key, int64_t usual, const char *given)
+{
+	const cJSON *seconds = json_get(configuration, key);
+
+	json_set_integer(configuration, format("%s_ms", key),
+	    given         ? require_seconds("--timeout", given)
+		: seconds ? (int64_t)(seconds->valuedouble * 1000 + 0.5)
+			  : usual);
+	cJSON_DeleteItemFromObjectCaseSensitive(configuration, key);
+}
+
+static void set_user(cJSON *configuration, const char *given)
+{
+	const struct passwd *entry = given ? getpwnam(given) : NULL;
+	int ids[2] = { NOBODY, NOBODY };
+
+	if (given && geteuid() != 0)
+		die_usage("--user is for root; your sandboxes run as you");
+	if (entry) {
+		ids[0] = (int)entry->pw_uid;
+		ids[1] = (int)entry->pw_gid;
+	} else if (given && parse_integers(given, ':', 1, ids)) {
+		ids[1] = ids[0];
+	} else if (given && !parse_integers(given, ':', 2, ids)) {
+		die_usage("--user must be a user's name, UID or UID:GID, not \"%s\"", given);
+	}
+	if (ids[0] <= 0 || ids[1] <= 0)
+		die_usage("--user must not be root, nor in root's group");
+	json_set_string(
+	    configuration, "user", geteuid() == 0 ? format("%d:%d", ids[0], ids[1]) : NULL);
+}
+
+/* Returns the folder that the profile's relative paths start from. */
+static const char *apply_profile(cJSON *configuration, const char *name)
+{
+	json_set(configuration, "profile", json_text(NULL));
+	json_set_integer(configuration, "dpi", DEFAULT_DPI);
+	json_set_string(configuration, "hostname", "xwitness");
+	json_set_string(configuration, "user_name", "guest");
+	json_set_integer(configuration, "log_limit", LOG_LIMIT_DEFAULT);
+	if (!name)
+		return ".";
+	struct profile profile = profile_load(name);
+	cJSON *source = json_set(configuration, "profile", json_object());
+
+	json_set_string(source, "path", profile.path);
+	json_set_string(source, "sha256", profile.digest.text);
+	json_merge(configuration, profile.settings, NULL);
+	return path_parent(profile.path);
+}
+
+cJSON *configure(const struct arguments *arguments)
+{
+	cJSON *configuration = json_object();
+
+	for (size_t i = 0; i < arguments->use_count; i++)
+		require_unicode(arguments->uses[i].value);
+	for (size_t i = 0; i < arguments->operands.count; i++)
+		require_unicode(arguments->operands.items[i]);
+	const char *base = apply_profile(configuration, option_value(arguments, "--profile", NULL));
+
+	if (arguments->operands.count)
+		json_set_strings(configuration, "program", &arguments->operands);
+	if (!json_get(configuration, "program"))
+		die_usage("name a program, as in: xwitness start -- xterm");
+	json_set_bool(configuration, "fresh", option_given(arguments, "--fresh"));
+	set_screens(configuration, arguments);
+	set_environment(configuration, arguments);
+	set_timeout(
+	    configuration, "start_timeout", START_MS, option_value(arguments, "--timeout", NULL));
+	set_timeout(configuration, "stop_timeout", STOP_MS, NULL);
+	set_user(configuration, option_value(arguments, "--user", NULL));
+	if (strlen(json_compact(json_get(configuration, "program"))) +
+		strlen(json_compact(json_get(configuration, "environment"))) >
+	    COMMAND_LIMIT)
+		die(EXIT_USAGE, "too-large",
+		    "the program's arguments and environment are larger than the limit of %d KiB",
+		    COMMAND_LIMIT >> 10);
+	configure_files(configuration, arguments, base);
+	configure_program(configuration, arguments->operands.count ? "." : base);
+	return configuration;
+}

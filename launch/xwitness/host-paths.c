@@ -1,0 +1,199 @@
+/* Resolving the host's files that a session is to use, and refusing those that it must not. */
+#include "launch/xwitness/configuration.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "launch/trees.h"
+#include "launch/xwitness/session.h"
+#include "lib/die.h"
+#include "lib/path.h"
+#include "lib/text.h"
+
+static const char *anchor(const char *base, const char *path)
+{
+	if (text_starts_with(path, "~/") && getenv("HOME"))
+		return format("%s%s", getenv("HOME"), path + 1);
+	return *path == '/' || text_equal(base, ".") ? path : format("%s/%s", base, path);
+}
+
+static const char *resolve(const char *what, const char *path)
+{
+	const char *real = realpath(path, NULL);
+
+	if (!real)
+		die(EXIT_USAGE, "bad-file", "cannot find %s %s: %s", what, path, strerror(errno));
+	if (text_valid_length(real, strlen(real)) != strlen(real))
+		die(EXIT_USAGE, "bad-file", "the path %s is not valid UTF-8", real);
+	return real;
+}
+
+static const char *resolve_file(const char *what, const char *path)
+{
+	const char *real = resolve(what, path);
+	struct stat status;
+
+	if (stat(real, &status) < 0 || !S_ISREG(status.st_mode))
+		die(EXIT_USAGE, "bad-file",
+		    "%s %s is not a regular file; a folder is given with --ro", what, path);
+	if (access(real, R_OK) < 0)
+		die(EXIT_USAGE, "bad-file", "cannot read %s %s: %s", what, path, strerror(errno));
+	return real;
+}
+
+/* The profile's paths and then the flag's. */
+static struct list gather(
+    const cJSON *listed, const char *base, const struct arguments *arguments, const char *option)
+{
+	struct list paths = json_strings(listed);
+
+	for (size_t i = 0; i < paths.count; i++)
+		paths.items[i] = anchor(base, paths.items[i]);
+	list_extend(&paths, option_values(arguments, option).items);
+	return paths;
+}
+
+static void refuse_if_revealing(const char *path, const char *root)
+{
+	if (path_within(root, path) || path_within(path, root))
+		die(EXIT_USAGE, "bad-mount",
+		    "the guest would see the records in %s through %s; give a narrower path, or "
+		    "set XWITNESS_ROOT to a folder outside it",
+		    root, path);
+}
+
+static void refuse_if_reserved(const char *path)
+{
+	bool reserved =
+	    text_equal(path, "/tmp") || text_equal(path, "/etc") || text_equal(path, "/");
+
+	for (const char *const *tree = WORDS("/proc", "/dev", "/session", "/tmp/.X11-unix"); *tree;
+	     tree++)
+		reserved = reserved || path_within(path, *tree);
+	if (reserved)
+		die(EXIT_USAGE, "bad-mount",
+		    "%s cannot be given to the guest, which has one of its own", path);
+}
+
+static void set_mounts(cJSON *configuration, const struct arguments *arguments, const char *base)
+{
+	struct list paths = gather(json_get(configuration, "read_only"), base, arguments, "--ro");
+	const char *root = state_root(true);
+
+	for (const char *const *tree = system_trees; *tree; tree++)
+		refuse_if_revealing(*tree, root);
+	for (size_t i = 0; i < paths.count; i++) {
+		paths.items[i] = resolve("the read-only path", paths.items[i]);
+		refuse_if_reserved(paths.items[i]);
+		refuse_if_revealing(paths.items[i], root);
+	}
+	/* A folder before what is inside it, or it would hide that. */
+	list_sort(&paths);
+	json_set_strings(configuration, "read_only", &paths);
+}
+
+static void take_input_flags(const cJSON *inputs, const struct arguments *arguments)
+{
+	for (size_t i = 0; i < arguments->use_count; i++) {
+		const struct option_use *use = &arguments->uses[i];
+		const char *path = use->value, *name = "archive";
+
+		if (text_equal(use->name, "--input"))
+			name = option_split("--input", use->value, &path);
+		else if (!text_equal(use->name, "--archive"))
+			continue;
+		if (!json_get(inputs, name))
+			die_usage("the profile has no input called \"%s\"", name);
+		json_set_string(json_get(inputs, name), "given", path);
+	}
+}
+
+static void set_inputs(cJSON *configuration, const struct arguments *arguments, const char *base)
+{
+	const cJSON *inputs = json_get(configuration, "inputs");
+
+	take_input_flags(inputs, arguments);
+	json_each (input, inputs) {
+		const char *variable = json_string(input, "variable"),
+			   *path = json_string(input, "given");
+
+		if (!path && variable && getenv(variable) && *getenv(variable))
+			path = getenv(variable);
+		if (!path && json_string(input, "path"))
+			path = anchor(base, json_string(input, "path"));
+		if (!path || access(path, F_OK) < 0)
+			die(EXIT_USAGE, "bad-file",
+			    "the input \"%s\" is %s%s; supply it with --input %s=FILE",
+			    input->string, path ? "not at " : "missing", path ? path : "",
+			    input->string);
+		json_set_string(input, "path", resolve_file("the input", path));
+		cJSON_DeleteItemFromObjectCaseSensitive(input, "given");
+		if (!json_get(input, "copy"))
+			json_set_string(input, "copy", input->string);
+	}
+}
+
+/* The names that staging will put in the runtime, sorted. */
+static struct list staged_names(const cJSON *configuration)
+{
+	struct list names = { 0 };
+
+	json_each (input, json_get(configuration, "inputs"))
+		list_add(&names, json_string(input, "copy"));
+	json_each (file, json_get(configuration, "put"))
+		list_add(&names, file->string);
+	json_each (file, json_get(configuration, "files"))
+		list_add(&names, file->string);
+	list_sort(&names);
+	return names;
+}
+
+void configure_files(cJSON *configuration, const struct arguments *arguments, const char *base)
+{
+	struct list paths = gather(json_get(configuration, "put"), base, arguments, "--put");
+	cJSON *put = json_object();
+
+	/* A link keeps its own name, as with cp. Two of one name are both kept, to be refused
+	 * below. */
+	for (size_t i = 0; i < paths.count; i++)
+		cJSON_AddItemToObject(put, path_name(paths.items[i]),
+		    json_text(resolve_file("the file to put", paths.items[i])));
+	json_set(configuration, "put", put);
+	set_inputs(configuration, arguments, base);
+	set_mounts(configuration, arguments, base);
+	struct list names = staged_names(configuration);
+
+	for (size_t i = 0; i < names.count; i++)
+		if (text_equal(names.items[i], names.items[i + 1]) ||
+		    text_equal(names.items[i], path_name(GUEST_HOME)))
+			die_usage("two files would be called %s in the runtime folder; rename one",
+			    names.items[i]);
+}
+
+void configure_program(cJSON *configuration, const char *base)
+{
+	const char *given = json_first(json_get(configuration, "program"))->valuestring, *path;
+	const char *folder = path_parent(given);
+	struct list staged = staged_names(configuration);
+
+	if (strchr(given, '/') && (text_equal(folder, ".") || text_equal(folder, GUEST_RUNTIME)) &&
+	    list_sorted_contains(&staged, path_name(given))) {
+		json_set_string(
+		    configuration, "program_path", format(GUEST_RUNTIME "/%s", path_name(given)));
+		return;
+	}
+	if (strchr(given, '/'))
+		path = anchor(base, given);
+	else if (!(path = path_search(given, path_of_caller())))
+		die(EXIT_USAGE, "no-program", "the program \"%s\" is not on PATH; %s", given,
+		    strchr(given, ' ') ? "give its arguments as separate words"
+				       : "install it, or give its path");
+	if (access(path, X_OK) < 0)
+		die(EXIT_USAGE, "no-program", "cannot run %s: %s", path, strerror(errno));
+	path = resolve_file("the program", path);
+	refuse_if_reserved(path);
+	json_set_string(configuration, "program_path", path);
+}

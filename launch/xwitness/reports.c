@@ -1,0 +1,125 @@
+/* The commands that only read: status, list, log and verify. */
+#include <errno.h>
+#include <fcntl.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "launch/log-reader.h"
+#include "launch/summary.h"
+#include "launch/xwitness/verbs.h"
+#include "lib/die.h"
+#include "lib/file.h"
+#include "lib/number.h"
+#include "lib/path.h"
+#include "lib/session-folder.h"
+#include "lib/text.h"
+
+int verb_status(const struct arguments *arguments, struct session *session)
+{
+	options_expect(arguments, 0, 0);
+	session_require(session);
+	json_print(session_summary(session->path, session->record));
+	return EXIT_DONE;
+}
+
+/* NULL for what is not a session of this user's. One that is damaged must not hide the others. */
+static cJSON *list_entry(const char *name)
+{
+	struct session session = session_named(name);
+	struct buffer text = { 0 };
+	struct stat status;
+
+	session.folder = open_folder(AT_FDCWD, session.path);
+	if (session.folder < 0)
+		return NULL;
+	cJSON *summary = NULL;
+
+	if (session_folder_is_marked(session.folder) && fstat(session.folder, &status) == 0 &&
+	    status.st_uid == geteuid()) {
+		bool readable = !read_file(session.folder, SESSION_RECORD, RECORD_LIMIT, &text)
+		    ? errno == ENOENT
+		    : record_is_usable(json_parse_object(text.data, text.length));
+
+		if (readable)
+			session_look(&session);
+		summary = session_summary(session.path, session.record);
+		if (!readable)
+			json_set_string(summary, "status", "unreadable");
+	}
+	close(session.folder);
+	if (session.keeper_pidfd >= 0)
+		close(session.keeper_pidfd);
+	return summary;
+}
+
+int verb_list(const struct arguments *arguments, struct session *session)
+{
+	const char *root = path_parent(session->path);
+	cJSON *result = json_object(), *entry;
+	struct list names = { 0 };
+
+	options_expect(arguments, 0, 0);
+	if (!list_folder(AT_FDCWD, root, &names) && errno != ENOENT)
+		die_system("cannot list %s", root);
+	json_set_string(result, "root", root);
+	cJSON *sessions = json_set(result, "sessions", json_array());
+
+	for (size_t i = 0; i < names.count; i++)
+		if (text_is_plain_name(names.items[i]) && (entry = list_entry(names.items[i])))
+			json_append(sessions, entry);
+	json_print(result);
+	return EXIT_DONE;
+}
+
+/* Line by line, so that the guest's escapes are spelled out but its line breaks stay. */
+static struct buffer for_terminal(struct buffer text)
+{
+	struct buffer shown = { 0 };
+
+	for (char *line = text.data, *end = line + text.length; line < end;) {
+		const char *newline = memchr(line, '\n', (size_t)(end - line));
+		size_t length = (size_t)((newline ? newline : end) - line);
+
+		buffer_append_string(&shown,
+		    text_inert(text_repair(line, length - (length && line[length - 1] == '\r'))));
+		buffer_append_string(&shown, "\n");
+		line += length + 1;
+	}
+	return shown;
+}
+
+int verb_log(const struct arguments *arguments, struct session *session)
+{
+	const char *const *names = WORDS("guest", "xvfb", "supervisor");
+	const char *chosen = option_value(arguments, "--generation", NULL);
+
+	die_without_json();
+	options_expect(arguments, 0, 1);
+	const char *name = arguments->operands.count ? arguments->operands.items[0] : names[0];
+
+	while (*names && !text_equal(*names, name))
+		names++;
+	if (!*names)
+		die_usage("there is no log \"%s\"; they are guest, xvfb and supervisor", name);
+	session_require(session);
+	int64_t newest = json_integer(session->record, "generation", 0);
+	struct buffer text = log_read(session->folder,
+	    chosen ? require_integer("--generation", chosen, 1, newest) : newest, name);
+
+	if (isatty(STDOUT_FILENO))
+		text = for_terminal(text);
+	if (!write_all(STDOUT_FILENO, text.data, text.length))
+		die_system("cannot print the log");
+	return EXIT_DONE;
+}
+
+/* Verifying changes nothing, so a generation whose keeper vanished is left open. */
+int verb_verify(const struct arguments *arguments, struct session *session)
+{
+	options_expect(arguments, 0, 1);
+	const char *path = arguments->operands.count ? arguments->operands.items[0] : session->path;
+
+	process_become(&(struct command){
+	    .words = WORDS(path_installed(BIN_FOLDER "/recordctl"), "verify", "--", path) });
+}

@@ -1,0 +1,168 @@
+#include "launch/xwitness/session.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/file.h>
+#include <sys/pidfd.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "launch/records.h"
+#include "launch/summary.h"
+#include "lib/clock.h"
+#include "lib/die.h"
+#include "lib/path.h"
+#include "lib/session-folder.h"
+#include "lib/text.h"
+
+enum { DYING_TREE_MS = 3000 };
+
+static bool make_folders(const char *path)
+{
+	if (mkdir(path, 0700) == 0 || errno == EEXIST)
+		return true;
+	return errno == ENOENT && make_folders(path_parent(path)) &&
+	    (mkdir(path, 0700) == 0 || errno == EEXIST);
+}
+
+const char *state_root(bool create)
+{
+	const char *root = getenv("XWITNESS_ROOT"), *real;
+
+	if (!root || !*root)
+		root = path_of_user("XDG_STATE_HOME", ".local/state", "xwitness");
+	if (!root)
+		die_usage("there is no HOME to keep sessions in; set XWITNESS_ROOT");
+	if (create && !make_folders(root))
+		die_system(
+		    "cannot make %s; set XWITNESS_ROOT to a folder that you can write in", root);
+	if (!(real = realpath(root, NULL)) && errno != ENOENT)
+		die_system("cannot open %s", root);
+	return real ? real : *root == '/' ? root : format("%s/%s", get_current_dir_name(), root);
+}
+
+struct session session_named(const char *name)
+{
+	const char *from_environment = getenv("XWITNESS_SESSION");
+
+	if (!name)
+		name = from_environment && *from_environment ? from_environment : "default";
+	if (!text_is_plain_name(name))
+		die_usage(
+		    "the session name \"%s\" is not a plain file name; " PLAIN_NAME_RULE, name);
+	return (struct session){ .name = name,
+		.path = format("%s/%s", state_root(false), name),
+		.folder = -1,
+		.keeper_pidfd = -1 };
+}
+
+/* A lock names its holder, and dies with it, so a reboot or a reused pid cannot mislead us. */
+static pid_t lock_holder(const struct session *session)
+{
+	int file = openat(session->folder, SESSION_LOCKS "/" KEEPER_LOCK, O_RDONLY | O_CLOEXEC);
+	struct flock lock = { .l_type = F_WRLCK };
+
+	if (file < 0 && errno == ENOENT)
+		return 0;
+	if (file < 0 || fcntl(file, F_GETLK, &lock) < 0)
+		die_system("cannot test the lock of %s", session->path);
+	close(file);
+	if (lock.l_type != F_UNLCK && lock.l_pid <= 0)
+		die(EXIT_REFUSED, "unreachable",
+		    "session \"%s\" is running in another container or on another host",
+		    session->name);
+	return lock.l_type == F_UNLCK ? 0 : lock.l_pid;
+}
+
+static void find_keeper(struct session *session)
+{
+	for (pid_t holder; (holder = lock_holder(session)) != session->keeper;) {
+		if (session->keeper_pidfd >= 0)
+			close(session->keeper_pidfd);
+		session->keeper = holder;
+		session->keeper_pidfd = holder ? pidfd_open(holder, 0) : -1;
+	}
+	if (session->keeper && session->keeper_pidfd < 0)
+		die_system("cannot reach process %d", session->keeper);
+}
+
+void session_settle(struct session *session, const cJSON *facts)
+{
+	int lock = session_folder_lock_file(session->folder, TREE_LOCK);
+
+	if (lock < 0 && (errno == EROFS || errno == EACCES)) {
+		/* It cannot be written down, but it is still so. */
+		json_set_string(session->record, "status", "failed");
+		json_set_string(session->record, "ended_at", "unknown");
+		return;
+	}
+	if (lock < 0)
+		die_system("cannot lock %s", session->path);
+	/* If the lock stays taken, a new keeper has it, and has ended the generation itself. */
+	bool alone = lock_by(lock, LOCK_EX, clock_now() + DYING_TREE_MS);
+
+	session->record = session_folder_record(session->folder);
+	if (alone && session->record && !record_has_ended(session->record))
+		session->record = change_record("end", session->path, facts);
+	close(lock);
+	find_keeper(session);
+}
+
+void session_look(struct session *session)
+{
+	if (session->folder < 0 && (session->folder = session_folder_open(session->path)) < 0)
+		return;
+	find_keeper(session);
+	session->record = session_folder_record(session->folder);
+	if (!session->keeper && session->record && !record_has_ended(session->record))
+		session_settle(session, json_object());
+}
+
+void session_require(struct session *session)
+{
+	session_look(session);
+	if (session->folder < 0)
+		die(EXIT_REFUSED, "not-running",
+		    "there is no session \"%s\"; see xwitness list, or xwitness start",
+		    session->name);
+}
+
+int session_namespaces(const struct session *session)
+{
+	const cJSON *record = session->record;
+	const char *status = record ? json_string(record, "status") : "new";
+	const char *why = json_string(json_get(record, "failure"), "message");
+	bool running = text_equal(status, "running") && session->keeper &&
+	    session->keeper == json_integer(record, "supervisor_pid", 0);
+	int namespaces =
+	    running ? pidfd_open((pid_t)json_integer(record, "namespace_pid", 0), 0) : -1;
+
+	/* The keeper never reaps session-ns, so if it is still alive now, that pid was the right
+	 * one. */
+	if (namespaces >= 0 && !readable_by(session->keeper_pidfd, 0))
+		return namespaces;
+	if (!why && text_equal(json_string(record, "ended_by"), "program"))
+		why = "its program exited";
+	die(EXIT_REFUSED, "not-running", "session \"%s\" is not running (%s); see xwitness start",
+	    session->name,
+	    why                                 ? why
+		: text_equal(status, "running") ? "it has just ended"
+						: status);
+}
+
+void session_discard(struct session *session)
+{
+	int lock = session_folder_lock_file(session->folder, TREE_LOCK);
+	char *doomed = format("%s/.discarded-XXXXXX", path_parent(session->path));
+
+	if (lock < 0 || !lock_by(lock, LOCK_EX, clock_now() + DYING_TREE_MS))
+		die(EXIT_REFUSED, "busy", "session \"%s\" is in use again, and was not deleted",
+		    session->name);
+	/* Moved aside first, so that an interruption cannot leave half a session under its name. */
+	if (!mkdtemp(doomed) || rename(session->path, doomed) < 0)
+		die_system("cannot delete %s", session->path);
+	remove_tree(doomed);
+	close(lock);
+}

@@ -1,0 +1,29 @@
+/* Finding a session, and what state it is truly in. */
+#pragma once
+
+#include <sys/types.h>
+
+#include "lib/json.h"
+
+struct session {
+	const char *name, *path;
+	int folder;    /* -1 if there is no such session */
+	cJSON *record; /* NULL if it has never been started */
+	pid_t keeper;  /* 0 if there is none */
+	int keeper_pidfd;
+};
+
+/* Absolute. With create it is made if need be, and is then free of links. */
+const char *state_root(bool create);
+/* name may be NULL, for the default. Checks the name; opens nothing. */
+struct session session_named(const char *name);
+/* Opens and reads it. A generation whose keeper has vanished is recorded as ended first. */
+void session_look(struct session *session);
+/* The same, and dies if there is no such session. */
+void session_require(struct session *session);
+/* Ends the generation with these facts once its processes are gone, unless it has ended. */
+void session_settle(struct session *session, const cJSON *facts);
+/* A pidfd through which to join its namespaces. Dies unless it is running. */
+int session_namespaces(const struct session *session);
+/* Deletes a session that has no keeper. */
+void session_discard(struct session *session);

@@ -1,0 +1,19 @@
+/* The commands. Each gets its parsed arguments, and returns the exit status. */
+#pragma once
+
+#include "launch/xwitness/session.h"
+#include "lib/options.h"
+#include "lib/process.h"
+
+typedef int verb_function(const struct arguments *arguments, struct session *session);
+
+verb_function verb_start, verb_serve, verb_stop;
+verb_function verb_status, verb_list, verb_log, verb_verify;
+verb_function verb_windows, verb_wait, verb_key, verb_type, verb_mouse, verb_window,
+    verb_screenshot;
+verb_function verb_doctor;
+
+/* Starts a keeper that outlives us. Returns once it is ready (0), or has failed (its status). */
+int start_detached(struct session *session, const cJSON *configuration, struct command *command);
+/* Ends whatever runs. timeout is NULL for the profile's. Returns whether force was needed. */
+bool stop_session(struct session *session, const char *timeout);
