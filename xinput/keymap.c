@@ -114,6 +114,7 @@ void keymap_commit(struct keymap *keymap)
 		for (int i = 0; i < SLOTS_PER_KEY; i++)
 			keysyms[i] = slots[i].keysym ? slots[i].keysym : XK_VoidSymbol;
 	}
-	XkbSetMap(keymap->display, XkbKeySymsMask, keymap->description);
+	/* The server checks the keys against the types in the same request. */
+	XkbSetMap(keymap->display, XkbKeyTypesMask | XkbKeySymsMask, keymap->description);
 	keymap->changed = false;
 }

@@ -92,9 +92,10 @@ static void make_runtime(const char *path, const char *owner)
 	if (owner)
 		require_owner("the user", owner, &user, &group);
 	/* An earlier guest may have locked itself out. It cannot have replaced the folder. */
-	if ((mkdir(path, 0700) < 0 && errno != EEXIST) || lchown(path, user, group) < 0 ||
-	    chmod(path, 0700) < 0)
+	if ((mkdir(path, 0700) < 0 && errno != EEXIST) || chmod(path, 0700) < 0)
 		die_system("cannot make %s", path);
+	if (lchown(path, user, group) < 0)
+		die_system("cannot give %s to user %s (see --user)", path, owner);
 }
 
 static cJSON *prepare(struct keeper *keeper, const char *into)
