@@ -69,7 +69,7 @@ $(BUILD)/obj/settings: $(filter deps,$(MAKECMDGOALS)) force
 	@echo '$(SETTINGS)' | cmp -s - $@ || echo '$(SETTINGS)' >$@
 
 deps:
-	@tests/install-packages
+	@tests/install-packages $(filter check lint,$(MAKECMDGOALS))
 
 demo: all
 	@PATH='$(abspath $(BUILD))/bin':"$$PATH" doc/examples/demo

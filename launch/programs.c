@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "lib/die.h"
 #include "lib/memory.h"
 #include "lib/path.h"
 #include "lib/text.h"
@@ -71,4 +72,11 @@ char *system_program_advice(const struct system_program *program)
 {
 	return format(
 	    "%s is not installed; run: sudo apt-get install %s", program->name, program->package);
+}
+
+void require_system_programs(void)
+{
+	for (const struct system_program *program = system_programs; program->name; program++)
+		if (!system_program_path(program))
+			die(EXIT_SYSTEM, "missing-dependency", "%s", system_program_advice(program));
 }

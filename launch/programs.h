@@ -11,5 +11,7 @@ extern const char *const own_programs[], *const service_scripts[];
 
 /* Its path, free of links, or NULL. */
 char *system_program_path(const struct system_program *program);
+/* Dies, saying how to get it, unless every system program is installed. */
+void require_system_programs(void);
 /* What to tell someone who lacks it. */
 char *system_program_advice(const struct system_program *program);

@@ -15,6 +15,7 @@
 #include "launch/guest-protocol.h"
 #include "launch/keeper/keeper.h"
 #include "launch/log-reader.h"
+#include "launch/programs.h"
 #include "launch/records.h"
 #include "launch/summary.h"
 #include "lib/clock.h"
@@ -217,6 +218,7 @@ int main(int argc, char **argv)
 	keeper.signals = signal_descriptor((const int[]){ SIGTERM, SIGINT, SIGHUP, 0 });
 	signal(SIGPIPE, SIG_IGN);
 	umask(077);
+	require_system_programs();
 	claim(&keeper);
 	begin(&keeper);
 

@@ -39,15 +39,9 @@ static void add_programs(cJSON *files)
 	for (const char *const *own = own_programs; *own; own++)
 		json_set_string(add_file(files, "tool", path_name(*own), path_installed(*own)),
 		    "launch_path", format(SCRATCH_PROGRAMS "/%s", path_name(*own)));
-	for (const struct system_program *program = system_programs; program->name; program++) {
-		const char *path = system_program_path(program);
-
-		if (!path)
-			die(EXIT_SYSTEM, "missing-dependency", "%s",
-			    system_program_advice(program));
-		json_set_string(add_file(files, "system", program->name, path), "launch_path",
+	for (const struct system_program *program = system_programs; program->name; program++)
+		json_set_string(add_file(files, "system", program->name, system_program_path(program)), "launch_path",
 		    format(SCRATCH_PROGRAMS "/%s", program->name));
-	}
 	for (const char *const *script = service_scripts; *script; script++)
 		json_set_string(add_file(files, "script", *script,
 				    path_installed(format(LIBEXEC_FOLDER "/services/%s", *script))),

@@ -18,6 +18,7 @@
 #include "lib/file.h"
 #include "lib/path.h"
 #include "lib/session-folder.h"
+#include "lib/text.h"
 
 /* As the service scripts know them. */
 enum { GATE_DESCRIPTOR = 3, LOCK_DESCRIPTOR = 5, CONTROL_DESCRIPTOR = 6, INPUT_DESCRIPTOR = 7 };
@@ -100,7 +101,7 @@ static struct list service_environment(const cJSON *configuration)
 	return environment;
 }
 
-static struct list holder_command(const struct keeper *keeper)
+static struct list holder_command(const struct keeper *keeper, const cJSON *prepared)
 {
 	struct list words = { 0 }, paths = guest_mounts(keeper->configuration);
 
@@ -115,14 +116,18 @@ static struct list holder_command(const struct keeper *keeper)
 	    SCRATCH "/logs");
 	for (size_t i = 0; i < paths.count; i++)
 		LIST_ADD(&words, "--bind", paths.items[i], mount_source(i));
+	/* Elsewhere a program may be hidden by the new /tmp, or out of the sandbox user's reach. */
+	json_each (file, json_get(prepared, "files"))
+		if (text_equal(json_string(file, "role"), "system") && !in_system_tree(json_string(file, "path")))
+			LIST_ADD(&words, "--bind", json_string(file, "path"), json_string(file, "launch_path"));
 	LIST_ADD(&words, "s6-svscan", SCRATCH "/scan");
 	return words;
 }
 
 /* Returns our end of the gate. */
-static int start_holder(struct keeper *keeper)
+static int start_holder(struct keeper *keeper, const cJSON *prepared)
 {
-	struct command command = { .words = holder_command(keeper).items,
+	struct command command = { .words = holder_command(keeper, prepared).items,
 		.environment = service_environment(keeper->configuration).items,
 		.own_session = true };
 	int gate[2], control[2], input[2];
@@ -150,7 +155,7 @@ static int start_holder(struct keeper *keeper)
 
 bool tree_start(struct keeper *keeper, const cJSON *prepared, int64_t deadline)
 {
-	int gate = start_holder(keeper);
+	int gate = start_holder(keeper, prepared);
 	char pid[32] = "";
 
 	if (!keeper_await_descriptor(keeper, gate, deadline) ||

@@ -1,0 +1,70 @@
+#!/usr/bin/env bats
+# The whole job, on real programs.
+# shellcheck disable=SC2016
+
+source "$BATS_TEST_DIRNAME/helpers.bash"
+
+@test "xterm: start, type, screenshot, stop, verify" {
+	ok xwitness start -- xterm
+	is '[.status, .session, .generation, .window_kind]' '["running","default",1,"main"]'
+	is '.session_dir + " " + .runtime_dir' "$SESSION $RUNTIME"
+	ok xwitness type --enter 'echo $((40+2)) > answer'
+	is .delivery confirmed
+	await text "$RUNTIME/answer" 42
+	ok xwitness screenshot --label result
+	is .path "$SESSION/screenshots/0001-result.png"
+	is .pixel_sha256 "$(pixel_digest "$(field .path)")"
+	ok xwitness stop
+	is .status stopped
+	ok xwitness verify
+	is '[.verified, .ended, .log_lines, .screenshots]' '[true,true,3,1]'
+	same "$(cat "$RUNTIME/answer")" 42
+}
+
+@test "mousepad: an edit is saved" {
+	echo 'first line' >notes.txt
+	ok xwitness start --put notes.txt -- mousepad notes.txt
+	ok xwitness wait --title 'notes.txt'
+	ok xwitness key ctrl+End
+	ok xwitness type 'Édited <here> (twice) 你好'
+	ok xwitness key ctrl+s
+	await text "$RUNTIME/notes.txt" 你好
+	same "$(cat "$RUNTIME/notes.txt")" $'first line\nÉdited <here> (twice) 你好'
+	same "$(cat notes.txt)" 'first line'
+	ok xwitness stop
+	ok xwitness verify
+}
+
+@test "mousepad: an open menu is in the picture, and takes a click" {
+	ok xwitness start -- mousepad
+	ok xwitness wait --stable-for 0.3 --region 0,0,300,20
+	ok xwitness mouse click 20 12
+	ok xwitness wait --window-kind popup
+	local menu region
+	menu=$(field .window_id)
+	region=$(field '.window_geometry | "\(.x),\(.y),\(.width),100"')
+	ok xwitness wait --window-kind popup --stable-for 0.5
+	ok xwitness screenshot --window-kind popup --region "0,0,$(cut -d , -f 3- <<<"$region")"
+	local alone
+	alone=$(field .pixel_sha256)
+	ok xwitness screenshot --region "$region"
+	is '[.pixel_sha256, .covered_by[0].window_id]' "[\"$alone\",$menu]"
+	ok xwitness mouse click 60 40
+	ok xwitness wait --title 'Untitled 2'
+}
+
+@test "xterm: 1,000 different characters arrive exactly" {
+	jq -nr '[range(19968; 20968)] | implode' >sent
+	ok xwitness start -- xterm -e sh -c 'stty -icanon; echo raw >ready; cat >got'
+	await text "$RUNTIME/ready" raw
+	ok xwitness type --file sent
+	await text "$RUNTIME/got" $'\n'
+	cmp sent "$RUNTIME/got"
+}
+
+@test "the demo drives xterm and says where the picture is" {
+	run -0 "$TEST_STAGE/examples/demo"
+	holds "$output" "$XWITNESS_ROOT/demo/screenshots/0001-answer.png"
+	pngcheck -q "$XWITNESS_ROOT/demo/screenshots/0001-answer.png"
+	same "$(cat "$XWITNESS_ROOT/demo/runtime/answer")" 42
+}

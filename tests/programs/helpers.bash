@@ -1,0 +1,129 @@
+# Shared by every test file. Each test has its own folder, home and state root.
+# shellcheck disable=SC2034,SC2154
+
+bats_require_minimum_version 1.8.0
+
+FIXTURES=${TEST_STAGE:?run the tests with make check}/fixtures
+LIBEXEC=$TEST_STAGE/prefix/libexec/xwitness
+TARGET=$FIXTURES/target
+PATH=$FIXTURES:$PATH
+
+setup() {
+	cd "$BATS_TEST_TMPDIR" || return
+	export HOME=$PWD/home XWITNESS_ROOT=$PWD/state LC_ALL=C.UTF-8
+	unset XWITNESS_SESSION XDG_STATE_HOME XDG_CONFIG_HOME DISPLAY XAUTHORITY
+	mkdir -m 700 "$HOME"
+	SESSION=$XWITNESS_ROOT/default
+	RUNTIME=$SESSION/runtime
+	LOG=$SESSION/actions/generation-0001.jsonl
+}
+
+teardown() {
+	local marker
+	for marker in "$XWITNESS_ROOT"/*/.xwitness-session; do
+		[ ! -e "$marker" ] || xwitness stop --timeout 0 --session "$(basename "${marker%/*}")" &>/dev/null || true
+	done
+}
+
+same() {
+	[ "$1" = "$2" ] || {
+		printf 'found:    %s\nexpected: %s\n' "$1" "$2" >&2
+		return 1
+	}
+}
+
+holds() {
+	[[ $1 == *"$2"* ]] || {
+		printf 'found:   %s\nwithout: %s\n' "$1" "$2" >&2
+		return 1
+	}
+}
+
+# ok COMMAND...: it succeeds, says nothing on standard error, and prints one line.
+ok() {
+	run -0 --separate-stderr "$@"
+	same "$stderr" ''
+	same "${#lines[@]}" 1
+}
+
+# fails STATUS CODE COMMAND...: it fails so, with one JSON line and one line on standard error.
+fails() {
+	run "-$1" --separate-stderr "${@:3}"
+	same "${#lines[@]} ${#stderr_lines[@]}" '1 1'
+	is .error "$2"
+}
+
+# says TEXT: the last command's line on standard error holds it.
+says() {
+	holds "$stderr" "$1"
+}
+
+# field FILTER: that part of the last command's output.
+field() {
+	jq -rc "$1" <<<"$output"
+}
+
+is() {
+	same "$(field "$1")" "$2"
+}
+
+recorded() {
+	jq -rc "$1" "$SESSION/run.json"
+}
+
+# logged FILTER: applied to the array of the first generation's log lines.
+logged() {
+	jq -src "$1" "$LOG"
+}
+
+sha256() {
+	sha256sum "$@" | cut -d ' ' -f 1
+}
+
+pixel_digest() {
+	convert "$1" -alpha off -depth 8 rgb:- | sha256
+}
+
+start_target() {
+	ok xwitness start -- "$TARGET" "$@"
+}
+
+# start_script SCRIPT [OPTION...]: a guest that runs it, and then becomes the target.
+start_script() {
+	ok xwitness start --ro "$FIXTURES" "${@:2}" -- sh -c "$1; exec $TARGET"
+}
+
+# received [PATTERN]: the target's events, once it has confirmed that it has read them all.
+received() {
+	same "$(xwitness type --window "$(recorded .window.window_id)" '' | jq -r .delivery)" confirmed
+	{ grep -E "${1:-.}" "$RUNTIME/events" || true; } | paste -sd ';'
+}
+
+# on_display COMMAND...: runs an outside X tool on the session's display.
+on_display() {
+	nsenter --target "$(recorded .namespace_pid)" --user --mount --net --preserve-credentials \
+		env DISPLAY=:0 XAUTHORITY=/tmp/xwitness/Xauthority "$@"
+}
+
+# family PID: it and all its descendants.
+family() {
+	local child
+	echo "$1"
+	for child in $(pgrep -P "$1"); do
+		family "$child"
+	done
+}
+
+# member PID NAME: the first of that family with this command name.
+member() {
+	ps -o pid=,comm= -p "$(family "$1" | paste -sd ,)" | awk -v name="$2" '$2 == name { print $1; exit }'
+}
+
+none_alive() {
+	same "$(ps -o stat=,pid=,args= -p "$(tr ' \n' ,, <<<"$*" | sed 's/,$//')" | grep -v '^Z')" ''
+}
+
+# mentions TEXT: the processes whose command line holds it.
+mentions() {
+	pgrep -af -- "$1" || true
+}

@@ -1,0 +1,78 @@
+#include "tests/unit/unit.h"
+
+#include <stdlib.h>
+
+#include "xshot/picture.h"
+#include "xshot/pixels.h"
+
+static struct picture noise(int width, int height, uint32_t colours)
+{
+	struct picture picture = picture_make(width, height);
+	uint32_t seed = 1;
+
+	for (size_t i = 0; i < (size_t)width * (size_t)height; i++) {
+		seed = seed * 1664525 + 1013904223;
+		uint32_t colour = (seed >> 8) % colours * 0x9e3779;
+
+		memcpy(picture.rgb + 3 * i, &colour, 3);
+	}
+	return picture;
+}
+
+/* The largest is many blocks of data that does not compress. */
+TEST(libpng_reads_back_what_we_write)
+{
+	static const uint32_t colours[] = { 1, 2, 3, 5, 17, 256, 257, 1 << 24 };
+	static const int sizes[][2] = { { 1, 1 }, { 7, 3 }, { 9, 100 }, { 16384, 2 }, { 611, 523 } };
+
+	for (size_t i = 0; i < LENGTH(colours) * LENGTH(sizes); i++) {
+		const int *size = sizes[i % LENGTH(sizes)];
+		struct picture written = noise(size[0], size[1], colours[i / LENGTH(sizes)]);
+		struct buffer file = png_encode(&written);
+		struct picture read = png_decode(&file, "the picture");
+
+		assert_true(read.width == size[0] && read.height == size[1]);
+		assert_memory_equal(read.rgb, written.rgb, picture_stride(&read) * (size_t)read.height);
+	}
+}
+
+TEST(a_difference_is_boxed_exactly)
+{
+	struct picture before = noise(20, 10, 99), after = noise(20, 10, 99), other = noise(10, 20, 99);
+
+	assert_true(box_is_empty(picture_difference(&before, &after)));
+	picture_row(&after, 2)[3 * 19 + 2]++;
+	picture_row(&after, 9)[3 * 4]++;
+	assert_true(box_equal(picture_difference(&before, &after), (struct box){ 4, 2, 16, 8 }));
+	assert_true(box_equal(picture_difference(&before, &other), (struct box){ 0, 0, 10, 20 }));
+}
+
+static void expect_rgb(struct pixel_format format, const char *pixel, const char *expected)
+{
+	uint8_t rgb[4];
+
+	pixels_to_rgb(&format, (const uint8_t *)pixel, 1, rgb);
+	assert_memory_equal(rgb, expected, 3);
+}
+
+TEST(every_pixel_format_is_converted)
+{
+	static const uint8_t table[256][3] = { [7] = { 1, 2, 3 } };
+
+	expect_rgb((struct pixel_format){ 4, false, NULL, { 0xff0000, 0xff00, 0xff } }, "\3\2\1\377", "\1\2\3");
+	expect_rgb((struct pixel_format){ 4, true, NULL, { 0xff0000, 0xff00, 0xff } }, "\377\1\2\3", "\1\2\3");
+	expect_rgb((struct pixel_format){ 3, false, NULL, { 0xff, 0xff00, 0xff0000 } }, "\1\2\3", "\1\2\3");
+	expect_rgb((struct pixel_format){ 2, false, NULL, { 0xf800, 0x7e0, 0x1f } }, "\x10\xf8", "\377\0\x84");
+	expect_rgb((struct pixel_format){ 1, false, table, { 0 } }, "\7", "\1\2\3");
+}
+
+int main(void)
+{
+	const struct CMUnitTest tests[] = {
+		cmocka_unit_test(libpng_reads_back_what_we_write),
+		cmocka_unit_test(a_difference_is_boxed_exactly),
+		cmocka_unit_test(every_pixel_format_is_converted),
+	};
+
+	return cmocka_run_group_tests(tests, NULL, NULL);
+}
