@@ -96,8 +96,9 @@ int main(int argc, char **argv)
 		.previous = format("%s" LOG_PREVIOUS, path),
 		.dropped = format("%s" LOG_DROPPED, path) };
 
-	log.part_limit = (limit ? require_integer("--limit", limit, LOG_LIMIT_LEAST, LOG_LIMIT_MOST)
-				: LOG_LIMIT_DEFAULT) /
+	log.part_limit =
+	    (limit ? require_integer("--limit", limit, LOG_LIMIT_LEAST, LOG_LIMIT_MOST) :
+		     LOG_LIMIT_DEFAULT) /
 	    3;
 	drop_capabilities();
 	open_current(&log);

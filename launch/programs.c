@@ -78,5 +78,6 @@ void require_system_programs(void)
 {
 	for (const struct system_program *program = system_programs; program->name; program++)
 		if (!system_program_path(program))
-			die(EXIT_SYSTEM, "missing-dependency", "%s", system_program_advice(program));
+			die(EXIT_SYSTEM, "missing-dependency", "%s",
+			    system_program_advice(program));
 }

@@ -72,8 +72,9 @@ static bool scan_digits(struct scanner *scanner)
 static bool scan_number(struct scanner *scanner)
 {
 	accept(scanner, "-");
-	bool valid = accept(scanner, "0") ? !isalnum(peek(scanner)) || tolower(peek(scanner)) == 'e'
-					  : scan_digits(scanner);
+	bool valid = accept(scanner, "0") ?
+	    !isalnum(peek(scanner)) || tolower(peek(scanner)) == 'e' :
+	    scan_digits(scanner);
 
 	if (valid && accept(scanner, "."))
 		valid = scan_digits(scanner);

@@ -85,9 +85,9 @@ struct list json_strings(const cJSON *array)
 
 cJSON *json_set(cJSON *object, const char *key, cJSON *value)
 {
-	bool stored = json_get(object, key)
-	    ? cJSON_ReplaceItemInObjectCaseSensitive(object, key, value)
-	    : cJSON_AddItemToObject(object, key, value);
+	bool stored = json_get(object, key) ?
+	    cJSON_ReplaceItemInObjectCaseSensitive(object, key, value) :
+	    cJSON_AddItemToObject(object, key, value);
 
 	return checked(stored ? value : NULL);
 }

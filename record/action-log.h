@@ -15,7 +15,7 @@ struct action_log {
 	int64_t generation;
 	/* As of the last action_log_refresh() or append: */
 	off_t size;
-	int64_t count;      /* -1 if the last line is damaged */
+	int64_t count;	    /* -1 if the last line is damaged */
 	struct digest head; /* empty if there are no lines */
 };
 

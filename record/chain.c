@@ -18,8 +18,8 @@ static char *check_link(const struct chain *chain, const cJSON *entry)
 		return format("its seq is %" PRId64 " where %" PRId64
 			      " should be: a line was removed, added or moved",
 		    seq, chain->seq + 1);
-	if (chain->lines ? !text_equal(json_string(entry, "prev"), chain->head.text)
-			 : !cJSON_IsNull(json_get(entry, "prev")))
+	if (chain->lines ? !text_equal(json_string(entry, "prev"), chain->head.text) :
+			   !cJSON_IsNull(json_get(entry, "prev")))
 		return copy_string("its prev is not the digest of the line before: "
 				   "one of the two was changed");
 	return NULL;

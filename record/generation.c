@@ -185,8 +185,8 @@ static cJSON *close_previous(const struct store *store, int64_t generation)
 		    verdict_first_problem(&verdict));
 	json_set_integer(previous, "generation", generation);
 	json_set_string(previous, "sha256",
-	    digest_file(store->folder, run_record_name(generation), &digest, &size) ? digest.text
-										    : NULL);
+	    digest_file(store->folder, run_record_name(generation), &digest, &size) ? digest.text :
+										      NULL);
 	json_set_bool(previous, "verified", verdict.problem_count == 0);
 	return previous;
 }

@@ -2,6 +2,7 @@
 #include <fcntl.h>
 #include <inttypes.h>
 #include <limits.h>
+#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/file.h>
@@ -178,6 +179,8 @@ int main(int argc, char **argv)
 	struct list known = { 0 };
 
 	fill_standard_descriptors();
+	/* A write that fails must be reported and taken back, not be the end of us. */
+	signal(SIGXFSZ, SIG_IGN);
 	for (size_t i = 0; i < LENGTH(verbs); i++) {
 		list_add(&known, verbs[i].name);
 		if (!text_equal(verb, verbs[i].name))

@@ -109,9 +109,9 @@ int64_t store_newest(const struct store *store)
 cJSON *store_load(const struct store *store, int64_t generation)
 {
 	struct buffer text = { 0 };
-	cJSON *record = read_file(store->folder, run_record_name(generation), RECORD_LIMIT, &text)
-	    ? json_parse_object(text.data, text.length)
-	    : NULL;
+	cJSON *record = read_file(store->folder, run_record_name(generation), RECORD_LIMIT, &text) ?
+	    json_parse_object(text.data, text.length) :
+	    NULL;
 
 	free(text.data);
 	if (json_integer(record, "schema", 0) > RECORD_SCHEMA)

@@ -79,9 +79,9 @@ static cJSON *next_message(struct tool *tool)
 	char block[65536], *newline;
 
 	while (!(newline = memchr(buffer_string(unread), '\n', unread->length))) {
-		ssize_t length = unread->length < LINE_LIMIT - 4096 && await(tool, tool->channel)
-		    ? read(tool->channel, block, sizeof(block))
-		    : 0;
+		ssize_t length = unread->length < LINE_LIMIT - 4096 && await(tool, tool->channel) ?
+		    read(tool->channel, block, sizeof(block)) :
+		    0;
 
 		if (length <= 0)
 			return NULL;
@@ -125,12 +125,12 @@ int tool_finish(struct tool *tool)
 	await(tool, tool->child.pidfd);
 	int status = process_wait(tool->child);
 
-	if (status == EXIT_DONE ? tool->request && tool->reply
-				: status < 128 && json_string(tool->reply, "error"))
+	if (status == EXIT_DONE ? tool->request && tool->reply :
+				  status < 128 && json_string(tool->reply, "error"))
 		return status;
-	const char *message = tool->overran ? format("%s passed its time limit", tool->name)
-	    : status > 128 ? format("%s was killed by signal %d", tool->name, status - 128)
-			   : format("%s ended with status %d and no report", tool->name, status);
+	const char *message = tool->overran ? format("%s passed its time limit", tool->name) :
+	    status > 128 ? format("%s was killed by signal %d", tool->name, status - 128) :
+			   format("%s ended with status %d and no report", tool->name, status);
 
 	warn("%s", message);
 	tool->reply = json_object();

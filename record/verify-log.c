@@ -15,9 +15,9 @@ static void verify_sidecar(
     struct verdict *verdict, const char *file, const cJSON *entry, const cJSON *record)
 {
 	struct buffer text = { 0 };
-	cJSON *sidecar = read_file(verdict->store->folder, file, RECORD_LIMIT, &text)
-	    ? json_parse_object(text.data, text.length)
-	    : NULL;
+	cJSON *sidecar = read_file(verdict->store->folder, file, RECORD_LIMIT, &text) ?
+	    json_parse_object(text.data, text.length) :
+	    NULL;
 	const cJSON *position = json_get(sidecar, "log"),
 		    *provenance = json_get(record, "provenance");
 

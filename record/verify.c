@@ -176,9 +176,9 @@ void verify_session(const struct store *store)
 	if (verdict.problem_count) {
 		die_add_details(json_compact(result));
 		die(EXIT_REFUSED, "verification-failed", "%s%s", verdict_first_problem(&verdict),
-		    verdict.problem_count == 1
-			? ""
-			: format(" (and %" PRId64 " more)", verdict.problem_count - 1));
+		    verdict.problem_count == 1 ?
+			"" :
+			format(" (and %" PRId64 " more)", verdict.problem_count - 1));
 	}
 	json_print(result);
 }

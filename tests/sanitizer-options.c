@@ -9,7 +9,8 @@ const char *__ubsan_default_options(void);
 
 const char *__asan_default_options(void)
 {
-	return "detect_leaks=0:abort_on_error=1:detect_stack_use_after_return=1:verify_asan_link_order=0";
+	return "detect_leaks=0:abort_on_error=1:detect_stack_use_after_return=1:verify_asan_link_"
+	       "order=0";
 }
 
 const char *__ubsan_default_options(void)

@@ -56,9 +56,9 @@ static void read_table(
 {
 	xcb_list_installed_colormaps_reply_t *installed = xcb_list_installed_colormaps_reply(
 	    connection, xcb_list_installed_colormaps(connection, screen->root), NULL);
-	xcb_colormap_t map = installed && installed->cmaps_len
-	    ? xcb_list_installed_colormaps_cmaps(installed)[0]
-	    : screen->default_colormap;
+	xcb_colormap_t map = installed && installed->cmaps_len ?
+	    xcb_list_installed_colormaps_cmaps(installed)[0] :
+	    screen->default_colormap;
 	uint32_t pixels[256];
 
 	for (uint32_t i = 0; i < count; i++)

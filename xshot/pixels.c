@@ -40,7 +40,7 @@ void pixels_to_rgb(
 		for (size_t i = 0; i < format->size; i++)
 			pixel = pixel << 8 | pixels[format->big_endian ? i : format->size - 1 - i];
 		for (int i = 0; i < 3; i++)
-			*rgb++ = format->table ? format->table[pixel & 0xff][i]
-					       : channel(pixel, format->masks[i]);
+			*rgb++ = format->table ? format->table[pixel & 0xff][i] :
+						 channel(pixel, format->masks[i]);
 	}
 }

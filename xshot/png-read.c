@@ -35,6 +35,14 @@ static void supply(png_structp png, png_bytep bytes, size_t length)
 	source->at += length;
 }
 
+/* Rounds 16-bit samples down, as ImageMagick does. libpng's own two ways both differ from that. */
+static void narrow(png_structp png, png_row_infop row, png_bytep samples)
+{
+	(void)png;
+	for (size_t i = 0; row->bit_depth == 16 && i < 3 * (size_t)row->width; i++)
+		samples[i] = (png_byte)((samples[2 * i] << 8 | samples[2 * i + 1]) / 257);
+}
+
 struct picture png_decode(const struct buffer *file, const char *name)
 {
 	struct source source = { file, name, 0 };
@@ -51,7 +59,8 @@ struct picture png_decode(const struct buffer *file, const char *name)
 	    picture_make(png_get_image_width(png, info), png_get_image_height(png, info));
 
 	png_set_expand(png);
-	png_set_scale_16(png);
+	png_set_read_user_transform_fn(png, narrow);
+	png_set_user_transform_info(png, NULL, 8, 3);
 	png_set_gray_to_rgb(png);
 	png_set_strip_alpha(png);
 	int passes = png_set_interlace_handling(png);

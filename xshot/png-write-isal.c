@@ -81,8 +81,8 @@ static void deflate_block(struct buffer *out, struct isal_zstream *stream)
 			die(EXIT_SYSTEM, "system", "cannot compress the picture");
 		if (stream->avail_out < sizeof(deflated))
 			append_chunk(out, "IDAT", deflated, sizeof(deflated) - stream->avail_out);
-	} while (stream->end_of_stream ? stream->internal_state.state != ZSTATE_END
-				       : stream->avail_in > 0);
+	} while (stream->end_of_stream ? stream->internal_state.state != ZSTATE_END :
+					 stream->avail_in > 0);
 }
 
 struct buffer png_encode(const struct picture *picture)

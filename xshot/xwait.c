@@ -35,8 +35,8 @@ struct waiter {
 	Display *display;
 	struct scene scene;
 	const struct window *target; /* at the last look, or NULL */
-	struct picture frame;        /* the reference, or the last that was seen */
-	struct box change;           /* how the last look differed from the frame before */
+	struct picture frame;	     /* the reference, or the last that was seen */
+	struct box change;	     /* how the last look differed from the frame before */
 	int damage_event;
 	Damage *damage; /* one a screen */
 };
@@ -132,9 +132,9 @@ static void look(struct waiter *waiter)
 		return;
 	}
 	scene_read(&waiter->scene);
-	waiter->target = waiter->condition == WINDOW
-	    ? target_find(&waiter->selection, &waiter->scene)
-	    : find_any(waiter);
+	waiter->target = waiter->condition == WINDOW ?
+	    target_find(&waiter->selection, &waiter->scene) :
+	    find_any(waiter);
 }
 
 static bool is_news(const struct waiter *waiter, const XEvent *event)
@@ -176,10 +176,10 @@ static bool wait_until(struct waiter *waiter, int64_t deadline)
 			rest_ends = NO_DEADLINE;
 		else if (waiter->condition == STABLE && (changed || rest_ends == NO_DEADLINE))
 			rest_ends = clock_now() + waiter->duration;
-		if (waiter->condition == STABLE        ? now >= rest_ends
-			: waiter->condition == CHANGED ? changed
-			: waiter->condition == GONE    ? !waiter->target
-						       : waiter->target != NULL)
+		if (waiter->condition == STABLE	     ? now >= rest_ends :
+			waiter->condition == CHANGED ? changed :
+			waiter->condition == GONE    ? !waiter->target :
+						       waiter->target != NULL)
 			return true;
 		if (last)
 			return false;
@@ -197,9 +197,9 @@ static noreturn void time_out(const struct waiter *waiter)
 		    format("had appeared %s", after));
 	die_add_details(json_compact(window_json(waiter->target)));
 	die(EXIT_REFUSED, "timeout", "%s %s %s", window_wording(waiter->target),
-	    waiter->condition == GONE          ? "was still there"
-		: waiter->condition == CHANGED ? "had not changed"
-					       : "had not come to rest",
+	    waiter->condition == GONE	     ? "was still there" :
+		waiter->condition == CHANGED ? "had not changed" :
+					       "had not come to rest",
 	    after);
 }
 

@@ -47,8 +47,8 @@ static cJSON *find_failure(const struct ending *ending)
 		return failure(
 		    "timeout", "the sandbox was not ready in time; try a longer --timeout");
 	return failure("sandbox-failed",
-	    ending->guest_started ? "a process of the session was killed"
-				  : "the sandbox did not start");
+	    ending->guest_started ? "a process of the session was killed" :
+				    "the sandbox did not start");
 }
 
 static cJSON *describe_exit(const struct ending *ending)
@@ -68,13 +68,13 @@ cJSON *ending_facts(const struct ending *ending)
 	cJSON *facts = json_object(), *failed = find_failure(ending);
 
 	json_set_string(facts, "status",
-	    failed               ? "failed"
-		: ending->forced ? "forced-stopped"
-				 : "stopped");
+	    failed	       ? "failed" :
+		ending->forced ? "forced-stopped" :
+				 "stopped");
 	json_set_string(facts, "ended_by",
-	    ended_by_itself(ending) ? "program"
-		: failed            ? "failure"
-				    : "request");
+	    ended_by_itself(ending) ? "program" :
+		failed		    ? "failure" :
+				      "request");
 	json_set(facts, "exit", describe_exit(ending));
 	json_set_bool(facts, "forced_stop", ending->forced);
 	json_set_bool(facts, "state_may_be_incomplete",

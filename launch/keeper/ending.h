@@ -12,10 +12,10 @@ struct ending {
 	bool stop_requested, timed_out;
 	bool guest_started, guest_ended, x_server_died, tree_ended, processes_gone;
 	int exec_error; /* an errno, if the program could not be run */
-	bool killed;    /* by a signal, whose number is then in status */
+	bool killed;	/* by a signal, whose number is then in status */
 	int status;
 	bool signalled; /* we asked it to end while it still ran */
-	bool forced;    /* and then had to kill it */
+	bool forced;	/* and then had to kill it */
 	cJSON *failure; /* the error of a step or a gate */
 };
 

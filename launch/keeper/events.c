@@ -85,8 +85,9 @@ enum wake keeper_await(struct keeper *keeper, int other, int64_t deadline)
 		[SIGNALS] = { keeper->signals, POLLIN, 0 },
 		[NOTIFY] = { keeper->notify, 0, 0 },
 		[OTHER] = { other, POLLIN, 0 },
-		[HOLDER] = { keeper->holder.pid && !keeper->ending.tree_ended ? keeper->holder.pidfd
-									      : -1,
+		[HOLDER] = { keeper->holder.pid && !keeper->ending.tree_ended ?
+			keeper->holder.pidfd :
+			-1,
 		    POLLIN, 0 },
 	};
 

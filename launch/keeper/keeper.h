@@ -13,7 +13,7 @@ struct keeper {
 
 	struct child holder; /* session-ns; pid 0 until it runs */
 	int first_process;   /* a pidfd of s6-svscan, or -1 */
-	int scratch;         /* the session's /tmp/xwitness, or -1 */
+	int scratch;	     /* the session's /tmp/xwitness, or -1 */
 	int control, guest_input;
 	pid_t guest_init; /* 0 until it is waiting */
 

@@ -26,7 +26,9 @@ static void require(bool made, const char *name)
 
 static void put_folder(int scratch, const char *name)
 {
-	require((mkdirat(scratch, name, 0755) == 0 || errno == EEXIST) && fchmodat(scratch, name, 0755, 0) == 0, name);
+	require((mkdirat(scratch, name, 0755) == 0 || errno == EEXIST) &&
+		fchmodat(scratch, name, 0755, 0) == 0,
+	    name);
 }
 
 static void put_bytes(int scratch, const char *name, const void *bytes, size_t length)
@@ -81,7 +83,8 @@ static void put_programs(int scratch, const cJSON *prepared)
 		put_link(
 		    scratch, format("programs/%s", path_name(*own)), format(SCRATCH "/%s", *own));
 	json_each (file, json_get(prepared, "files"))
-		if (text_equal(json_string(file, "role"), "system") && in_system_tree(json_string(file, "path")))
+		if (text_equal(json_string(file, "role"), "system") &&
+		    in_system_tree(json_string(file, "path")))
 			put_link(scratch, format("programs/%s", json_string(file, "name")),
 			    json_string(file, "path"));
 }

@@ -162,8 +162,8 @@ static cJSON *conclude(struct keeper *keeper)
 	struct ending *ending = &keeper->ending;
 
 	tree_stop(keeper,
-	    ending->was_ready ? keeper->stop_timeout
-			      : MIN(keeper->stop_timeout, FAILED_START_GRACE_MS));
+	    ending->was_ready ? keeper->stop_timeout :
+				MIN(keeper->stop_timeout, FAILED_START_GRACE_MS));
 	/* A gate inside the tree leaves its refusal in the record. */
 	cJSON *noted =
 	    ending->was_ready ? NULL : json_get(session_folder_record(keeper->folder), "failure");
@@ -188,9 +188,9 @@ static noreturn void report_failure(const struct keeper *keeper, const cJSON *re
 	if (keeper->ending.was_ready)
 		die_without_json();
 	die(text_equal(code, "system") || text_equal(code, "sandbox-failed") ||
-		    text_equal(code, "x-server-died")
-		? EXIT_SYSTEM
-		: EXIT_REFUSED,
+		    text_equal(code, "x-server-died") ?
+		EXIT_SYSTEM :
+		EXIT_REFUSED,
 	    code, "%s%s", json_string(failure, "message"),
 	    *tail ? format("; %s.log ends: %s", log, tail) : "");
 }

@@ -40,8 +40,9 @@ static void add_programs(cJSON *files)
 		json_set_string(add_file(files, "tool", path_name(*own), path_installed(*own)),
 		    "launch_path", format(SCRATCH_PROGRAMS "/%s", path_name(*own)));
 	for (const struct system_program *program = system_programs; program->name; program++)
-		json_set_string(add_file(files, "system", program->name, system_program_path(program)), "launch_path",
-		    format(SCRATCH_PROGRAMS "/%s", program->name));
+		json_set_string(
+		    add_file(files, "system", program->name, system_program_path(program)),
+		    "launch_path", format(SCRATCH_PROGRAMS "/%s", program->name));
 	for (const char *const *script = service_scripts; *script; script++)
 		json_set_string(add_file(files, "script", *script,
 				    path_installed(format(LIBEXEC_FOLDER "/services/%s", *script))),

@@ -118,8 +118,10 @@ static struct list holder_command(const struct keeper *keeper, const cJSON *prep
 		LIST_ADD(&words, "--bind", paths.items[i], mount_source(i));
 	/* Elsewhere a program may be hidden by the new /tmp, or out of the sandbox user's reach. */
 	json_each (file, json_get(prepared, "files"))
-		if (text_equal(json_string(file, "role"), "system") && !in_system_tree(json_string(file, "path")))
-			LIST_ADD(&words, "--bind", json_string(file, "path"), json_string(file, "launch_path"));
+		if (text_equal(json_string(file, "role"), "system") &&
+		    !in_system_tree(json_string(file, "path")))
+			LIST_ADD(&words, "--bind", json_string(file, "path"),
+			    json_string(file, "launch_path"));
 	LIST_ADD(&words, "s6-svscan", SCRATCH "/scan");
 	return words;
 }

@@ -73,8 +73,8 @@ int filter_descriptor(void)
 	scmp_filter_ctx filter = seccomp_init(SCMP_ACT_ALLOW);
 	int descriptor = memory_file("", 0);
 
-	require(filter ? seccomp_attr_set(filter, SCMP_FLTATR_ACT_BADARCH, SCMP_ACT_KILL_PROCESS)
-		       : -ENOMEM);
+	require(filter ? seccomp_attr_set(filter, SCMP_FLTATR_ACT_BADARCH, SCMP_ACT_KILL_PROCESS) :
+			 -ENOMEM);
 	refuse_all(filter, forbidden, EPERM);
 	refuse_all(filter, absent, ENOSYS);
 	refuse_when(filter, SCMP_SYS(clone), EPERM,

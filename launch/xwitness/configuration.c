@@ -87,9 +87,9 @@ static void set_timeout(cJSON *configuration, const char *key, int64_t usual, co
 	const cJSON *seconds = json_get(configuration, key);
 
 	json_set_integer(configuration, format("%s_ms", key),
-	    given         ? require_seconds("--timeout", given)
-		: seconds ? (int64_t)(seconds->valuedouble * 1000 + 0.5)
-			  : usual);
+	    given	? require_seconds("--timeout", given) :
+		seconds ? (int64_t)(seconds->valuedouble * 1000 + 0.5) :
+			  usual);
 	cJSON_DeleteItemFromObjectCaseSensitive(configuration, key);
 }
 

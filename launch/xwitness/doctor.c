@@ -58,8 +58,8 @@ static void check_bubblewrap(struct findings *findings)
 
 	note(findings, "bubblewrap-version", output.data,
 	    old ? format("%s is too old; install 0.8 or later, as in Debian 12 and Ubuntu 24.04",
-		      output.data)
-		: NULL);
+		      output.data) :
+		  NULL);
 }
 
 /* The profile's own program is found and its inputs are staged, but a stand-in is what runs. */
@@ -101,9 +101,9 @@ static void check_session(struct findings *findings, const struct arguments *arg
 
 	note(findings, "session",
 	    "a private X server and a sandbox started, and passed their checks",
-	    status == EXIT_DONE ? NULL
-		: message       ? message
-				: "a trial session failed without a word");
+	    status == EXIT_DONE ? NULL :
+		message		? message :
+				  "a trial session failed without a word");
 	session_look(&session);
 	stop_session(&session, NULL);
 	if (session.folder >= 0)

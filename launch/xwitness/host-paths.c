@@ -117,11 +117,12 @@ static void set_inputs(cJSON *configuration, const struct arguments *arguments, 
 
 	take_input_flags(inputs, arguments);
 	json_each (input, inputs) {
-		const char *variable = json_string(input, "variable"),
-			   *path = json_string(input, "given");
+		const char *variable = json_string(input, "variable");
+		const char *from_environment = variable ? getenv(variable) : NULL;
+		const char *path = json_string(input, "given");
 
-		if (!path && variable && getenv(variable) && *getenv(variable))
-			path = getenv(variable);
+		if (!path && from_environment && *from_environment)
+			path = from_environment;
 		if (!path && json_string(input, "path"))
 			path = anchor(base, json_string(input, "path"));
 		if (!path || access(path, F_OK) < 0)
@@ -189,8 +190,8 @@ void configure_program(cJSON *configuration, const char *base)
 		path = anchor(base, given);
 	else if (!(path = path_search(given, path_of_caller())))
 		die(EXIT_USAGE, "no-program", "the program \"%s\" is not on PATH; %s", given,
-		    strchr(given, ' ') ? "give its arguments as separate words"
-				       : "install it, or give its path");
+		    strchr(given, ' ') ? "give its arguments as separate words" :
+					 "install it, or give its path");
 	if (access(path, X_OK) < 0)
 		die(EXIT_USAGE, "no-program", "cannot run %s: %s", path, strerror(errno));
 	path = resolve_file("the program", path);

@@ -93,8 +93,8 @@ bool stop_session(struct session *session, const char *timeout)
 {
 	const cJSON *configuration =
 	    json_get(json_get(session->record, "provenance"), "configuration");
-	int64_t patience = timeout ? require_seconds("--timeout", timeout)
-				   : json_integer(configuration, "stop_timeout_ms", 0);
+	int64_t patience = timeout ? require_seconds("--timeout", timeout) :
+				     json_integer(configuration, "stop_timeout_ms", 0);
 	siginfo_t request = { .si_signo = SIGTERM, .si_code = SI_QUEUE };
 
 	if (!session->keeper)

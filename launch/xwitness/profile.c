@@ -65,9 +65,9 @@ static const char *check_path(const char *text)
 
 static const char *check_digest(const char *text)
 {
-	return strlen(text) == DIGEST_DIGITS && !text[strspn(text, "0123456789abcdefABCDEF")]
-	    ? NULL
-	    : "64 hexadecimal digits";
+	return strlen(text) == DIGEST_DIGITS && !text[strspn(text, "0123456789abcdefABCDEF")] ?
+	    NULL :
+	    "64 hexadecimal digits";
 }
 
 static const char *check_pattern(const char *text)
@@ -172,8 +172,9 @@ static size_t stem_length(const char *name)
 {
 	size_t length = strlen(name), ending = strlen(".json");
 
-	return length > ending && strcasecmp(name + length - ending, ".json") == 0 ? length - ending
-										   : 0;
+	return length > ending && strcasecmp(name + length - ending, ".json") == 0 ?
+	    length - ending :
+	    0;
 }
 
 static const char *find_by_name(const char *name)
@@ -207,8 +208,8 @@ struct profile profile_load(const char *name)
 	struct buffer text = read_input(path, PROFILE_LIMIT, path);
 	const char *real = realpath(path, NULL);
 	/* A pipe has no real path; its relative paths are then the caller's. */
-	struct profile profile = { real ? real
-					: format("%s/%s", get_current_dir_name(), path_name(path)),
+	struct profile profile = { real ? real :
+					  format("%s/%s", get_current_dir_name(), path_name(path)),
 		digest_bytes(text.data, text.length), NULL };
 	char *problem;
 

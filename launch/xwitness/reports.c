@@ -37,9 +37,9 @@ static cJSON *list_entry(const char *name)
 
 	if (session_folder_is_marked(session.folder) && fstat(session.folder, &status) == 0 &&
 	    status.st_uid == geteuid()) {
-		bool readable = !read_file(session.folder, SESSION_RECORD, RECORD_LIMIT, &text)
-		    ? errno == ENOENT
-		    : record_is_usable(json_parse_object(text.data, text.length));
+		bool readable = !read_file(session.folder, SESSION_RECORD, RECORD_LIMIT, &text) ?
+		    errno == ENOENT :
+		    record_is_usable(json_parse_object(text.data, text.length));
 
 		if (readable)
 			session_look(&session);

@@ -147,9 +147,9 @@ int session_namespaces(const struct session *session)
 		why = "its program exited";
 	die(EXIT_REFUSED, "not-running", "session \"%s\" is not running (%s); see xwitness start",
 	    session->name,
-	    why                                 ? why
-		: text_equal(status, "running") ? "it has just ended"
-						: status);
+	    why				      ? why :
+		text_equal(status, "running") ? "it has just ended" :
+						status);
 }
 
 void session_discard(struct session *session)

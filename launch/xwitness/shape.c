@@ -26,9 +26,9 @@ static const char *expectation(const struct shape *shape, const cJSON *value)
 		return format("a whole number from %" PRId64 " to %" PRId64 ", without quotes",
 		    shape->least, shape->most);
 	case FORM_SECONDS:
-		return number >= 0 && number <= LONGEST_SECONDS
-		    ? NULL
-		    : "a number of seconds, without quotes";
+		return number >= 0 && number <= LONGEST_SECONDS ?
+		    NULL :
+		    "a number of seconds, without quotes";
 	case FORM_TRUTH:
 		return cJSON_IsBool(value) ? NULL : "true or false, without quotes";
 	case FORM_LIST:
@@ -52,10 +52,10 @@ static struct mismatch refuse_key(const struct shape *shape, const cJSON *member
 	const char *nearest = text_nearest(member->string, known.items);
 
 	return (struct mismatch){ member,
-		nearest
-		    ? format("unknown key \"%s\"; did you mean \"%s\"?", member->string, nearest)
-		    : format("unknown key \"%s\"; the keys here are %s", member->string,
-			  list_join(&known, ", ")) };
+		nearest ?
+		    format("unknown key \"%s\"; did you mean \"%s\"?", member->string, nearest) :
+		    format("unknown key \"%s\"; the keys here are %s", member->string,
+			list_join(&known, ", ")) };
 }
 
 static struct mismatch check_fields(const struct shape *shape, cJSON *object, const char *name)

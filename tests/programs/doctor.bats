@@ -1,6 +1,5 @@
 #!/usr/bin/env bats
 # doctor, and the command line in general.
-# shellcheck disable=SC2016
 
 source "$BATS_TEST_DIRNAME/helpers.bash"
 

@@ -1,6 +1,5 @@
 #!/usr/bin/env bats
 # The whole job, on real programs.
-# shellcheck disable=SC2016
 
 source "$BATS_TEST_DIRNAME/helpers.bash"
 

@@ -1,6 +1,6 @@
 #!/usr/bin/env bats
 # Starting, stopping, and ending in other ways.
-# shellcheck disable=SC2016,SC2046,SC2086
+# shellcheck disable=SC2046,SC2086
 
 source "$BATS_TEST_DIRNAME/helpers.bash"
 

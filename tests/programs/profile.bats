@@ -1,6 +1,5 @@
 #!/usr/bin/env bats
 # Profiles, as people write and save them.
-# shellcheck disable=SC2016
 
 source "$BATS_TEST_DIRNAME/helpers.bash"
 

@@ -1,6 +1,5 @@
 #!/usr/bin/env bats
 # What is written, and when.
-# shellcheck disable=SC2016
 
 source "$BATS_TEST_DIRNAME/helpers.bash"
 
@@ -49,7 +48,7 @@ begin_typing() {
 @test "when the log cannot be written, nothing is sent and the log stays whole" {
 	start_target
 	ok xwitness type "$(printf %0900d 0)"
-	run -111 --separate-stderr bash -c "trap '' XFSZ; ulimit -f 2; xwitness type $(printf x%0900d 0)"
+	run -111 --separate-stderr bash -c "ulimit -f 2; xwitness type $(printf x%0900d 0)"
 	is .error not-recorded
 	same "$(received 'press x')" ''
 	ok xwitness verify

@@ -1,6 +1,5 @@
 #!/usr/bin/env bats
 # What the guest can see, judged by what it reports and by what the kernel shows of it.
-# shellcheck disable=SC2016
 
 source "$BATS_TEST_DIRNAME/helpers.bash"
 

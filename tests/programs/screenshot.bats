@@ -67,7 +67,9 @@ matches_xwd() {
 		ok xwitness start --screen 400x300x$depth -- "$TARGET"
 		on_display xsetroot -solid '#ff00ff'
 		ok xwitness screenshot --root --region 0,0,30,30
-		is .pixel_sha256 "$(convert -size 30x30 'xc:#ff00ff' -depth 8 rgb:- | sha256)"
+		matches_xwd 30x30+0+0
+		# At 30 bits the server itself allots a little less than full intensity.
+		[[ $(convert "$(field .path)" -format '%[hex:p{0,0}]' info:) = F[EF]00F[EF] ]]
 		ok xwitness stop
 	done
 }

@@ -1,6 +1,5 @@
 #!/usr/bin/env bats
 # Pins, private copies, and the record of what was run.
-# shellcheck disable=SC2016
 
 source "$BATS_TEST_DIRNAME/helpers.bash"
 

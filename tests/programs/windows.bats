@@ -137,7 +137,7 @@ source "$BATS_TEST_DIRNAME/helpers.bash"
 @test "alone, under a window manager, the tools find the client inside its frame" {
 	cat >scenario <<-'END'
 		set -e
-		openbox --startup 'touch managing' &
+		openbox --startup "touch $PWD/managing" &
 		await text managing ''
 		target &
 		xwait >found.json

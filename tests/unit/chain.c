@@ -10,7 +10,8 @@
 /* Adds a line that is rightly linked, as someone who rewrites the chain would. */
 static const char *add(struct chain *chain, const char *members)
 {
-	const char *line = format("{\"schema\":1,\"generation\":1,\"seq\":%" PRId64 ",\"prev\":%s,%s}\n",
+	const char *line = format("{\"schema\":1,\"generation\":1,\"seq\":%" PRId64
+				  ",\"prev\":%s,%s}\n",
 	    chain->seq + 1, chain->lines ? format("\"%s\"", chain->head.text) : "null", members);
 	cJSON *entry;
 
@@ -42,7 +43,8 @@ TEST(intents_and_outcomes_must_pair)
 
 TEST(the_first_line_follows_nothing)
 {
-	static const char line[] = "{\"schema\":1,\"generation\":1,\"seq\":1,\"prev\":\"00\",\"phase\":\"observation\"}\n";
+	static const char line[] =
+	    "{\"schema\":1,\"generation\":1,\"seq\":1,\"prev\":\"00\",\"phase\":\"observation\"}\n";
 	struct chain chain = { .generation = 1 };
 	cJSON *entry;
 
@@ -56,7 +58,8 @@ TEST(the_head_is_the_digest_of_the_line_without_its_newline)
 
 	assert_non_null(chain_add(&chain, "abc\n", 4, &entry));
 	/* The example in FIPS 180-4. */
-	assert_string_equal(chain.head.text, "ba7816bf8f01cfea414140de5dae2223b00361a396177a9cb410ff61f20015ad");
+	assert_string_equal(
+	    chain.head.text, "ba7816bf8f01cfea414140de5dae2223b00361a396177a9cb410ff61f20015ad");
 }
 
 int main(void)

@@ -8,8 +8,8 @@ static const char *verdict(struct ending ending)
 	const cJSON *facts = ending_facts(&ending);
 	const char *error = json_string(json_get(facts, "failure"), "error");
 
-	return format("%s %s %s%s", json_string(facts, "status"), json_string(facts, "ended_by"), error ? error : "-",
-	    json_true(facts, "state_may_be_incomplete") ? " incomplete" : "");
+	return format("%s %s %s%s", json_string(facts, "status"), json_string(facts, "ended_by"),
+	    error ? error : "-", json_true(facts, "state_may_be_incomplete") ? " incomplete" : "");
 }
 
 #define RAN .guest_started = true, .was_ready = true
@@ -17,16 +17,24 @@ static const char *verdict(struct ending ending)
 
 TEST(a_stop_is_no_failure_whatever_the_status)
 {
-	assert_string_equal(verdict((struct ending){ RAN, ASKED, .guest_ended = true, .status = 15 }), "stopped request -");
-	assert_string_equal(verdict((struct ending){ RAN, ASKED, .forced = true }), "forced-stopped request - incomplete");
-	assert_string_equal(verdict((struct ending){ .stop_requested = true }), "stopped request -");
+	assert_string_equal(
+	    verdict((struct ending){ RAN, ASKED, .guest_ended = true, .status = 15 }),
+	    "stopped request -");
+	assert_string_equal(verdict((struct ending){ RAN, ASKED, .forced = true }),
+	    "forced-stopped request - incomplete");
+	assert_string_equal(
+	    verdict((struct ending){ .stop_requested = true }), "stopped request -");
 }
 
 TEST(a_program_that_ended_first_is_not_counted_as_stopped)
 {
-	assert_string_equal(verdict((struct ending){ RAN, .stop_requested = true, .guest_ended = true, .status = 1 }), "failed program program-exited");
-	assert_string_equal(verdict((struct ending){ RAN, .guest_ended = true }), "stopped program -");
-	assert_string_equal(verdict((struct ending){ .guest_started = true, .guest_ended = true }), "failed program program-exited");
+	assert_string_equal(verdict((struct ending){
+				RAN, .stop_requested = true, .guest_ended = true, .status = 1 }),
+	    "failed program program-exited");
+	assert_string_equal(
+	    verdict((struct ending){ RAN, .guest_ended = true }), "stopped program -");
+	assert_string_equal(verdict((struct ending){ .guest_started = true, .guest_ended = true }),
+	    "failed program program-exited");
 }
 
 TEST(the_cause_is_named_rather_than_its_effect)
@@ -34,10 +42,17 @@ TEST(the_cause_is_named_rather_than_its_effect)
 	cJSON *gate = json_object();
 
 	json_set_string(gate, "error", "no-window");
-	assert_string_equal(verdict((struct ending){ RAN, .x_server_died = true, .guest_ended = true, .status = 84 }), "failed failure x-server-died incomplete");
-	assert_string_equal(verdict((struct ending){ .failure = gate, .guest_started = true, .signalled = true, .forced = true }), "failed failure no-window incomplete");
-	assert_string_equal(verdict((struct ending){ .timed_out = true }), "failed failure timeout");
-	assert_string_equal(verdict((struct ending){ RAN, .tree_ended = true }), "failed failure sandbox-failed incomplete");
+	assert_string_equal(verdict((struct ending){
+				RAN, .x_server_died = true, .guest_ended = true, .status = 84 }),
+	    "failed failure x-server-died incomplete");
+	assert_string_equal(
+	    verdict((struct ending){
+		.failure = gate, .guest_started = true, .signalled = true, .forced = true }),
+	    "failed failure no-window incomplete");
+	assert_string_equal(
+	    verdict((struct ending){ .timed_out = true }), "failed failure timeout");
+	assert_string_equal(verdict((struct ending){ RAN, .tree_ended = true }),
+	    "failed failure sandbox-failed incomplete");
 }
 
 int main(void)

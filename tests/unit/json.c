@@ -9,18 +9,25 @@ static cJSON *parse(const char *text)
 
 TEST(what_cjson_lets_through_is_refused)
 {
-	for (const char *const *bad = WORDS("{\"a\":1,\"a\":2}", "[{\"b\":{\"a\":1,\"c\":0,\"a\":2}}]", "{} x", "\"\\u0000\"",
-		 "\"\xff\"", "\"\\ud800\"", "\"\\udc00\\ud800\"", "\"a\tb\"", "01", "1.", "-", "1e", "[1,]", "{\"a\"}", "True", "\"\\x\"", "\"", ""); *bad; bad++)
+	for (const char *const *bad =
+		 WORDS("{\"a\":1,\"a\":2}", "[{\"b\":{\"a\":1,\"c\":0,\"a\":2}}]", "{} x",
+		     "\"\\u0000\"", "\"\xff\"", "\"\\ud800\"", "\"\\udc00\\ud800\"", "\"a\tb\"",
+		     "01", "1.", "-", "1e", "[1,]", "{\"a\"}", "True", "\"\\x\"", "\"", "");
+	     *bad; bad++)
 		assert_null(parse(*bad));
 	assert_null(json_parse("{}\0", 3, NULL));
 }
 
 TEST(valid_text_is_printed_back)
 {
-	for (const char *const *good = WORDS("{\"a\":[1,-0.5,true,false,null,{}],\"A\":[]}", "\"\\u001b\\\"\u00e9\"", "4294967296000"); *good; good++)
+	for (const char *const *good = WORDS("{\"a\":[1,-0.5,true,false,null,{}],\"A\":[]}",
+		 "\"\\u001b\\\"\u00e9\"", "4294967296000");
+	     *good; good++)
 		assert_string_equal(json_compact(parse(*good)), *good);
-	assert_string_equal(json_compact(parse("[0e1, 1E999, \"\\ud83d\\ude00\"]")), "[0,null,\"\U0001f600\"]");
-	assert_string_equal(json_indented(parse("{\"a\":[1],\"b\":{}}")), "{\n  \"a\": [\n    1\n  ],\n  \"b\": {}\n}\n");
+	assert_string_equal(
+	    json_compact(parse("[0e1, 1E999, \"\\ud83d\\ude00\"]")), "[0,null,\"\U0001f600\"]");
+	assert_string_equal(json_indented(parse("{\"a\":[1],\"b\":{}}")),
+	    "{\n  \"a\": [\n    1\n  ],\n  \"b\": {}\n}\n");
 }
 
 TEST(no_prefix_of_an_object_is_accepted)
@@ -58,7 +65,8 @@ TEST(a_node_knows_its_line)
 	static const char text[] = "{\n\"a\": [\n1,\r\n2],\n\n\"b\": 3}";
 	const cJSON *root = parse(text);
 
-	assert_int_equal(json_line_of(text, strlen(text), root, json_first(json_get(root, "a"))->next), 4);
+	assert_int_equal(
+	    json_line_of(text, strlen(text), root, json_first(json_get(root, "a"))->next), 4);
 	assert_int_equal(json_line_of(text, strlen(text), root, json_get(root, "b")), 6);
 }
 

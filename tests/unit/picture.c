@@ -23,7 +23,8 @@ static struct picture noise(int width, int height, uint32_t colours)
 TEST(libpng_reads_back_what_we_write)
 {
 	static const uint32_t colours[] = { 1, 2, 3, 5, 17, 256, 257, 1 << 24 };
-	static const int sizes[][2] = { { 1, 1 }, { 7, 3 }, { 9, 100 }, { 16384, 2 }, { 611, 523 } };
+	static const int sizes[][2] = { { 1, 1 }, { 7, 3 }, { 9, 100 }, { 16384, 2 },
+		{ 611, 523 } };
 
 	for (size_t i = 0; i < LENGTH(colours) * LENGTH(sizes); i++) {
 		const int *size = sizes[i % LENGTH(sizes)];
@@ -32,13 +33,15 @@ TEST(libpng_reads_back_what_we_write)
 		struct picture read = png_decode(&file, "the picture");
 
 		assert_true(read.width == size[0] && read.height == size[1]);
-		assert_memory_equal(read.rgb, written.rgb, picture_stride(&read) * (size_t)read.height);
+		assert_memory_equal(
+		    read.rgb, written.rgb, picture_stride(&read) * (size_t)read.height);
 	}
 }
 
 TEST(a_difference_is_boxed_exactly)
 {
-	struct picture before = noise(20, 10, 99), after = noise(20, 10, 99), other = noise(10, 20, 99);
+	struct picture before = noise(20, 10, 99), after = noise(20, 10, 99),
+		       other = noise(10, 20, 99);
 
 	assert_true(box_is_empty(picture_difference(&before, &after)));
 	picture_row(&after, 2)[3 * 19 + 2]++;
@@ -59,10 +62,14 @@ TEST(every_pixel_format_is_converted)
 {
 	static const uint8_t table[256][3] = { [7] = { 1, 2, 3 } };
 
-	expect_rgb((struct pixel_format){ 4, false, NULL, { 0xff0000, 0xff00, 0xff } }, "\3\2\1\377", "\1\2\3");
-	expect_rgb((struct pixel_format){ 4, true, NULL, { 0xff0000, 0xff00, 0xff } }, "\377\1\2\3", "\1\2\3");
-	expect_rgb((struct pixel_format){ 3, false, NULL, { 0xff, 0xff00, 0xff0000 } }, "\1\2\3", "\1\2\3");
-	expect_rgb((struct pixel_format){ 2, false, NULL, { 0xf800, 0x7e0, 0x1f } }, "\x10\xf8", "\377\0\x84");
+	expect_rgb((struct pixel_format){ 4, false, NULL, { 0xff0000, 0xff00, 0xff } },
+	    "\3\2\1\377", "\1\2\3");
+	expect_rgb((struct pixel_format){ 4, true, NULL, { 0xff0000, 0xff00, 0xff } }, "\377\1\2\3",
+	    "\1\2\3");
+	expect_rgb((struct pixel_format){ 3, false, NULL, { 0xff, 0xff00, 0xff0000 } }, "\1\2\3",
+	    "\1\2\3");
+	expect_rgb((struct pixel_format){ 2, false, NULL, { 0xf800, 0x7e0, 0x1f } }, "\x10\xf8",
+	    "\377\0\x84");
 	expect_rgb((struct pixel_format){ 1, false, table, { 0 } }, "\7", "\1\2\3");
 }
 

@@ -11,7 +11,8 @@ static const char *spell(const struct presses *presses)
 
 	for (size_t i = 0; i < presses->count; i++) {
 		xkb_keysym_get_name(presses->items[i].keysym, name, sizeof(name));
-		buffer_append_string(&spelled, format("%s%s", name, presses->items[i].joined ? "+" : " "));
+		buffer_append_string(
+		    &spelled, format("%s%s", name, presses->items[i].joined ? "+" : " "));
 	}
 	return buffer_string(&spelled);
 }
@@ -51,7 +52,9 @@ TEST(case_matters_only_where_it_tells_keys_apart)
 
 TEST(bad_chords_are_refused)
 {
-	for (const char *const *bad = WORDS("", "ctrl+", "a-b", "hello", "\xff", "\033", "VoidSymbol", "a+b+c+d+e+f+g+h+i"); *bad; bad++)
+	for (const char *const *bad = WORDS(
+		 "", "ctrl+", "a-b", "hello", "\xff", "\033", "VoidSymbol", "a+b+c+d+e+f+g+h+i");
+	     *bad; bad++)
 		assert_string_equal(chord(*bad), "refused");
 }
 

@@ -14,11 +14,23 @@ static struct scene make_scene(void)
 {
 	static struct window windows[4];
 
-	windows[0] = (struct window){ .id = 0x101, .role = ROLE_MAIN, .title = copy_string("Editor \u00e9"), .outline = { 0, 0, 100, 100 } };
-	windows[1] = (struct window){ .id = 0x102, .role = ROLE_DIALOG, .title = copy_string("Save"), .outline = { 50, 50, 10, 10 } };
-	windows[2] = (struct window){ .id = 0x201, .role = ROLE_POPUP, .outline = { 55, 55, 10, 10 } };
-	windows[3] = (struct window){ .id = 0x103, .role = ROLE_POPUP, .screen = 1, .outline = { 0, 0, 100, 100 } };
-	return (struct scene){ .windows = windows, .count = LENGTH(windows), .screen_count = 2, .client_mask = ~0xffU };
+	windows[0] = (struct window){ .id = 0x101,
+		.role = ROLE_MAIN,
+		.title = copy_string("Editor \u00e9"),
+		.outline = { 0, 0, 100, 100 } };
+	windows[1] = (struct window){ .id = 0x102,
+		.role = ROLE_DIALOG,
+		.title = copy_string("Save"),
+		.outline = { 50, 50, 10, 10 } };
+	windows[2] =
+	    (struct window){ .id = 0x201, .role = ROLE_POPUP, .outline = { 55, 55, 10, 10 } };
+	windows[3] = (struct window){
+		.id = 0x103, .role = ROLE_POPUP, .screen = 1, .outline = { 0, 0, 100, 100 }
+	};
+	return (struct scene){ .windows = windows,
+		.count = LENGTH(windows),
+		.screen_count = 2,
+		.client_mask = ~0xffU };
 }
 
 static uint32_t found(const char *const *words)
@@ -44,7 +56,8 @@ TEST(the_first_rule_wins_and_a_defined_kind_has_no_other_members)
 {
 	assert_int_equal(found(WORDS("--define-kind", "main=SAVE")), 0x102);
 	assert_int_equal(found(WORDS("--define-kind", "a=save", "--define-kind", "main=save")), 0);
-	assert_int_equal(found(WORDS("--define-kind", "main=save", "--window-kind", "other")), 0x101);
+	assert_int_equal(
+	    found(WORDS("--define-kind", "main=save", "--window-kind", "other")), 0x101);
 }
 
 TEST(covers_are_above_and_on_the_same_screen)

@@ -14,21 +14,25 @@ TEST(every_character_survives_encoding)
 
 		bytes.length = 0;
 		text_encode(&bytes, character);
-		assert_int_equal(text_decode(bytes.data, bytes.length, &decoded), surrogate ? 0 : bytes.length);
+		assert_int_equal(
+		    text_decode(bytes.data, bytes.length, &decoded), surrogate ? 0 : bytes.length);
 		assert_true(surrogate || decoded == character);
 	}
 }
 
 TEST(malformed_utf8_is_invalid)
 {
-	for (const char *const *bad = WORDS("\x80", "\xc0\xaf", "\xe0\x80\xaf", "\xc3", "\xe2\x82", "\xf4\x90\x80\x80", "\xf8\x88\x80\x80\x80", "\xc3("); *bad; bad++)
+	for (const char *const *bad = WORDS("\x80", "\xc0\xaf", "\xe0\x80\xaf", "\xc3", "\xe2\x82",
+		 "\xf4\x90\x80\x80", "\xf8\x88\x80\x80\x80", "\xc3(");
+	     *bad; bad++)
 		assert_int_equal(text_valid_length(*bad, strlen(*bad)), 0);
 	assert_string_equal(text_repair("a\xff\0b", 4), "a\ufffd\ufffdb");
 }
 
 TEST(active_characters_are_spelled_out)
 {
-	assert_string_equal(text_inert("a\033\n\x7f\xc2\x9b\xff\u00e9"), "a\\u001b\\n\\u007f\\u009b\\xff\u00e9");
+	assert_string_equal(
+	    text_inert("a\033\n\x7f\xc2\x9b\xff\u00e9"), "a\\u001b\\n\\u007f\\u009b\\xff\u00e9");
 	assert_string_equal(text_json_string("\"\\\t\xff\u2028"), "\"\\\"\\\\\\t\\ufffd\\u2028\"");
 }
 
@@ -58,7 +62,9 @@ TEST(numbers_are_strict)
 
 	assert_true(parse_integer("010", 0, 99, &value) && value == 10);
 	assert_true(parse_integer("0x1F", 0, 99, &value) && value == 31);
-	for (const char *const *bad = WORDS("", " 1", "+1", "1 ", "1.0", "100", "-1", "0x", "99999999999999999999"); *bad; bad++)
+	for (const char *const *bad =
+		 WORDS("", " 1", "+1", "1 ", "1.0", "100", "-1", "0x", "99999999999999999999");
+	     *bad; bad++)
 		assert_false(parse_integer(*bad, 0, 99, &value));
 	assert_true(parse_integers("0x10", 'x', 2, pair) && pair[0] == 0 && pair[1] == 10);
 	assert_false(parse_integers("1x2x", 'x', 2, pair));
@@ -67,7 +73,8 @@ TEST(numbers_are_strict)
 
 TEST(a_path_is_within_whole_components_only)
 {
-	assert_true(path_within("/usr/bin", "/usr") && path_within("/usr", "/usr") && path_within("/usr", "/"));
+	assert_true(path_within("/usr/bin", "/usr") && path_within("/usr", "/usr") &&
+	    path_within("/usr", "/"));
 	assert_false(path_within("/usr2", "/usr") || path_within("/", "/usr"));
 }
 
