@@ -29,20 +29,23 @@ static void request(struct sender *sender, enum change change, int first, int se
 	const struct window *target = sender->target;
 	long to_manager = SubstructureRedirectMask | SubstructureNotifyMask;
 
+	/* Requests place the corner of the border or frame; our callers place the client area. */
+	if (change == MOVE) {
+		first -= target->area.x - target->outline.x;
+		second -= target->area.y - target->outline.y;
+	}
 	if (change == RAISE)
 		XRaiseWindow(sender->display, target->id);
 	else if (change == CLOSE)
 		sender_message(sender, ATOM_WM_PROTOCOLS, 0,
 		    (long[5]){ sender->scene.atoms[ATOM_WM_DELETE_WINDOW], CurrentTime });
 	else if (target->managed)
-		/* Static gravity places the client area, not the frame. */
 		sender_message(sender, ATOM_NET_MOVERESIZE_WINDOW, to_manager,
 		    (long[5]){
-			StaticGravity | FROM_USER | (change == MOVE ? WITH_POSITION : WITH_SIZE),
+			NorthWestGravity | FROM_USER | (change == MOVE ? WITH_POSITION : WITH_SIZE),
 			first, second, first, second });
 	else if (change == MOVE)
-		XMoveWindow(
-		    sender->display, target->id, first - target->border, second - target->border);
+		XMoveWindow(sender->display, target->id, first, second);
 	else
 		XResizeWindow(
 		    sender->display, target->id, (unsigned int)first, (unsigned int)second);

@@ -246,7 +246,6 @@ static void hear_about_client(struct scene *scene, const struct inquiry *inquiry
 		struct window *window = &scene->windows[scene->count++];
 
 		*window = inquiry->window;
-		window->border = geometry->border_width;
 		window->area = (struct box){ position->dst_x, position->dst_y, geometry->width,
 			geometry->height };
 		take_properties(scene, window, properties);

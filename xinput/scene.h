@@ -31,7 +31,7 @@ enum role { ROLE_MAIN, ROLE_DIALOG, ROLE_POPUP, ROLE_OTHER, ROLE_ROOT };
 struct window {
 	uint32_t id;
 	uint32_t frame; /* the child of the root: id itself, unless a manager has framed it */
-	int screen, border;
+	int screen;
 	struct box area;    /* the client area, in the screen's coordinates */
 	struct box outline; /* with border and frame */
 	enum role role;

@@ -120,7 +120,7 @@ matches_xwd() {
 	convert -size 67x45 -seed 1 plasma:fractal \( +clone -fx 'i/w' \) -alpha off -compose CopyOpacity -composite source.png
 	for form in PNG8:x.png PNG24:x.png PNG32:x.png PNG48:x.png PNG64:x.png '-interlace PNG PNG24:x.png' \
 		'-colorspace Gray -depth 16 x.png' '-alpha off -colorspace Gray -depth 4 x.png' \
-		'-alpha off -monochrome x.png' '-set gamma 0.8 PNG24:x.png'; do
+		'-alpha off -monochrome x.png' '-set gamma 0.6 PNG24:x.png'; do
 		# shellcheck disable=SC2086
 		convert source.png $form
 		ok xshot digest x.png
