@@ -182,6 +182,8 @@ static noreturn void send_presses(
 
 	typist.sender = sender;
 	typist.keymap = keymap_read(sender->display);
+	if (typist.motion != UP)
+		sender_refuse_if_blocked(sender);
 	require_typeable(sender);
 	sender_commit(sender);
 	sender_focus(sender);
@@ -191,8 +193,10 @@ static noreturn void send_presses(
 		if (at == end)
 			end = prepare_batch(sender, at);
 		at += send_chord(&typist.presses.items[at]);
-		if (at < typist.presses.count && (typist.delay || at == end))
+		if (at < typist.presses.count && (typist.delay || at == end)) {
 			sender_pause(sender, typist.delay);
+			sender_require_focus(sender);
+		}
 	}
 	give_keyboard_back(sender);
 	sender_sync(sender);

@@ -124,6 +124,7 @@ void verb_window(char **words)
 	sender_commit(sender);
 	request(sender, change, numbers[0], numbers[1]);
 	sender_sync(sender);
+	sender->dispatched = true;
 	if (change != CLOSE)
 		read_back(sender, change, numbers[0], numbers[1]);
 	sender_finish(sender);

@@ -199,6 +199,8 @@ void verb_mouse(char **words)
 		require_reachable(sender, gesture.from, gesture.placed ? EXIT_USAGE : EXIT_REFUSED);
 	if (gesture.dragged)
 		require_reachable(sender, gesture.to, EXIT_USAGE);
+	if (gesture.presses)
+		sender_refuse_if_blocked(sender);
 	sender_commit(sender);
 	sender_focus(sender);
 	if (gesture.placed)

@@ -20,6 +20,8 @@ static const char *const atom_names[ATOM_COUNT] = {
 	[ATOM_NET_WM_NAME] = "_NET_WM_NAME",
 	[ATOM_NET_WM_PING] = "_NET_WM_PING",
 	[ATOM_NET_WM_WINDOW_TYPE] = "_NET_WM_WINDOW_TYPE",
+	[ATOM_NET_WM_STATE] = "_NET_WM_STATE",
+	[ATOM_STATE_MODAL] = "_NET_WM_STATE_MODAL",
 	[ATOM_TYPE_DIALOG] = "_NET_WM_WINDOW_TYPE_DIALOG",
 	[ATOM_TYPE_DESKTOP] = "_NET_WM_WINDOW_TYPE_DESKTOP",
 	[ATOM_TYPE_DOCK] = "_NET_WM_WINDOW_TYPE_DOCK",
@@ -29,7 +31,7 @@ static const char *const atom_names[ATOM_COUNT] = {
 	[ATOM_EDITRES_COMMAND] = "EditresCommand",
 };
 
-enum { NET_NAME, NAME, CLASS, TRANSIENT_FOR, TYPE, PROTOCOLS, PROPERTY_COUNT };
+enum { NET_NAME, NAME, CLASS, TRANSIENT_FOR, TYPE, STATE, PROTOCOLS, PROPERTY_COUNT };
 
 /* The questions outstanding about one child of a root. */
 struct inquiry {
@@ -169,7 +171,7 @@ static void ask_about_client(const struct scene *scene, struct inquiry *inquiry)
 {
 	const xcb_atom_t names[PROPERTY_COUNT] = { scene->atoms[ATOM_NET_WM_NAME], XCB_ATOM_WM_NAME,
 		XCB_ATOM_WM_CLASS, XCB_ATOM_WM_TRANSIENT_FOR, scene->atoms[ATOM_NET_WM_WINDOW_TYPE],
-		scene->atoms[ATOM_WM_PROTOCOLS] };
+		scene->atoms[ATOM_NET_WM_STATE], scene->atoms[ATOM_WM_PROTOCOLS] };
 	uint32_t id = inquiry->window.id;
 
 	subscribe(scene, id, XCB_EVENT_MASK_PROPERTY_CHANGE | XCB_EVENT_MASK_STRUCTURE_NOTIFY);
@@ -213,7 +215,8 @@ static char *property_text(
 static void take_properties(
     const struct scene *scene, struct window *window, xcb_get_property_reply_t *const *properties)
 {
-	bool transient = properties[TRANSIENT_FOR] && properties[TRANSIENT_FOR]->value_len > 0;
+	const xcb_get_property_reply_t *owner = properties[TRANSIENT_FOR];
+	bool transient = owner && owner->format == 32 && owner->value_len > 0;
 
 	window->title = property_text(scene, properties[NET_NAME], 0);
 	if (!window->title)
@@ -223,6 +226,8 @@ static void take_properties(
 	window->accepts_delete = lists_atom(scene, properties[PROTOCOLS], ATOM_WM_DELETE_WINDOW);
 	if (window->role != ROLE_MAIN)
 		return;
+	if (transient && lists_atom(scene, properties[STATE], ATOM_STATE_MODAL))
+		window->modal_for = *(const uint32_t *)xcb_get_property_value(owner);
 	if (lists_atom(scene, properties[TYPE], ATOM_TYPE_DESKTOP) ||
 	    lists_atom(scene, properties[TYPE], ATOM_TYPE_DOCK) ||
 	    lists_atom(scene, properties[TYPE], ATOM_TYPE_SPLASH))

@@ -15,6 +15,8 @@ enum atom {
 	ATOM_NET_WM_NAME,
 	ATOM_NET_WM_PING,
 	ATOM_NET_WM_WINDOW_TYPE,
+	ATOM_NET_WM_STATE,
+	ATOM_STATE_MODAL,
 	ATOM_TYPE_DIALOG,
 	ATOM_TYPE_DESKTOP,
 	ATOM_TYPE_DOCK,
@@ -30,7 +32,8 @@ enum role { ROLE_MAIN, ROLE_DIALOG, ROLE_POPUP, ROLE_OTHER, ROLE_ROOT };
 
 struct window {
 	uint32_t id;
-	uint32_t frame; /* the child of the root: id itself, unless a manager has framed it */
+	uint32_t frame;	    /* the child of the root: id itself, unless a manager has framed it */
+	uint32_t modal_for; /* the window that it keeps from taking input, or 0 */
 	int screen;
 	struct box area;    /* the client area, in the screen's coordinates */
 	struct box outline; /* with border and frame */

@@ -4,12 +4,15 @@
 #include <X11/extensions/XTest.h>
 #include <signal.h>
 #include <stdlib.h>
+#include <sys/param.h>
 
 #include "lib/attended.h"
 #include "lib/clock.h"
 #include "lib/die.h"
 #include "lib/process.h"
 #include "xinput/connection.h"
+
+enum { RELEASE_MS = 500 };
 
 /* There is one, and the exit handlers need it. */
 static struct sender the_sender;
@@ -51,8 +54,10 @@ struct sender *sender_open(const struct arguments *arguments, const char *action
 	int64_t limit = connection_timeout(arguments, X_TIMEOUT_MS + allowance);
 	int unused;
 
-	attended_request(action, parameters, limit);
-	sender->display = display_open(limit);
+	/* The watchdog cannot release anything, so it comes only after our own deadline. */
+	sender->deadline = clock_now() + limit;
+	attended_request(action, parameters, limit + RELEASE_MS);
+	sender->display = display_open(limit + RELEASE_MS);
 	sender->signals = -1;
 	XSetIOErrorHandler(lose_server);
 	/* Without the extension, libXtst does nothing and says nothing. */
@@ -75,32 +80,70 @@ void sender_commit(struct sender *sender)
 	armed = atexit(release_everything) == 0;
 }
 
-static bool has_focus(const struct sender *sender)
+/* The window that has the focus, if that is the target or inside it, as with toolkits; or None. */
+static Window focus_within(const struct sender *sender)
 {
-	Window window, root, *children;
+	Window focus, window, root, *children;
 	unsigned int count;
 	int revert;
 
-	/* Toolkits move the focus on to a window of their own inside the target. */
-	XGetInputFocus(sender->display, &window, &revert);
-	while (window > PointerRoot && window != sender->target->id) {
+	XGetInputFocus(sender->display, &focus, &revert);
+	for (window = focus; window > PointerRoot && window != sender->target->id; XFree(children))
 		if (!XQueryTree(sender->display, window, &root, &window, &children, &count))
-			return false;
-		XFree(children);
-	}
-	return window == sender->target->id;
+			return None;
+	return window == sender->target->id ? focus : None;
+}
+
+/* A menu holds the keyboard by a grab, and closes if the focus moves. */
+static bool takes_focus(const struct window *target)
+{
+	return target->role != ROLE_ROOT && target->role != ROLE_POPUP;
+}
+
+void sender_require_focus(const struct sender *sender)
+{
+	if (takes_focus(sender->target) && !focus_within(sender))
+		die(EXIT_REFUSED, "no-focus",
+		    "%s has closed or lost the focus; the rest was not sent",
+		    window_wording(sender->target));
 }
 
 void sender_focus(struct sender *sender)
 {
-	/* A menu holds the keyboard by a grab, and closes if the focus moves. */
-	if (sender->target->role == ROLE_ROOT || sender->target->role == ROLE_POPUP ||
-	    has_focus(sender))
+	Window focus;
+	int revert;
+
+	if (takes_focus(sender->target)) {
+		/* If the target closes, keys are to go nowhere, not to the window under the
+		 * pointer. */
+		focus = focus_within(sender);
+		XSetInputFocus(
+		    sender->display, focus ? focus : sender->target->id, RevertToNone, CurrentTime);
+		sender_require_focus(sender);
 		return;
-	XSetInputFocus(sender->display, sender->target->id, RevertToParent, CurrentTime);
-	if (!has_focus(sender))
-		die(EXIT_REFUSED, "no-focus", "%s did not take the focus, so nothing was sent",
-		    window_wording(sender->target));
+	}
+	XGetInputFocus(sender->display, &focus, &revert);
+	if (focus == None)
+		XSetInputFocus(sender->display, PointerRoot, RevertToPointerRoot, CurrentTime);
+}
+
+/* Its keys would go to the dialog, and its clicks nowhere, while the record named the target. */
+void sender_refuse_if_blocked(const struct sender *sender)
+{
+	const struct scene *scene = &sender->scene;
+
+	for (const struct window *window = scene->windows; window < scene->windows + scene->count;
+	     window++) {
+		if (window->modal_for != sender->target->id)
+			continue;
+		cJSON *details = json_object();
+
+		json_set(details, "blocked_by", window_json(window));
+		die_add_details(json_compact(details));
+		die(EXIT_REFUSED, "modal-dialog",
+		    "%s takes no input while %s is open; aim at that with --window-kind %s",
+		    window_wording(sender->target), window_wording(window), window->kind);
+	}
 }
 
 void sender_key(struct sender *sender, KeyCode code, bool down)
@@ -131,12 +174,15 @@ void sender_message(struct sender *sender, enum atom type, long mask, const long
 
 bool sender_next_event(struct sender *sender, int64_t deadline, XEvent *event)
 {
-	enum display_wake wake =
-	    display_next_event(sender->display, sender->signals, deadline, event);
+	enum display_wake wake = display_next_event(
+	    sender->display, sender->signals, MIN(deadline, sender->deadline), event);
 
 	if (wake == WOKE_DESCRIPTOR || readable_by(sender->signals, 0))
 		die(EXIT_REFUSED, "interrupted",
 		    "stopped by a signal; part of the input may have been sent");
+	if (!sender->dispatched && clock_now() >= sender->deadline)
+		die(EXIT_REFUSED, "timeout",
+		    "the time was up before all the input was sent; see --timeout");
 	return wake == WOKE_EVENT;
 }
 

@@ -11,6 +11,7 @@ struct sender {
 	const struct window *target;
 	cJSON *result;
 	int signals;
+	int64_t deadline;
 	/* What we hold, and release if we fail. */
 	bool keys[KEYCODES], buttons[256];
 	/* Also run then, if set. */
@@ -26,13 +27,17 @@ struct sender *sender_open(const struct arguments *arguments, const char *action
 void sender_commit(struct sender *sender);
 /* Gives the target the focus unless it has it, and reads that back. */
 void sender_focus(struct sender *sender);
+/* Dies unless it still has. */
+void sender_require_focus(const struct sender *sender);
+/* Dies if a modal dialog of the target's is open. */
+void sender_refuse_if_blocked(const struct sender *sender);
 
 void sender_key(struct sender *sender, KeyCode code, bool down);
 void sender_button(struct sender *sender, unsigned int button, bool down);
 /* A client message about the target. With a mask it goes to the root, for a window manager. */
 void sender_message(struct sender *sender, enum atom type, long mask, const long data[5]);
 
-/* The next event, or false at the deadline. Dies if we are told to stop. */
+/* The next event, or false at the deadline. Dies if we are told to stop, or our time is up. */
 bool sender_next_event(struct sender *sender, int64_t deadline, XEvent *event);
 /* Lets the server catch up, then waits as the caller asked. Dies if we are told to stop. */
 void sender_pause(struct sender *sender, int64_t milliseconds);

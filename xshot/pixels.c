@@ -24,7 +24,7 @@ static void convert_bgrx(const uint8_t *pixels, size_t count, uint8_t *rgb)
 /* Full intensity becomes 255 whatever the channel's width. */
 static uint8_t channel(uint32_t pixel, uint32_t mask)
 {
-	return mask ? (uint8_t)(((uint64_t)(pixel & mask) * 255 + mask / 2) / mask) : 0;
+	return (uint8_t)(mask ? ((uint64_t)(pixel & mask) * 255 + mask / 2) / mask : 0);
 }
 
 void pixels_to_rgb(

@@ -52,6 +52,17 @@ source "$BATS_TEST_DIRNAME/helpers.bash"
 	ok xwitness wait --title 'Untitled 2'
 }
 
+@test "mousepad: while its modal dialog is open, input for the main window is refused" {
+	ok xwitness start -- mousepad
+	ok xwitness key ctrl+shift+s
+	ok xwitness wait --window-kind dialog
+	fails 1 modal-dialog xwitness type lost
+	is .blocked_by.window_title 'Save As'
+	ok xwitness key --window-kind dialog Escape
+	ok xwitness wait --gone --window-kind dialog
+	ok xwitness type kept
+}
+
 @test "xterm: 1,000 different characters arrive exactly" {
 	jq -nr '[range(19968; 20968)] | implode' >sent
 	ok xwitness start -- xterm -e sh -c 'stty -icanon; echo raw >ready; cat >got'

@@ -204,3 +204,31 @@ source "$BATS_TEST_DIRNAME/helpers.bash"
 	ok xwitness stop
 	ok xwitness verify
 }
+
+@test "if the target closes, the rest goes to no other window" {
+	start_target main,0,0,200,200,leaving main,300,0,200,200,bystander
+	ok xwitness mouse move 5 5 --title bystander
+	xwitness key --title leaving --delay-ms 1000 F9 a b c d e f g h >result 2>/dev/null 3>&- &
+	await exit $!
+	same "$(jq -r '.error + " " + .outcome' result)" 'no-focus failed-or-partial'
+	ok xwitness key --root z
+	await text "$RUNTIME/events" 'press z'
+	same "$(grep 'bystander press' "$RUNTIME/events")" 'bystander press z'
+}
+
+@test "input that runs out of time gives the keyboard back" {
+	start_target
+	ok xwitness key CapsLock
+	fails 1 timeout xwitness type --timeout 2 --delay-ms 60000 ab
+	ok xwitness key z
+	same "$(cat "$RUNTIME/text")" aZ
+}
+
+@test "--timeout also limits the wait for a turn" {
+	start_target
+	xwitness type --delay-ms 60000 ab >/dev/null 2>&1 3>&- &
+	await text "$RUNTIME/text" a
+	fails 1 busy xwitness key z --timeout 0.2
+	kill $!
+	same "$(received 'press z')" ''
+}
