@@ -84,23 +84,47 @@ static pid_t start_program(const struct arguments *arguments, int control)
 	return program;
 }
 
-/* Reaps every orphan, until the program itself ends. Returns its wait status. */
+/* Reaps all that have ended, noting the program's status. False once we have no child left. */
+static bool reap(pid_t *program, int *program_status)
+{
+	pid_t ended;
+	int status;
+
+	while ((ended = waitpid(-1, &status, WNOHANG)) > 0) {
+		if (ended == *program) {
+			*program = 0;
+			*program_status = status;
+		}
+	}
+	return ended == 0;
+}
+
+/*
+ * Returns the program's wait status. If it was told to end, it may have been only a wrapper, so
+ * what it leaves behind is told too, and gets the rest of the time.
+ */
 static int attend(int control, int signals, pid_t program)
 {
-	for (;;) {
+	int status = 0, request = 0, passed_on = 0;
+
+	while (reap(&program, &status) && (program || request)) {
 		struct pollfd watched[] = { { signals, POLLIN, 0 }, { control, POLLIN, 0 } };
 		struct signalfd_siginfo received;
-		int status;
 
-		for (pid_t ended; (ended = waitpid(-1, &status, WNOHANG)) > 0;)
-			if (ended == program)
-				return status;
+		/* Only as pid 1 does "everyone" mean the sandbox. */
+		if (!program && getpid() != 1)
+			break;
+		if (!program && passed_on != request)
+			kill(-1, passed_on = request);
 		poll_until(watched, LENGTH(watched), NO_DEADLINE);
 		if (watched[0].revents && read(signals, &received, sizeof(received)) < 0)
 			die_system("cannot receive signals");
 		if (watched[1].revents)
-			kill(program, hear(control, GUEST_SIGNAL));
+			request = hear(control, GUEST_SIGNAL);
+		if (watched[1].revents && program)
+			kill(program, request);
 	}
+	return status;
 }
 
 int main(int argc, char **argv)

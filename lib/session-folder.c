@@ -83,32 +83,44 @@ int session_folder_lock_file(int folder, const char *name)
 	    O_RDWR | O_CREAT | O_NOFOLLOW | O_CLOEXEC, 0600);
 }
 
-cJSON *session_folder_record(int folder)
+/* NULL if there is none. */
+static cJSON *read_record(int folder, bool *usable)
 {
 	struct buffer text = { 0 };
+	bool present = read_file(folder, SESSION_RECORD, RECORD_LIMIT, &text);
 
-	if (!read_file(folder, SESSION_RECORD, RECORD_LIMIT, &text)) {
-		if (errno == ENOENT)
-			return NULL;
+	if (!present && errno != ENOENT)
 		die_system("cannot read " SESSION_RECORD);
-	}
-	cJSON *record = json_parse_object(text.data, text.length);
+	cJSON *record = present ? json_parse_object(text.data, text.length) : NULL;
 
+	*usable = !present ||
+	    (json_integer(record, "schema", 0) == RECORD_SCHEMA &&
+		json_integer(record, "generation", 0) > 0 && json_string(record, "status"));
 	free(text.data);
+	return record;
+}
+
+bool session_folder_is_readable(int folder)
+{
+	bool usable;
+
+	cJSON_Delete(read_record(folder, &usable));
+	return usable;
+}
+
+cJSON *session_folder_record(int folder)
+{
+	bool usable;
+	cJSON *record = read_record(folder, &usable);
+
 	if (json_integer(record, "schema", 0) > RECORD_SCHEMA)
 		die(EXIT_REFUSED, "newer-schema",
 		    "this session was written by a newer xwitness; upgrade to open it");
-	if (!record_is_usable(record))
+	if (!usable)
 		die(EXIT_REFUSED, "damaged-record",
 		    SESSION_RECORD " is damaged; restore it from the newest file in " SESSION_RUNS
 				   "/");
 	return record;
-}
-
-bool record_is_usable(const cJSON *record)
-{
-	return json_integer(record, "schema", 0) == RECORD_SCHEMA &&
-	    json_integer(record, "generation", 0) > 0 && json_string(record, "status");
 }
 
 bool record_has_ended(const cJSON *record)

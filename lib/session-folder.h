@@ -28,8 +28,8 @@ int session_folder_lock_file(int folder, const char *name);
 
 /* The contents of run.json; NULL before the first generation. Dies if it is unusable. */
 cJSON *session_folder_record(int folder);
-/* Whether this version can work with a run record. */
-bool record_is_usable(const cJSON *record);
+/* Whether that call would return. */
+bool session_folder_is_readable(int folder);
 /* Whether a run record has its final form. */
 bool record_has_ended(const cJSON *record);
 /* "generation-0001" */

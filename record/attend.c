@@ -13,7 +13,7 @@
 #include "record/screenshots.h"
 #include "record/tool.h"
 
-enum { PICTURE_DESCRIPTOR = 4, TURN_DESCRIPTOR = 5, TURN_PATIENCE_MS = 120000 };
+enum { PICTURE_DESCRIPTOR = 4, TURN_DESCRIPTOR = 5 };
 
 /* How the log names the target's parts, and how a tool's reply does. */
 static const struct {
@@ -29,6 +29,7 @@ struct attendance {
 	const struct store *store;
 	cJSON *record;
 	struct action_log log;
+	int turn;
 };
 
 static void lock_log(struct attendance *attendance)
@@ -46,7 +47,7 @@ static void append(struct attendance *attendance, const cJSON *entry)
 
 static struct attendance open_log(const struct store *store)
 {
-	struct attendance attendance = { store, session_folder_record(store->folder), { 0 } };
+	struct attendance attendance = { store, session_folder_record(store->folder), { 0 }, -1 };
 
 	if (!attendance.record || record_has_ended(attendance.record))
 		die(EXIT_REFUSED, "not-running", "%s has no open generation", store->path);
@@ -57,17 +58,20 @@ static struct attendance open_log(const struct store *store)
 }
 
 /* Waits for the command before this one, and clears up after it if it died. */
-static struct attendance take_turn(const struct store *store, struct command *command)
+static struct attendance take_turn(
+    const struct store *store, struct command *command, int64_t patience)
 {
-	int turn = store_take(store, TURN_LOCK, LOCK_EX, clock_now() + TURN_PATIENCE_MS);
+	int turn = store_take(store, TURN_LOCK, LOCK_EX, clock_now() + patience);
 
 	if (turn < 0)
-		die(EXIT_REFUSED, "busy", "another command has held the session for %d s",
-		    TURN_PATIENCE_MS / 1000);
+		die(EXIT_REFUSED, "busy",
+		    "another command still had the session after %g s, so nothing was done",
+		    (double)patience / 1000);
 	/* The tool shares the lock, so that the turn lasts as long as either of us does. */
 	command_pass(command, turn, TURN_DESCRIPTOR);
 	struct attendance attendance = open_log(store);
 
+	attendance.turn = turn;
 	lock_log(&attendance);
 	screenshots_recover(store, &attendance.log);
 	action_log_close_abandoned(&attendance.log);
@@ -120,9 +124,9 @@ static cJSON *record_intent(struct attendance *attendance, const struct tool *to
 	return intent;
 }
 
-int attend_input(const struct store *store, struct command *command)
+int attend_input(const struct store *store, struct command *command, int64_t patience)
 {
-	struct attendance attendance = take_turn(store, command);
+	struct attendance attendance = take_turn(store, command, patience);
 	struct tool tool = tool_start(command);
 	cJSON *intent = NULL;
 
@@ -161,11 +165,11 @@ static cJSON *observe(struct tool *tool, int *status)
 	return entry;
 }
 
-int attend_wait(const struct store *store, struct command *command)
+int attend_wait(const struct store *store, struct command *command, int64_t patience)
 {
 	int status;
 
-	if (store_take(store, OBSERVER_LOCK, LOCK_SH, clock_now() + TURN_PATIENCE_MS) < 0)
+	if (store_take(store, OBSERVER_LOCK, LOCK_SH, clock_now() + patience) < 0)
 		die(EXIT_REFUSED, "busy", "the session is taking too long to end");
 	struct attendance attendance = open_log(store);
 	struct tool tool = tool_start(command);
@@ -186,11 +190,12 @@ static void print_picture(int picture)
 		die_system("cannot print the picture");
 }
 
-int attend_capture(const struct store *store, struct command *command, const char *label, bool echo)
+int attend_capture(const struct store *store, struct command *command, int64_t patience,
+    const char *label, bool echo)
 {
 	if (!text_is_plain_name(label))
 		die_usage("the label \"%s\" is not a plain file name; " PLAIN_NAME_RULE, label);
-	struct attendance attendance = take_turn(store, command);
+	struct attendance attendance = take_turn(store, command, patience);
 	int picture = screenshot_begin(store), status;
 
 	command_pass(command, picture, PICTURE_DESCRIPTOR);
@@ -211,6 +216,8 @@ int attend_capture(const struct store *store, struct command *command, const cha
 	char *name = screenshot_commit(store, &attendance.log, attendance.record, label, entry);
 
 	store_unlock(store);
+	/* A slow reader of our output must not hold the session up. */
+	close(attendance.turn);
 	json_set_string(tool.reply, "path", format("%s/%s.png", store->path, name));
 	json_set_string(tool.reply, "sidecar", format("%s/%s.json", store->path, name));
 	json_write(echo ? STDERR_FILENO : STDOUT_FILENO, tool.reply);

@@ -1,13 +1,16 @@
-/* Recording what a tool does. Each prints the tool's reply and returns its exit status. */
+/*
+ * Recording what a tool does. Each prints the tool's reply and returns its exit status.
+ * patience is how many milliseconds it may wait for other commands.
+ */
 #pragma once
 
 #include "lib/process.h"
 #include "record/store.h"
 
 /* Input: the intent is on disk before the tool may act. One at a time. */
-int attend_input(const struct store *store, struct command *command);
+int attend_input(const struct store *store, struct command *command, int64_t patience);
 /* A wait: one observation when it ends. It holds up nothing else. */
-int attend_wait(const struct store *store, struct command *command);
+int attend_wait(const struct store *store, struct command *command, int64_t patience);
 /* A capture, which the tool writes to descriptor 4. With echo, the picture is printed too. */
-int attend_capture(
-    const struct store *store, struct command *command, const char *label, bool echo);
+int attend_capture(const struct store *store, struct command *command, int64_t patience,
+    const char *label, bool echo);

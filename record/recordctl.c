@@ -19,8 +19,9 @@
 static const char usage[] =
     "recordctl begin | set | end DIR < FACTS\n"
     "       recordctl note DIR KEY PROGRAM [ARG...]\n"
-    "       recordctl input | wait [--join-fd N] DIR TOOL [ARG...]\n"
-    "       recordctl capture [--join-fd N] [--label L] [--stdout] DIR TOOL [ARG...]\n"
+    "       recordctl input | wait [--join-fd N] [--timeout S] DIR TOOL [ARG...]\n"
+    "       recordctl capture [--join-fd N] [--timeout S] [--label L] [--stdout] DIR TOOL "
+    "[ARG...]\n"
     "       recordctl actions [--generation N] DIR\n"
     "       recordctl verify DIR";
 
@@ -80,12 +81,17 @@ static struct command tool_command(const struct arguments *arguments)
 	return command;
 }
 
+static int64_t patience(const struct arguments *arguments)
+{
+	return require_seconds("--timeout", option_value(arguments, "--timeout", "120"));
+}
+
 static int run_input(const struct arguments *arguments)
 {
 	struct command command = tool_command(arguments);
 	struct store store = store_open(directory(arguments));
 
-	return attend_input(&store, &command);
+	return attend_input(&store, &command, patience(arguments));
 }
 
 static int run_wait(const struct arguments *arguments)
@@ -93,7 +99,7 @@ static int run_wait(const struct arguments *arguments)
 	struct command command = tool_command(arguments);
 	struct store store = store_open(directory(arguments));
 
-	return attend_wait(&store, &command);
+	return attend_wait(&store, &command, patience(arguments));
 }
 
 static int run_capture(const struct arguments *arguments)
@@ -105,8 +111,8 @@ static int run_capture(const struct arguments *arguments)
 	struct command command = tool_command(arguments);
 	struct store store = store_open(directory(arguments));
 
-	return attend_capture(
-	    &store, &command, option_value(arguments, "--label", "screenshot"), echo);
+	return attend_capture(&store, &command, patience(arguments),
+	    option_value(arguments, "--label", "screenshot"), echo);
 }
 
 /* The log as one document, streamed so that its length does not matter. */
@@ -164,11 +170,15 @@ static const struct {
 	{ "end", run_end, { "recordctl end DIR < FACTS", "", 0 } },
 	{ "note", run_note, { "recordctl note DIR KEY PROGRAM [ARG...]", "", 3 } },
 	{ "input", run_input,
-	    { "recordctl input [--join-fd N] DIR TOOL [ARG...]", "join-fd=", 2 } },
-	{ "wait", run_wait, { "recordctl wait [--join-fd N] DIR TOOL [ARG...]", "join-fd=", 2 } },
+	    { "recordctl input [--join-fd N] [--timeout S] DIR TOOL [ARG...]",
+		"join-fd= timeout=", 2 } },
+	{ "wait", run_wait,
+	    { "recordctl wait [--join-fd N] [--timeout S] DIR TOOL [ARG...]",
+		"join-fd= timeout=", 2 } },
 	{ "capture", run_capture,
-	    { "recordctl capture [--join-fd N] [--label L] [--stdout] DIR TOOL [ARG...]",
-		"join-fd= label= stdout", 2 } },
+	    { "recordctl capture [--join-fd N] [--timeout S] [--label L] [--stdout] DIR TOOL "
+	      "[ARG...]",
+		"join-fd= timeout= label= stdout", 2 } },
 	{ "actions", run_actions, { "recordctl actions [--generation N] DIR", "generation=", 0 } },
 	{ "verify", run_verify, { "recordctl verify DIR", "", 0 } },
 };

@@ -5,6 +5,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/param.h>
 #include <sys/signalfd.h>
 #include <sys/socket.h>
 #include <unistd.h>
@@ -17,6 +18,11 @@
 #include "lib/session-folder.h"
 #include "lib/text.h"
 
+void keeper_limit_guest(struct keeper *keeper, int64_t milliseconds)
+{
+	keeper->kill_at = MIN(keeper->kill_at, clock_now() + milliseconds);
+}
+
 /* xwitness stop sends its --timeout along with the signal. */
 static void hear_signal(struct keeper *keeper)
 {
@@ -25,7 +31,7 @@ static void hear_signal(struct keeper *keeper)
 	if (read(keeper->signals, &received, sizeof(received)) != sizeof(received))
 		die_system("cannot receive signals");
 	if (received.ssi_code == SI_QUEUE)
-		keeper->stop_timeout = received.ssi_int;
+		keeper_limit_guest(keeper, received.ssi_int);
 	keeper->ending.stop_requested = true;
 }
 

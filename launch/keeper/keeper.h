@@ -17,7 +17,7 @@ struct keeper {
 	int control, guest_input;
 	pid_t guest_init; /* 0 until it is waiting */
 
-	int64_t stop_timeout;
+	int64_t kill_at; /* when the guest is to be killed, once it is known to have to end */
 	struct ending ending;
 };
 
@@ -31,6 +31,8 @@ enum wake keeper_await(struct keeper *keeper, int other, int64_t deadline);
 bool keeper_must_end(const struct keeper *keeper);
 /* Waits for other to be readable. False if the generation must end, or the deadline passes. */
 bool keeper_await_descriptor(struct keeper *keeper, int other, int64_t deadline);
+/* The guest gets no longer than this from now. */
+void keeper_limit_guest(struct keeper *keeper, int64_t milliseconds);
 void keeper_tell_guest(const struct keeper *keeper, const char *word, int number);
 /* Runs a program of ours and returns its JSON. NULL if it fails, noting why, or is overtaken. */
 cJSON *keeper_run(struct keeper *keeper, struct command *command, int64_t deadline);
@@ -47,5 +49,5 @@ void scratch_fill(const struct keeper *keeper, const cJSON *prepared);
 
 /* tree.c */
 bool tree_start(struct keeper *keeper, const cJSON *prepared, int64_t deadline);
-/* Asks the guest to end, forces it after the timeout, and returns when nothing is left. */
-void tree_stop(struct keeper *keeper, int64_t timeout);
+/* Asks the guest to end, forces it at kill_at, and returns when nothing is left. */
+void tree_stop(struct keeper *keeper);

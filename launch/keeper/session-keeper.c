@@ -161,9 +161,12 @@ static cJSON *conclude(struct keeper *keeper)
 {
 	struct ending *ending = &keeper->ending;
 
-	tree_stop(keeper,
-	    ending->was_ready ? keeper->stop_timeout :
-				MIN(keeper->stop_timeout, FAILED_START_GRACE_MS));
+	if (keeper->kill_at == NO_DEADLINE)
+		keeper_limit_guest(
+		    keeper, json_integer(keeper->configuration, "stop_timeout_ms", 0));
+	if (!ending->was_ready)
+		keeper_limit_guest(keeper, FAILED_START_GRACE_MS);
+	tree_stop(keeper);
 	/* A gate inside the tree leaves its refusal in the record. */
 	cJSON *noted =
 	    ending->was_ready ? NULL : json_get(session_folder_record(keeper->folder), "failure");
@@ -199,7 +202,9 @@ int main(int argc, char **argv)
 {
 	struct arguments arguments = options_parse(&syntax, argv + (argc > 0));
 	const char *notify = option_value(&arguments, "--notify-fd", NULL);
-	struct keeper keeper = { .first_process = -1, .scratch = -1, .control = -1 };
+	struct keeper keeper = {
+		.first_process = -1, .scratch = -1, .control = -1, .kill_at = NO_DEADLINE
+	};
 
 	options_expect(&arguments, 1, 1);
 	keeper.path = arguments.operands.items[0];
@@ -207,7 +212,6 @@ int main(int argc, char **argv)
 	keeper.configuration = json_read_input("-", "the configuration");
 	keeper.ending.program =
 	    cJSON_GetStringValue(json_first(json_get(keeper.configuration, "program")));
-	keeper.stop_timeout = json_integer(keeper.configuration, "stop_timeout_ms", 0);
 	if (!keeper.ending.program || !json_string(keeper.configuration, "program_path") ||
 	    *keeper.path != '/')
 		die_usage("the directory or the configuration is not one that xwitness made");

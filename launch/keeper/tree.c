@@ -185,7 +185,7 @@ static void await_flag(struct keeper *keeper, const bool *flag, int64_t millisec
 		continue;
 }
 
-static void stop_guest(struct keeper *keeper, int64_t timeout)
+static void stop_guest(struct keeper *keeper)
 {
 	struct ending *ending = &keeper->ending;
 
@@ -195,7 +195,9 @@ static void stop_guest(struct keeper *keeper, int64_t timeout)
 		return;
 	ending->signalled = true;
 	keeper_tell_guest(keeper, GUEST_SIGNAL, SIGTERM);
-	await_flag(keeper, &ending->guest_ended, timeout);
+	while (!ending->guest_ended && !ending->tree_ended &&
+	    keeper_await(keeper, -1, keeper->kill_at) != WOKE_DEADLINE)
+		continue;
 	if (ending->guest_ended || ending->tree_ended)
 		return;
 	ending->forced = true;
@@ -203,7 +205,7 @@ static void stop_guest(struct keeper *keeper, int64_t timeout)
 	await_flag(keeper, &ending->guest_ended, TEARDOWN_MS);
 }
 
-void tree_stop(struct keeper *keeper, int64_t timeout)
+void tree_stop(struct keeper *keeper)
 {
 	struct ending *ending = &keeper->ending;
 
@@ -211,7 +213,7 @@ void tree_stop(struct keeper *keeper, int64_t timeout)
 	if (!keeper->holder.pid)
 		return;
 	if (ending->guest_started)
-		stop_guest(keeper, timeout);
+		stop_guest(keeper);
 	/* s6 takes its services down in order, so that no logger loses a line. */
 	kill(keeper->holder.pid, SIGTERM);
 	await_flag(keeper, &ending->tree_ended, TEARDOWN_MS);

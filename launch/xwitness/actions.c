@@ -80,6 +80,8 @@ static noreturn void become_recorded(struct action *action, const char *const *h
 	command_pass(&action->command, session_namespaces(action->session), JOIN_DESCRIPTOR);
 	list_add(&words, path_installed(BIN_FOLDER "/recordctl"));
 	list_extend(&words, how);
+	if (option_given(action->arguments, "--timeout"))
+		LIST_ADD(&words, "--timeout", option_value(action->arguments, "--timeout", NULL));
 	LIST_ADD(&words, "--join-fd", format("%d", JOIN_DESCRIPTOR), action->session->path);
 	list_extend(&words, action->tool.items);
 	become(action, &words);

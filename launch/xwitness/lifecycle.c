@@ -106,7 +106,7 @@ bool stop_session(struct session *session, const char *timeout)
 	pidfd_send_signal(session->keeper_pidfd, SIGCONT, NULL, 0);
 	if (!readable_by(session->keeper_pidfd, clock_now() + patience + KEEPER_GRACE_MS))
 		force_keeper(session);
-	session_look(session);
+	session_glance(session);
 	return json_true(session->record, "forced_stop");
 }
 
@@ -115,9 +115,12 @@ int verb_stop(const struct arguments *arguments, struct session *session)
 	bool discard = option_given(arguments, "--discard");
 
 	options_expect(arguments, 0, 0);
-	/* Discarding twice is as harmless as stopping twice. */
-	(discard ? session_look : session_require)(session);
+	session_glance(session);
 	bool forced = stop_session(session, option_value(arguments, "--timeout", NULL));
+
+	/* Discarding twice is as harmless as stopping twice. */
+	if (!discard)
+		session_require(session);
 	cJSON *summary = session_summary(session->path, session->record);
 
 	if (session->folder < 0)

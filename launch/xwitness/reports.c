@@ -27,7 +27,6 @@ int verb_status(const struct arguments *arguments, struct session *session)
 static cJSON *list_entry(const char *name)
 {
 	struct session session = session_named(name);
-	struct buffer text = { 0 };
 	struct stat status;
 
 	session.folder = open_folder(AT_FDCWD, session.path);
@@ -37,9 +36,7 @@ static cJSON *list_entry(const char *name)
 
 	if (session_folder_is_marked(session.folder) && fstat(session.folder, &status) == 0 &&
 	    status.st_uid == geteuid()) {
-		bool readable = !read_file(session.folder, SESSION_RECORD, RECORD_LIMIT, &text) ?
-		    errno == ENOENT :
-		    record_is_usable(json_parse_object(text.data, text.length));
+		bool readable = session_folder_is_readable(session.folder);
 
 		if (readable)
 			session_look(&session);

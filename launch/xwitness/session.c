@@ -120,6 +120,16 @@ void session_look(struct session *session)
 		session_settle(session, json_object());
 }
 
+void session_glance(struct session *session)
+{
+	if (session->folder < 0 && (session->folder = session_folder_open(session->path)) < 0)
+		return;
+	if (session_folder_is_readable(session->folder))
+		session_look(session);
+	else
+		find_keeper(session);
+}
+
 void session_require(struct session *session)
 {
 	session_look(session);

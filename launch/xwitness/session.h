@@ -19,7 +19,9 @@ const char *state_root(bool create);
 struct session session_named(const char *name);
 /* Opens and reads it. A generation whose keeper has vanished is recorded as ended first. */
 void session_look(struct session *session);
-/* The same, and dies if there is no such session. */
+/* The same, but an unreadable record counts as none: it must not keep a session alive. */
+void session_glance(struct session *session);
+/* As session_look(), and dies if there is no such session. */
 void session_require(struct session *session);
 /* Ends the generation with these facts once its processes are gone, unless it has ended. */
 void session_settle(struct session *session, const cJSON *facts);

@@ -113,6 +113,33 @@ survives_kill() {
 	ok xwitness verify
 }
 
+@test "a second stop can hurry the first" {
+	start_script "trap 'echo told' TERM; $TARGET & while :; do wait; done"
+	xwitness stop --timeout 600 >/dev/null 2>&1 3>&- &
+	await text "$SESSION/logs/generation-0001/guest.log" told
+	run -2 --separate-stderr xwitness stop --timeout 0
+	is .exit.signal 9
+	await exit $!
+}
+
+@test "a program behind a wrapper gets its chance to save" {
+	printf '%s\n' "trap 'echo saved >saved; exit' TERM" "$TARGET & wait" >inner
+	start_script 'sh inner; true' --put inner
+	ok xwitness stop
+	same "$(cat "$RUNTIME/saved")" saved
+}
+
+@test "a damaged run.json does not keep a session from being stopped or discarded" {
+	start_target
+	: >"$SESSION/run.json"
+	ok xwitness stop
+	is .status stopped
+	: >"$SESSION/run.json"
+	fails 1 damaged-record xwitness stop
+	ok xwitness stop --discard
+	[ ! -e "$SESSION" ]
+}
+
 @test "a missing program is refused before anything is made" {
 	fails 100 no-program xwitness start -- no-such-program
 	fails 100 no-program xwitness start -- 'xterm -e true'

@@ -83,6 +83,17 @@ matches_xwd() {
 	run -100 script -qec 'xwitness screenshot --stdout' /dev/null </dev/null
 }
 
+@test "a reader of --stdout that stalls does not hold up input" {
+	start_target
+	mkfifo pipe
+	exec 8<>pipe
+	head -c 65536 /dev/zero >&8
+	xwitness screenshot --stdout >pipe 2>result 3>&- 8>&- &
+	await text result png_sha256
+	ok xwitness key a --timeout 5
+	kill $!
+}
+
 @test "the sidecar holds the target, digests, log position and provenance" {
 	start_target
 	ok xwitness key a
