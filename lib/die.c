@@ -27,8 +27,8 @@ char *die_json_text(const char *code, const char *message)
 {
 	if (without_json)
 		return copy_string("");
-	return format("{\"error\":\"%s\",\"message\":%s%s%s\n", code, text_json_string(message),
-	    details ? "," : "", details ? details + 1 : "}");
+	return format("{\"error\":%s,\"message\":%s%s%s\n", text_json_string(code),
+	    text_json_string(message), details ? "," : "", details ? details + 1 : "}");
 }
 
 char *die_line_text(const char *message)

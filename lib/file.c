@@ -62,6 +62,13 @@ bool write_all(int descriptor, const void *bytes, size_t length)
 	return true;
 }
 
+bool write_setting(const char *path, const char *text)
+{
+	int file = open(path, O_WRONLY | O_CLOEXEC);
+
+	return file >= 0 && close_after(file, write_all(file, text, strlen(text)));
+}
+
 int open_regular(int folder, const char *name)
 {
 	int descriptor = openat(folder, name, O_RDONLY | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC);

@@ -13,6 +13,9 @@ bool read_bounded(int descriptor, size_t limit, struct buffer *out);
 bool read_file(int folder, const char *name, size_t limit, struct buffer *out);
 bool write_all(int descriptor, const void *bytes, size_t length);
 
+/* Writes to a file of /proc, which wants its text in one piece. */
+bool write_setting(const char *path, const char *text);
+
 /* Opens a regular file for reading. Never follows a final link, or blocks on a FIFO. */
 int open_regular(int folder, const char *name);
 /* Never follows a final link. */

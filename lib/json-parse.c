@@ -4,6 +4,7 @@
 #include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "lib/die.h"
 #include "lib/file.h"
@@ -299,4 +300,16 @@ cJSON *json_read_input(const char *path, const char *what)
 		die(EXIT_USAGE, "bad-json", "%s must be a JSON object", what);
 	free(text.data);
 	return value;
+}
+
+cJSON *json_read_back(int file)
+{
+	struct buffer text = { 0 };
+
+	if (lseek(file, 0, SEEK_SET) < 0 || !read_bounded(file, INPUT_LIMIT, &text))
+		die_system("cannot read another program's result");
+	cJSON *object = json_parse_object(text.data, text.length);
+
+	free(text.data);
+	return object;
 }

@@ -94,3 +94,26 @@ void json_print(const cJSON *value)
 {
 	json_write(STDOUT_FILENO, value);
 }
+
+int json_memory_file(const cJSON *value)
+{
+	char *text = value ? json_compact(value) : copy_string("");
+	int file = memory_file(text, strlen(text));
+
+	free(text);
+	return file;
+}
+
+void json_die(int status, const cJSON *error)
+{
+	const char *code = json_string(error, "error"), *message = json_string(error, "message");
+	cJSON *details = json_copy(error);
+
+	if (!code || !message)
+		die(EXIT_SYSTEM, "system", "a helper ended with status %d and no report", status);
+	cJSON_DeleteItemFromObjectCaseSensitive(details, "error");
+	cJSON_DeleteItemFromObjectCaseSensitive(details, "message");
+	if (json_first(details))
+		die_add_details(json_compact(details));
+	die((enum exit_status)status, code, "%s", message);
+}

@@ -35,6 +35,15 @@ cJSON *json_text(const char *text)
 	return value;
 }
 
+cJSON *json_error(const char *code, const char *message)
+{
+	cJSON *error = json_object();
+
+	json_set_string(error, "error", code);
+	json_set_string(error, "message", message);
+	return error;
+}
+
 cJSON *json_copy(const cJSON *value)
 {
 	return checked(value ? cJSON_Duplicate(value, true) : cJSON_CreateNull());

@@ -26,6 +26,8 @@ cJSON *json_parse(const char *text, size_t length, struct json_error *error);
 cJSON *json_parse_object(const char *text, size_t length);
 /* The object in a file that the user named, or - for standard input. Dies if there is none. */
 cJSON *json_read_input(const char *path, const char *what);
+/* The object that another program has written to a file of ours, or NULL. */
+cJSON *json_read_back(int file);
 /* The line on which node, a part of the unchanged root that was parsed from text, begins. */
 size_t json_line_of(const char *text, size_t length, const cJSON *root, const cJSON *node);
 
@@ -33,6 +35,8 @@ NEVER_NULL cJSON *json_object(void);
 NEVER_NULL cJSON *json_array(void);
 /* Repairs invalid UTF-8. NULL gives null. */
 NEVER_NULL cJSON *json_text(const char *text);
+/* {"error": code, "message": message} */
+NEVER_NULL cJSON *json_error(const char *code, const char *message);
 /* A deep copy. NULL gives null. */
 NEVER_NULL cJSON *json_copy(const cJSON *value);
 
@@ -59,8 +63,13 @@ NEVER_NULL char *json_compact(const cJSON *value);
 NEVER_NULL char *json_indented(const cJSON *value);
 /* Writes one line, or indented lines to a terminal. Dies if it cannot. */
 void json_write(int descriptor, const cJSON *value);
-/* The same to standard output. */
+/* A file in memory that holds value, or is empty for NULL, to pass to another program. */
+int json_memory_file(const cJSON *value);
+/* json_write() to standard output. */
 void json_print(const cJSON *value);
+
+/* Fails as another program of ours did, with the error that it printed, which may be NULL. */
+_Noreturn void json_die(int status, const cJSON *error);
 
 #define json_each(item, container)                                                                 \
 	for (cJSON * (item) = json_first(container); (item); (item) = (item)->next)

@@ -134,6 +134,12 @@ char *option_split(const char *option, const char *pair, const char **value)
 	return format("%.*s", (int)(equals - pair), pair);
 }
 
+void require_plain_name(const char *what, const char *name)
+{
+	if (!text_is_plain_name(name))
+		die_usage("%s \"%s\" is not a plain file name; " PLAIN_NAME_RULE, what, name);
+}
+
 void options_expect(const struct arguments *arguments, size_t least, size_t most)
 {
 	const char *usage = arguments->syntax->usage;

@@ -41,6 +41,9 @@ const char *option_choice(const struct arguments *arguments, const char *const *
 /* Splits the value NAME=VALUE of option. Returns NAME, or dies. */
 char *option_split(const char *option, const char *pair, const char **value);
 
+/* Dies unless name is a plain file name. what says what it is for. */
+void require_plain_name(const char *what, const char *name);
+
 /* Dies, quoting the first line of the usage, unless there are least to most operands. */
 void options_expect(const struct arguments *arguments, size_t least, size_t most);
 /* For a verb that is not among the known ones, or is NULL. Handles --help and --version. */

@@ -7,7 +7,7 @@
 
 #include "lib/memory.h"
 
-enum { HANDOVER_LIMIT = 8 };
+enum { HANDOVER_LIMIT = 12 };
 
 struct handover {
 	int ours, theirs;

@@ -13,9 +13,26 @@ bool text_equal(const char *left, const char *right)
 	return left && right && strcmp(left, right) == 0;
 }
 
+bool text_is_among(const char *text, const char *const *others)
+{
+	while (*others && !text_equal(text, *others))
+		others++;
+	return *others != NULL;
+}
+
 bool text_starts_with(const char *text, const char *prefix)
 {
 	return strncmp(text, prefix, strlen(prefix)) == 0;
+}
+
+struct list text_lines(char *text)
+{
+	struct list lines = { 0 };
+
+	for (const char *line; (line = strsep(&text, "\n"));)
+		if (*line)
+			list_add(&lines, line);
+	return lines;
 }
 
 size_t text_decode(const char *text, size_t length, uint32_t *character)

@@ -15,7 +15,10 @@ enum { PLAIN_NAME_LIMIT = 100 };
 	"use up to 100 bytes, with no slash or control character, not starting with . or -"
 
 bool text_equal(const char *left, const char *right); /* false if either is NULL */
+bool text_is_among(const char *text, const char *const *others);
 bool text_starts_with(const char *text, const char *prefix);
+/* Cuts text up in place, and lists its lines that are not empty. */
+struct list text_lines(char *text);
 
 /* The size of the character at text, or 0 if it is not valid UTF-8. length must not be 0. */
 size_t text_decode(const char *text, size_t length, uint32_t *character);

@@ -1,0 +1,51 @@
+#include "lib/address.h"
+
+#include <arpa/inet.h>
+#include <ctype.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "lib/memory.h"
+#include "lib/number.h"
+
+bool parse_mac(const char *text, struct mac *mac)
+{
+	for (size_t i = 0; i < sizeof(mac->bytes); i++, text += 3) {
+		if (!isxdigit((unsigned char)text[0]) || !isxdigit((unsigned char)text[1]) ||
+		    text[2] != (i + 1 < sizeof(mac->bytes) ? ':' : '\0'))
+			return false;
+		mac->bytes[i] = (uint8_t)strtoul(text, NULL, 16);
+	}
+	return true;
+}
+
+bool parse_ipv4(const char *text, struct in_addr *address)
+{
+	return inet_pton(AF_INET, text, address) == 1;
+}
+
+bool parse_ipv4_prefix(const char *text, struct in_addr *address, int *prefix)
+{
+	const char *slash = strchr(text, '/');
+	char *before = format("%.*s", (int)strcspn(text, "/"), text);
+	bool valid = slash && parse_ipv4(before, address) &&
+	    parse_integers(slash + 1, '/', 1, prefix) && *prefix >= 1 && *prefix <= 32;
+
+	free(before);
+	return valid;
+}
+
+char *mac_text(struct mac mac)
+{
+	const uint8_t *bytes = mac.bytes;
+
+	return format("%02x:%02x:%02x:%02x:%02x:%02x", bytes[0], bytes[1], bytes[2], bytes[3],
+	    bytes[4], bytes[5]);
+}
+
+char *ipv4_text(struct in_addr address)
+{
+	char text[INET_ADDRSTRLEN];
+
+	return copy_string(inet_ntop(AF_INET, &address, text, sizeof(text)));
+}

@@ -1,0 +1,1 @@
+$(call program,netns,$(BIN)/netns-setup,$(wildcard netns/*.c),-lcjson -lcap)
