@@ -5,25 +5,32 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <inttypes.h>
+#include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/ioctl.h>
 #include <sys/param.h>
+#include <sys/socket.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include "launch/log-parts.h"
+#include "launch/log-watch.h"
+#include "lib/clock.h"
 #include "lib/die.h"
 #include "lib/file.h"
 #include "lib/number.h"
 #include "lib/options.h"
 #include "lib/privilege.h"
 
-static const struct syntax syntax = { "guest-log [--limit BYTES] FILE", "limit=", 0 };
+static const struct syntax syntax = { "guest-log [--limit BYTES] [--watch-fd N] FILE",
+	"limit= watch-fd=", 0 };
 
 struct log {
 	const char *path, *first, *previous, *dropped;
-	int file;
+	int file, keeper;
+	struct watch watches[WATCH_LIMIT];
 	int64_t size, part_limit, dropped_bytes;
 };
 
@@ -80,10 +87,46 @@ static void store(struct log *log, const char *bytes, int64_t length)
 	}
 }
 
-int main(int argc, char **argv)
+static void answer(const struct log *log, char kind, int id)
+{
+	send(log->keeper, (char[]){ kind, (char)id }, 2, MSG_NOSIGNAL | MSG_DONTWAIT);
+}
+
+/* Watches see every byte, even those that the limit drops. Returns how many; 0 at the end. */
+static size_t take_block(struct log *log, size_t most)
 {
 	static char block[65536];
+	ssize_t length = TEMP_FAILURE_RETRY(read(STDIN_FILENO, block, MIN(most, sizeof(block))));
 
+	if (length < 0)
+		die_system("cannot read");
+	store(log, block, length);
+	for (int id = 0; id < WATCH_LIMIT; id++)
+		if (watch_feed(&log->watches[id], block, (size_t)length))
+			answer(log, WATCH_SEEN, id);
+	return (size_t)length;
+}
+
+static void take_request(struct log *log)
+{
+	unsigned char request[1 + WATCH_TEXT_LIMIT];
+	ssize_t length = recv(log->keeper, request, sizeof(request), 0);
+	int waiting = 0;
+
+	if (length < 2 || request[0] >= WATCH_LIMIT) {
+		log->keeper = -1;
+		return;
+	}
+	/* What has been written already is old, whether or not we had got to it. */
+	ioctl(STDIN_FILENO, FIONREAD, &waiting);
+	for (size_t left = (size_t)waiting, taken; left > 0 && (taken = take_block(log, left)) > 0;)
+		left -= taken;
+	watch_arm(&log->watches[request[0]], (const char *)request + 1, (size_t)length - 1);
+	answer(log, WATCH_ARMED, request[0]);
+}
+
+int main(int argc, char **argv)
+{
 	die_without_json();
 	struct arguments arguments = options_parse(&syntax, argv + (argc > 0));
 	const char *limit = option_value(&arguments, "--limit", NULL);
@@ -100,15 +143,20 @@ int main(int argc, char **argv)
 	    (limit ? require_integer("--limit", limit, LOG_LIMIT_LEAST, LOG_LIMIT_MOST) :
 		     LOG_LIMIT_DEFAULT) /
 	    3;
+	log.keeper =
+	    require_int("--watch-fd", option_value(&arguments, "--watch-fd", "-1"), -1, INT_MAX);
 	drop_capabilities();
 	open_current(&log);
 	if (read_file(AT_FDCWD, log.dropped, 32, &earlier))
 		log.dropped_bytes = strtoll(earlier.data, NULL, 10);
-	for (ssize_t length;
-	     (length = TEMP_FAILURE_RETRY(read(STDIN_FILENO, block, sizeof(block))));) {
-		if (length < 0)
-			die_system("cannot read");
-		store(&log, block, length);
+	for (;;) {
+		struct pollfd watched[] = { { log.keeper, POLLIN, 0 },
+			{ STDIN_FILENO, POLLIN, 0 } };
+
+		poll_until(watched, LENGTH(watched), NO_DEADLINE);
+		if (watched[0].revents)
+			take_request(&log);
+		else if (take_block(&log, SIZE_MAX) == 0)
+			return EXIT_DONE;
 	}
-	return EXIT_DONE;
 }

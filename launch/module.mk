@@ -8,7 +8,8 @@ $(call program,launch,$(LIBEXEC)/session-ns,launch/session-ns.c launch/namespace
 $(call program,launch,$(LIBEXEC)/sandbox,$(wildcard launch/sandbox/*.c) launch/trees.c,-lseccomp)
 $(call program,launch,$(LIBEXEC)/sandbox-probe,launch/sandbox-probe.c launch/proc.c,-lcjson)
 $(call program,launch,$(LIBEXEC)/guest-init,launch/guest-init.c,)
-$(call program,launch,$(LIBEXEC)/guest-log,launch/guest-log.c,-lcap)
+$(call program,launch,$(LIBEXEC)/guest-log,launch/guest-log.c launch/log-watch.c,-lcap)
+$(call program,launch,$(LIBEXEC)/host-provenance,launch/host-provenance.c,-lcjson)
 $(call page,launch,xwitness-profile,5)
 $(call page,launch,xwitness-services,7)
 
@@ -24,3 +25,16 @@ $(foreach profile,$(wildcard launch/profiles/*.json), \
 $(BUILD)/share/xwitness/profiles/%: launch/profiles/%
 	@$(make_folder)
 	install -m 644 $< $@
+
+$(eval $(call product,launch,$(BIN)/genera-computer-use,755))
+$(call page,launch,genera-computer-use,1)
+$(BUILD)/$(BIN)/%: launch/profiles/%
+	@$(make_folder)
+	install -m 755 $< $@
+
+# So that a record can name the source that its programs were built from.
+$(eval $(call product,launch,share/xwitness/sources.sha256,644))
+$(BUILD)/share/xwitness/sources.sha256: $(filter-out tests/% $(BUILD)/%,$(sort $(wildcard */*.[ch] */*/*.[ch])))
+	@$(make_folder)
+	@sha256sum $^ >$@
+	@chmod 644 $@

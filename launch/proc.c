@@ -10,6 +10,7 @@
 
 #include "lib/die.h"
 #include "lib/file.h"
+#include "lib/text.h"
 
 int proc_connect(const char *path, pid_t *listener)
 {
@@ -33,15 +34,10 @@ struct list proc_lines(pid_t process, const char *name, bool optional)
 {
 	const char *path = format("/proc/%d/%s", process, name);
 	struct buffer text = { 0 };
-	struct list lines = { 0 };
-	char *position;
 
 	if (!read_file(AT_FDCWD, path, 64 << 20, &text) && !(optional && errno == ENOENT))
 		die_system("cannot read %s", path);
-	for (char *line = strtok_r(buffer_string(&text), "\n", &position); line;
-	     line = strtok_r(NULL, "\n", &position))
-		list_add(&lines, line);
-	return lines;
+	return text_lines(buffer_string(&text));
 }
 
 char *proc_field(const char *line, int index)

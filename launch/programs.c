@@ -1,83 +1,116 @@
 #include "launch/programs.h"
 
 #include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
 
-#include "lib/die.h"
-#include "lib/memory.h"
+#include "launch/summary.h"
 #include "lib/path.h"
 #include "lib/text.h"
 
-const struct system_program system_programs[] = {
-	{ "Xvfb", "xvfb" },
-	{ "bwrap", "bubblewrap" },
-	{ "grep", "grep" },
-	{ "s6-svscan", "s6" },
-	{ "s6-supervise", "s6" },
-	{ "s6-svscanctl", "s6" },
-	{ "execlineb", "execline" },
-	{ "background", "execline" },
-	{ "eltest", "execline" },
-	{ "exit", "execline" },
-	{ "fdclose", "execline" },
-	{ "fdmove", "execline" },
-	{ "foreground", "execline" },
-	{ "if", "execline" },
-	{ "ifelse", "execline" },
-	{ "importas", "execline" },
-	{ "multisubstitute", "execline" },
-	{ "piperw", "execline" },
-	{ "redirfd", "execline" },
-	{ NULL, NULL },
+#define BIN BIN_FOLDER "/"
+#define INNER LIBEXEC_FOLDER "/"
+#define SERVICES INNER "services/"
+
+static const struct program programs[] = {
+	{ BIN "xwitness", NULL, NULL },
+	{ BIN "recordctl", NULL, NULL },
+	{ BIN "stage-verify", NULL, NULL },
+	{ BIN "xvfb-guard", NULL, NULL },
+	{ BIN "xinput-send", NULL, NULL },
+	{ BIN "xwindows", NULL, NULL },
+	{ BIN "xshot", NULL, NULL },
+	{ BIN "xwait", NULL, NULL },
+	{ BIN "netns-setup", NULL, "network" },
+	{ BIN "rfc868d", NULL, "time_service" },
+	{ INNER "session-keeper", NULL, NULL },
+	{ INNER "session-ns", NULL, NULL },
+	{ INNER "sandbox", NULL, NULL },
+	{ INNER "sandbox-probe", NULL, NULL },
+	{ INNER "guest-init", NULL, NULL },
+	{ INNER "guest-log", NULL, NULL },
+	{ INNER "host-provenance", NULL, "host_provenance" },
+	{ SERVICES "xvfb/run", NULL, NULL },
+	{ SERVICES "xvfb/check", NULL, NULL },
+	{ SERVICES "xvfb/finish", NULL, NULL },
+	{ SERVICES "xvfb/log", NULL, NULL },
+	{ SERVICES "guest/run", NULL, NULL },
+	{ SERVICES "guest/finish", NULL, NULL },
+	{ SERVICES "guest/log", NULL, NULL },
+	{ SERVICES "time/run", NULL, "time_service" },
+	{ SERVICES "time/finish", NULL, "time_service" },
+
+	{ "Xvfb", "xvfb", NULL },
+	{ "bwrap", "bubblewrap", NULL },
+	{ "grep", "grep", NULL },
+	{ "s6-svscan", "s6", NULL },
+	{ "s6-supervise", "s6", NULL },
+	{ "s6-svscanctl", "s6", NULL },
+	{ "s6-applyuidgid", "s6", "network" },
+	{ "s6-svstat", "s6", "time_service" },
+	{ "execlineb", "execline", NULL },
+	{ "background", "execline", NULL },
+	{ "backtick", "execline", "time_service" },
+	{ "eltest", "execline", NULL },
+	{ "exit", "execline", NULL },
+	{ "fdclose", "execline", NULL },
+	{ "fdmove", "execline", NULL },
+	{ "foreground", "execline", NULL },
+	{ "if", "execline", NULL },
+	{ "ifelse", "execline", NULL },
+	{ "importas", "execline", NULL },
+	{ "multisubstitute", "execline", NULL },
+	{ "piperw", "execline", NULL },
+	{ "redirfd", "execline", NULL },
+	{ "echo", "coreutils", "time_service" },
+	{ "nsenter", "util-linux", "time_service" },
+	{ "ld.so", "libc-bin", "preload" },
 };
 
-const char *const own_programs[] = {
-	BIN_FOLDER "/xwitness",
-	BIN_FOLDER "/recordctl",
-	BIN_FOLDER "/stage-verify",
-	BIN_FOLDER "/xvfb-guard",
-	BIN_FOLDER "/xinput-send",
-	BIN_FOLDER "/xwindows",
-	BIN_FOLDER "/xshot",
-	BIN_FOLDER "/xwait",
-	LIBEXEC_FOLDER "/session-keeper",
-	LIBEXEC_FOLDER "/session-ns",
-	LIBEXEC_FOLDER "/sandbox",
-	LIBEXEC_FOLDER "/sandbox-probe",
-	LIBEXEC_FOLDER "/guest-init",
-	LIBEXEC_FOLDER "/guest-log",
-	NULL,
-};
+static bool is_needed(const struct program *program, const cJSON *configuration)
+{
+	const cJSON *setting = program->feature ? json_get(configuration, program->feature) : NULL;
 
-const char *const service_scripts[] = {
-	"xvfb/run",
-	"xvfb/check",
-	"xvfb/finish",
-	"xvfb/log",
-	"guest/run",
-	"guest/finish",
-	"guest/log",
-	NULL,
-};
+	return !program->feature || cJSON_IsTrue(setting) || json_first(setting);
+}
 
-char *system_program_path(const struct system_program *program)
+const struct program *program_next(const struct program *after, const cJSON *configuration)
+{
+	for (const struct program *next = after ? after + 1 : programs;
+	     next < programs + LENGTH(programs); next++)
+		if (is_needed(next, configuration))
+			return next;
+	return NULL;
+}
+
+const char *program_script(const struct program *program)
+{
+	return text_starts_with(program->name, SERVICES) ? program->name + strlen(SERVICES) : NULL;
+}
+
+char *program_path(const struct program *program)
 {
 	/* The scripts name execlineb by its path, and its helpers are kept beside it. */
-	const char *found = path_search(program->name,
-	    text_equal(program->package, "execline") ? EXECLINE_DIR : path_of_caller());
+	const char *found = !program->package ?
+	    path_installed(program->name) :
+	    path_search(program->name,
+		text_equal(program->package, "execline") ? EXECLINE_DIR : path_of_caller());
 
-	return found ? realpath(found, NULL) : NULL;
+	return found && access(found, X_OK) == 0 ? realpath(found, NULL) : NULL;
 }
 
-char *system_program_advice(const struct system_program *program)
+char *program_launch_path(const struct program *program)
 {
+	if (program_script(program))
+		return format(SCRATCH "/%s", program->name);
+	return format(SCRATCH_PROGRAMS "/%s", path_name(program->name));
+}
+
+char *program_advice(const struct program *program)
+{
+	if (!program->package)
+		return format(
+		    "%s is missing; install that part of xwitness", path_installed(program->name));
 	return format(
 	    "%s is not installed; run: sudo apt-get install %s", program->name, program->package);
-}
-
-void require_system_programs(void)
-{
-	for (const struct system_program *program = system_programs; program->name; program++)
-		if (!system_program_path(program))
-			die(EXIT_SYSTEM, "missing-dependency", "%s",
-			    system_program_advice(program));
 }

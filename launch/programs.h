@@ -1,17 +1,26 @@
-/* Every program that a session runs. Its services can run these by name, and no others. */
+/* Every program and script that a session runs. Its services can run these by name, and no others.
+ */
 #pragma once
 
-struct system_program {
-	const char *name, *package;
+#include "lib/json.h"
+
+struct program {
+	const char *name;    /* ours are relative to the prefix */
+	const char *package; /* Debian's; NULL for ours */
+	const char *feature; /* the key of a configuration that calls for it; NULL for always */
 };
 
-/* All end with NULL. Our own are relative to the prefix. */
-extern const struct system_program system_programs[];
-extern const char *const own_programs[], *const service_scripts[];
+/* The next one after this (NULL to begin) that the configuration needs, or NULL. */
+const struct program *program_next(const struct program *after, const cJSON *configuration);
+#define each_program(program, configuration)                                                       \
+	for (const struct program *(program) = NULL;                                               \
+	     ((program) = program_next(program, configuration));)
 
-/* Its path, free of links, or NULL. */
-char *system_program_path(const struct system_program *program);
-/* Dies, saying how to get it, unless every system program is installed. */
-void require_system_programs(void);
+/* "xvfb/run" for a service's script; NULL for any other. */
+const char *program_script(const struct program *program);
+/* Its path on the host, or NULL if it is not installed. */
+char *program_path(const struct program *program);
+/* Where the services find it. */
+char *program_launch_path(const struct program *program);
 /* What to tell someone who lacks it. */
-char *system_program_advice(const struct system_program *program);
+char *program_advice(const struct program *program);

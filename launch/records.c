@@ -2,18 +2,15 @@
 
 #include <fcntl.h>
 #include <stdlib.h>
-#include <string.h>
 #include <unistd.h>
 
 #include "lib/die.h"
-#include "lib/file.h"
 #include "lib/path.h"
 #include "lib/process.h"
 
 cJSON *change_record(const char *verb, const char *session_path, const cJSON *facts)
 {
-	const char *text = json_compact(facts);
-	int input = memory_file(text, strlen(text));
+	int input = json_memory_file(facts);
 	struct command command = { .words = WORDS(path_installed(BIN_FOLDER "/recordctl"), verb,
 				       session_path) };
 	struct buffer output = { 0 };

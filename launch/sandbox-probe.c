@@ -4,6 +4,8 @@
 #include <string.h>
 #include <unistd.h>
 
+#include <linux/capability.h>
+
 #include "launch/proc.h"
 #include "lib/die.h"
 #include "lib/json.h"
@@ -12,10 +14,12 @@
 #include "lib/path.h"
 #include "lib/text.h"
 
-static const struct syntax syntax = { "sandbox-probe PID | --socket PATH", "socket=", 0 };
+static const struct syntax syntax = { "sandbox-probe [--allow-net-admin] PID | --socket PATH",
+	"socket= allow-net-admin", 0 };
 
 struct probe {
 	pid_t process;
+	unsigned long long allowed; /* capabilities */
 	cJSON *facts;
 	struct list faults;
 };
@@ -37,7 +41,8 @@ static const char *status_value(const struct list *status, const char *key)
 static void read_status(struct probe *probe)
 {
 	static const char *const sets[][2] = { { "effective", "CapEff:" },
-		{ "permitted", "CapPrm:" }, { "bounding", "CapBnd:" } };
+		{ "permitted", "CapPrm:" }, { "inheritable", "CapInh:" },
+		{ "bounding", "CapBnd:" } };
 	struct list status = proc_lines(probe->process, "status", false);
 	int64_t user = strtoll(status_value(&status, "Uid:"), NULL, 10);
 	bool no_new_privs = text_equal(status_value(&status, "NoNewPrivs:"), "1");
@@ -57,7 +62,7 @@ static void read_status(struct probe *probe)
 		const char *mask = status_value(&status, sets[i][1]);
 
 		json_set_string(capabilities, sets[i][0], mask);
-		expect(probe, strtoull(mask, NULL, 16) == 0,
+		expect(probe, !(strtoull(mask, NULL, 16) & ~probe->allowed),
 		    format("it has %s capabilities", sets[i][0]));
 	}
 }
@@ -128,6 +133,8 @@ int main(int argc, char **argv)
 		close(proc_connect(socket, &probe.process));
 	else
 		probe.process = require_int("PID", arguments.operands.items[0], 1, INT_MAX);
+	if (option_given(&arguments, "--allow-net-admin"))
+		probe.allowed = 1ULL << CAP_NET_ADMIN;
 	read_status(&probe);
 	read_namespaces(&probe);
 	read_network(&probe);

@@ -28,7 +28,8 @@
 #include "lib/process.h"
 
 static const struct syntax syntax = {
-	"session-ns [--bind FROM TO]... [--gate-fd N] PROGRAM [ARG...]", "bind== gate-fd=", 1
+	"session-ns [--bind FROM TO]... [--gate-fd N] [--tun] PROGRAM [ARG...]",
+	"bind== gate-fd= tun", 1
 };
 
 /* Read first: inside the new namespace the settings are its own, not the host's. */
@@ -37,13 +38,6 @@ static const char *advice;
 static noreturn void refuse(const char *what)
 {
 	die(EXIT_SYSTEM, "system", "cannot %s (%s): %s", what, strerror(errno), advice);
-}
-
-static bool write_setting(pid_t process, const char *name, const char *text)
-{
-	int file = open(format("/proc/%d/%s", process, name), O_WRONLY | O_CLOEXEC);
-
-	return file >= 0 && write_all(file, text, strlen(text)) && close(file) == 0;
 }
 
 /* Ids stay what they are. Root keeps all that it has, so that a sandbox can drop to another. */
@@ -65,6 +59,22 @@ static char *identity_map(const char *name, unsigned int own)
 	return buffer_string(&map);
 }
 
+/*
+ * Some hosts keep /dev/net/tun for root, whose sandboxes run as another user. Root then makes a
+ * node of its own, where only the session sees it. In a user namespace it would be too late.
+ */
+static void open_up_tun(void)
+{
+	struct stat node;
+
+	if (geteuid() != 0 || stat("/dev/net/tun", &node) < 0 || (node.st_mode & 06) == 06)
+		return;
+	if (unshare(CLONE_NEWNS) < 0 || mount(NULL, "/", NULL, MS_REC | MS_SLAVE, NULL) < 0 ||
+	    mount("tun", "/dev/net", "tmpfs", MS_NOSUID | MS_NOEXEC, "mode=755") < 0 ||
+	    mknod("/dev/net/tun", S_IFCHR, node.st_rdev) < 0 || chmod("/dev/net/tun", 0666) < 0)
+		die_system("cannot make a private /dev/net/tun");
+}
+
 /* A map of more than one id can be written only from outside, so a helper stays there. */
 static void enter_namespaces(void)
 {
@@ -76,9 +86,11 @@ static void enter_namespaces(void)
 	if ((helper = fork()) == 0) {
 		close(entered[1]);
 		bool mapped = read(entered[0], &byte, 1) == 1 &&
-		    (geteuid() == 0 || write_setting(self, "setgroups", "deny")) &&
-		    write_setting(self, "uid_map", identity_map("uid_map", geteuid())) &&
-		    write_setting(self, "gid_map", identity_map("gid_map", getegid()));
+		    (geteuid() == 0 || write_setting(format("/proc/%d/setgroups", self), "deny")) &&
+		    write_setting(
+			format("/proc/%d/uid_map", self), identity_map("uid_map", geteuid())) &&
+		    write_setting(
+			format("/proc/%d/gid_map", self), identity_map("gid_map", getegid()));
 
 		_exit(mapped ? 0 : errno);
 	}
@@ -184,6 +196,8 @@ int main(int argc, char **argv)
 	options_expect(&arguments, 1, SIZE_MAX);
 	advice = namespace_advice();
 	signal(SIGCHLD, SIG_DFL);
+	if (option_given(&arguments, "--tun"))
+		open_up_tun();
 	enter_namespaces();
 	mount_scratch(&arguments);
 

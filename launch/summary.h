@@ -14,6 +14,13 @@
 #define SCRATCH_COOKIE SCRATCH "/Xauthority"
 #define JOINED_ENVIRONMENT "DISPLAY=:0", "XAUTHORITY=" SCRATCH_COOKIE, "PATH=" SCRATCH_PROGRAMS
 
+/* What the keeper says of how a generation ended. */
+#define ENDING_FIELDS                                                                              \
+	"ended_by", "exit", "forced_stop", "state_may_be_incomplete", "failure",                   \
+	    "shutdown_prompt_observed", "shutdown_confirmation_sent",                              \
+	    "shutdown_confirmation_accepted", "shutdown_cleanup_progress_observed",                \
+	    "forced_after_confirmed_shutdown_stall", "orderly_shutdown", "guest_memory_discarded"
+
 /* record is NULL for a session that has never been started. */
 cJSON *session_summary(const char *path, const cJSON *record);
 /* --define-kind options for the window kinds of a configuration. */

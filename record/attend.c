@@ -9,7 +9,7 @@
 #include "lib/clock.h"
 #include "lib/die.h"
 #include "lib/file.h"
-#include "lib/text.h"
+#include "lib/options.h"
 #include "record/screenshots.h"
 #include "record/tool.h"
 
@@ -193,8 +193,7 @@ static void print_picture(int picture)
 int attend_capture(const struct store *store, struct command *command, int64_t patience,
     const char *label, bool echo)
 {
-	if (!text_is_plain_name(label))
-		die_usage("the label \"%s\" is not a plain file name; " PLAIN_NAME_RULE, label);
+	require_plain_name("the label", label);
 	struct attendance attendance = take_turn(store, command, patience);
 	int picture = screenshot_begin(store), status;
 

@@ -54,30 +54,75 @@ void generation_set(const struct store *store, const cJSON *facts)
 	json_print(record);
 }
 
+static void add_provenance(const cJSON *record, const char *key, cJSON *value)
+{
+	cJSON *provenance = json_get(record, "provenance");
+
+	if (json_get(provenance, key))
+		die_usage("\"%s\" has been noted already, and sidecars may repeat it", key);
+	json_set(provenance, key, value);
+}
+
+/* The first failure is the cause of the others. */
+static void add_failure(cJSON *record, cJSON *error)
+{
+	if (!json_get(record, "failure"))
+		json_set(record, "failure", error);
+}
+
 int generation_note(const struct store *store, const char *key, struct command *command)
 {
 	struct buffer output = { 0 };
-	int status = process_capture(command, &output);
-	cJSON *said = json_parse_object(output.data, output.length);
+	int status = command ? process_capture(command, &output) : EXIT_DONE;
+	cJSON *said = command ? json_parse_object(output.data, output.length) :
+				json_read_input("-", "standard input");
 
-	if (!said || (status != EXIT_DONE && !json_string(said, "error"))) {
-		said = json_object();
-		json_set_string(said, "error", "system");
-		json_set_string(said, "message",
+	if (command && (!said || (status != EXIT_DONE && !json_string(said, "error")))) {
+		said = json_error("system",
 		    format("%s ended with status %d and no report", command->words[0], status));
 		warn("%s", json_string(said, "message"));
 		status = EXIT_SYSTEM;
 	}
-	cJSON *record = lock_open_record(store), *provenance = json_get(record, "provenance");
+	cJSON *record = lock_open_record(store);
 
-	if (json_get(provenance, key))
-		die_usage("\"%s\" has been noted already, and sidecars may repeat it", key);
 	if (status == EXIT_DONE)
-		json_set(provenance, key, said);
-	else if (!json_get(record, "failure"))
-		json_set(record, "failure", said);
+		add_provenance(record, key, said);
+	else
+		add_failure(record, said);
 	store_save(store, record);
 	return status;
+}
+
+int generation_exited(
+    const struct store *store, const char *key, int code, int signal, const char *evidence)
+{
+	cJSON *record = lock_open_record(store), *exit = json_object();
+	const char *path =
+	    format("%s/%s", log_folder_name(json_integer(record, "generation", 0)), evidence);
+	struct buffer text = { 0 };
+	cJSON *said = read_file(store->folder, path, RECORD_LIMIT, &text) ?
+	    json_parse_object(text.data, text.length) :
+	    NULL;
+	bool explained = json_string(said, "error") && json_string(said, "message");
+	bool succeeded = code == 0 && signal == 0 && said && !explained;
+
+	if (succeeded) {
+		json_set_integer(exit, "code", code);
+		json_set_string(exit, "time", clock_utc().text);
+		json_set_string(exit, "evidence_file", evidence);
+		json_set_string(exit, "evidence_sha256", digest_bytes(text.data, text.length).text);
+		add_provenance(record, key, said);
+		add_provenance(record, format("%s_exit", key), exit);
+	} else {
+		add_failure(record,
+		    explained ? said :
+				json_error("service-failed",
+				    format("%s %s %d, and left no evidence", key,
+					signal ? "was killed by signal" : "ended with status",
+					signal ? signal : code)));
+	}
+	store_save(store, record);
+	return succeeded ? EXIT_DONE : EXIT_REFUSED;
 }
 
 static cJSON *describe_logs(const struct store *store, int64_t generation)
@@ -124,11 +169,9 @@ static cJSON *seal_log(const struct store *store, int64_t generation)
 
 static void mark_lost(cJSON *record)
 {
-	cJSON *failure = json_object();
-
-	json_set_string(failure, "error", "supervisor-lost");
-	json_set_string(failure, "message",
+	cJSON *failure = json_error("supervisor-lost",
 	    "the session's supervisor ended without a word: it was killed, or the machine stopped");
+
 	json_set_string(record, "status", "failed");
 	json_set_string(record, "ended_by", "unknown");
 	json_set(record, "failure", failure);

@@ -18,7 +18,8 @@
 
 static const char usage[] =
     "recordctl begin | set | end DIR < FACTS\n"
-    "       recordctl note DIR KEY PROGRAM [ARG...]\n"
+    "       recordctl note DIR KEY [PROGRAM [ARG...]]\n"
+    "       recordctl exited DIR KEY CODE SIGNAL EVIDENCE\n"
     "       recordctl input | wait [--join-fd N] [--timeout S] DIR TOOL [ARG...]\n"
     "       recordctl capture [--join-fd N] [--timeout S] [--label L] [--stdout] DIR TOOL "
     "[ARG...]\n"
@@ -63,9 +64,20 @@ static int run_end(const struct arguments *arguments)
 static int run_note(const struct arguments *arguments)
 {
 	struct store store = store_open(directory(arguments));
+	struct command command = { .words = arguments->operands.items + 2 };
 
-	return generation_note(&store, arguments->operands.items[1],
-	    &(struct command){ .words = arguments->operands.items + 2 });
+	return generation_note(
+	    &store, arguments->operands.items[1], *command.words ? &command : NULL);
+}
+
+static int run_exited(const struct arguments *arguments)
+{
+	const char *const *words = arguments->operands.items;
+	struct store store = store_open(directory(arguments));
+
+	require_plain_name("the evidence", words[4]);
+	return generation_exited(&store, words[1], require_int("CODE", words[2], 0, 256),
+	    require_int("SIGNAL", words[3], 0, 255), words[4]);
 }
 
 static struct command tool_command(const struct arguments *arguments)
@@ -160,27 +172,27 @@ static int run_verify(const struct arguments *arguments)
 	return EXIT_DONE;
 }
 
+#define TOOL_USAGE(verb) "recordctl " verb " [--join-fd N] [--timeout S] DIR TOOL [ARG...]"
+#define TOOL_OPTIONS "join-fd= timeout= "
+
 static const struct {
 	const char *name;
 	int (*run)(const struct arguments *);
+	size_t operands; /* exactly, or at least if a command may follow */
 	struct syntax syntax;
 } verbs[] = {
-	{ "begin", run_begin, { "recordctl begin DIR < FACTS", "", 0 } },
-	{ "set", run_set, { "recordctl set DIR < FACTS", "", 0 } },
-	{ "end", run_end, { "recordctl end DIR < FACTS", "", 0 } },
-	{ "note", run_note, { "recordctl note DIR KEY PROGRAM [ARG...]", "", 3 } },
-	{ "input", run_input,
-	    { "recordctl input [--join-fd N] [--timeout S] DIR TOOL [ARG...]",
-		"join-fd= timeout=", 2 } },
-	{ "wait", run_wait,
-	    { "recordctl wait [--join-fd N] [--timeout S] DIR TOOL [ARG...]",
-		"join-fd= timeout=", 2 } },
-	{ "capture", run_capture,
-	    { "recordctl capture [--join-fd N] [--timeout S] [--label L] [--stdout] DIR TOOL "
-	      "[ARG...]",
-		"join-fd= timeout= label= stdout", 2 } },
-	{ "actions", run_actions, { "recordctl actions [--generation N] DIR", "generation=", 0 } },
-	{ "verify", run_verify, { "recordctl verify DIR", "", 0 } },
+	{ "begin", run_begin, 1, { "recordctl begin DIR < FACTS", "", 0 } },
+	{ "set", run_set, 1, { "recordctl set DIR < FACTS", "", 0 } },
+	{ "end", run_end, 1, { "recordctl end DIR < FACTS", "", 0 } },
+	{ "note", run_note, 2, { "recordctl note DIR KEY [PROGRAM [ARG...]]", "", 3 } },
+	{ "exited", run_exited, 5, { "recordctl exited DIR KEY CODE SIGNAL EVIDENCE", "", 0 } },
+	{ "input", run_input, 2, { TOOL_USAGE("input"), TOOL_OPTIONS, 2 } },
+	{ "wait", run_wait, 2, { TOOL_USAGE("wait"), TOOL_OPTIONS, 2 } },
+	{ "capture", run_capture, 2,
+	    { TOOL_USAGE("capture [--label L] [--stdout]"), TOOL_OPTIONS "label= stdout", 2 } },
+	{ "actions", run_actions, 1,
+	    { "recordctl actions [--generation N] DIR", "generation=", 0 } },
+	{ "verify", run_verify, 1, { "recordctl verify DIR", "", 0 } },
 };
 
 int main(int argc, char **argv)
@@ -196,9 +208,9 @@ int main(int argc, char **argv)
 		if (!text_equal(verb, verbs[i].name))
 			continue;
 		struct arguments arguments = options_parse(&verbs[i].syntax, argv + 2);
-		size_t command_at = verbs[i].syntax.command_at;
 
-		options_expect(&arguments, command_at ? command_at : 1, command_at ? SIZE_MAX : 1);
+		options_expect(&arguments, verbs[i].operands,
+		    verbs[i].syntax.command_at ? SIZE_MAX : verbs[i].operands);
 		return verbs[i].run(&arguments);
 	}
 	options_refuse_verb(verb, known.items, usage);

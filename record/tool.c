@@ -133,8 +133,6 @@ int tool_finish(struct tool *tool)
 			   format("%s ended with status %d and no report", tool->name, status);
 
 	warn("%s", message);
-	tool->reply = json_object();
-	json_set_string(tool->reply, "error", tool->overran ? "timeout" : "interrupted");
-	json_set_string(tool->reply, "message", message);
+	tool->reply = json_error(tool->overran ? "timeout" : "interrupted", message);
 	return tool->overran ? EXIT_REFUSED : EXIT_SYSTEM;
 }

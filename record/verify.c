@@ -90,6 +90,15 @@ static void verify_logs(struct verdict *verdict, int64_t generation, const cJSON
 			verdict_add(verdict, source, 0, "it names a log outside %s", folder);
 	}
 	verify_nothing_extra(verdict, folder);
+	json_each (part, json_get(record, "provenance")) {
+		const char *evidence = json_string(part, "evidence_file");
+
+		if (evidence &&
+		    !text_equal(json_string(part, "evidence_sha256"),
+			json_string(json_get(json_get(record, "logs"), evidence), "sha256")))
+			verdict_add(verdict, format("%s/%s", folder, evidence), 0,
+			    "it is not the evidence that its service left when it exited");
+	}
 }
 
 static void verify_link_to_previous(

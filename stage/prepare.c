@@ -21,13 +21,6 @@ static void record(cJSON *file, const char *key, struct digest digest, int64_t s
 	json_set_integer(file, "bytes", size);
 }
 
-static bool matches_pin(const cJSON *file, struct digest digest)
-{
-	const char *pin = json_string(file, "pin");
-
-	return !pin || strcasecmp(pin, digest.text) == 0;
-}
-
 static int open_source(const cJSON *file)
 {
 	const char *text = json_string(file, "text");
@@ -83,6 +76,9 @@ static int open_kept(const cJSON *file, const struct destination *destination)
 void stage_prepare(cJSON *file, const struct destination *destination)
 {
 	const char *name = json_string(file, "name"), *copy_name = json_string(file, "copy");
+
+	if (json_get(file, "from"))
+		json_set_string(file, "path", stage_unpack(file, destination));
 	int source = open_source(file), kept = open_kept(file, destination), copy = -1;
 	int64_t size;
 
@@ -90,17 +86,24 @@ void stage_prepare(cJSON *file, const struct destination *destination)
 		copy = begin_copy(file, source, destination);
 	struct digest digest = stage_transfer(name, source, copy, &size);
 
-	close(source);
-	if (!matches_pin(file, digest)) {
+	if (!stage_matches_pin(file, digest)) {
 		if (copy >= 0)
 			unlinkat(destination->folder, REPLACEMENT_NAME, 0);
 		stage_mismatch(file,
 		    json_string(file, "path") ? json_string(file, "path") : "generated",
-		    digest.text, "its pin is", json_string(file, "pin"));
+		    digest.text,
+		    json_get(file, "from") ?
+			"it is a base copy that can be deleted, and its pin is" :
+			"its pin is",
+		    json_string(file, "pin"));
 	}
+	if (json_get(file, "pin") && !json_get(file, "from"))
+		stage_keep_archive(file, source);
+	else
+		close(source);
 	if (copy >= 0)
 		finish_copy(copy_name, copy, destination);
-	if (json_true(file, "mutable"))
+	if (json_true(file, "mutable") || json_get(file, "from"))
 		json_set_string(file, "source_sha256", digest.text);
 	if (kept >= 0) {
 		digest = stage_transfer(name, kept, -1, &size);
@@ -112,6 +115,8 @@ void stage_prepare(cJSON *file, const struct destination *destination)
 
 void stage_check(cJSON *file, const struct destination *destination)
 {
+	if (json_true(file, "staging_only"))
+		return;
 	const char *copy = json_string(file, "copy"), *prepared = json_string(file, "sha256");
 	const char *path =
 	    json_string(file, json_get(file, "launch_path") ? "launch_path" : "path");
@@ -125,7 +130,34 @@ void stage_check(cJSON *file, const struct destination *destination)
 
 	close(descriptor);
 	if (!text_equal(digest.text, prepared))
-		stage_mismatch(file, copy ? copy : json_string(file, "path"), digest.text,
-		    "when it was staged it had", prepared);
+		stage_mismatch(file,
+		    copy ? copy : json_string(file, json_get(file, "path") ? "path" : "name"),
+		    digest.text, "when it was staged it had", prepared);
 	cJSON_DeleteItemFromObjectCaseSensitive(file, "launch_path");
+}
+
+/* Both are null where the file can no longer be read: the guest may have done anything to it. */
+static void compare(cJSON *review, const char *key, const char *changed_key, int folder,
+    const char *name, const char *before)
+{
+	struct digest digest;
+	int64_t size;
+	bool readable = name && digest_file(folder, name, &digest, &size);
+
+	json_set_string(review, key, readable ? digest.text : NULL);
+	json_set(review, changed_key, json_text(NULL));
+	if (readable)
+		json_set_bool(review, changed_key, !text_equal(digest.text, before));
+}
+
+cJSON *stage_review(const cJSON *file, const struct destination *destination)
+{
+	cJSON *review = json_object();
+
+	json_set_string(review, "start_sha256", json_string(file, "sha256"));
+	compare(review, "end_sha256", "changed", destination->folder, json_string(file, "copy"),
+	    json_string(file, "sha256"));
+	compare(review, "source_end_sha256", "source_changed", AT_FDCWD, json_string(file, "path"),
+	    json_string(file, "source_sha256"));
+	return review;
 }

@@ -10,11 +10,10 @@
 #include "lib/text.h"
 #include "stage/stage.h"
 
-static const struct syntax syntax = {
-	"stage-verify prepare | check [--into DIR] [--owner UID:GID] [--progress-fd N] MANIFEST",
-	"into= owner= progress-fd=",
-	0,
-};
+static const struct syntax syntax = { "stage-verify prepare [--into DIR] [--owner UID:GID] [--base "
+				      "DIR] [--progress-fd N] MANIFEST [SANDBOX...]\n"
+				      "       stage-verify check | review [--into DIR] PREPARED",
+	"into= owner= base= progress-fd=", 3 };
 
 static void check_entry(const cJSON *file, bool preparing, const struct destination *destination)
 {
@@ -29,8 +28,9 @@ static void check_entry(const cJSON *file, bool preparing, const struct destinat
 		die_usage("the \"launch_path\" of %s must be a string", name);
 	if (copy && (!text_is_file_name(copy) || text_equal(copy, REPLACEMENT_NAME)))
 		die_usage("%s cannot be copied as \"%s\": that is not a file name", name, copy);
-	if (!path && !(copy && (text || !preparing)))
-		die_usage("%s needs a \"path\", or a \"text\" and a \"copy\"", name);
+	if (!path && !json_get(file, "from") &&
+	    !((copy || json_get(file, "launch_path")) && (text || !preparing)))
+		die_usage("%s needs a \"path\", a \"from\", or a \"text\" and a \"copy\"", name);
 	if (!preparing && !json_string(file, "sha256"))
 		die_usage("%s has no \"sha256\"; check reads what prepare printed", name);
 	if (!preparing && copy && destination->folder < 0)
@@ -40,7 +40,7 @@ static void check_entry(const cJSON *file, bool preparing, const struct destinat
 static struct destination open_destination(const struct arguments *arguments)
 {
 	struct destination destination = { option_value(arguments, "--into", NULL), -1, (uid_t)-1,
-		(gid_t)-1 };
+		(gid_t)-1, option_value(arguments, "--base", NULL), arguments->operands.items + 2 };
 	const char *owner = option_value(arguments, "--owner", NULL);
 
 	if (owner)
@@ -50,16 +50,28 @@ static struct destination open_destination(const struct arguments *arguments)
 	return destination;
 }
 
+static int review(const cJSON *files, const struct destination *destination)
+{
+	cJSON *reviews = json_object();
+
+	json_each (file, files)
+		if (json_true(file, "mutable"))
+			json_set(
+			    reviews, json_string(file, "name"), stage_review(file, destination));
+	json_print(reviews);
+	return EXIT_DONE;
+}
+
 int main(int argc, char **argv)
 {
 	struct arguments arguments = options_parse(&syntax, argv + (argc > 0));
 
-	options_expect(&arguments, 2, 2);
+	options_expect(&arguments, 2, SIZE_MAX);
 	const char *verb = arguments.operands.items[0];
 	bool preparing = text_equal(verb, "prepare");
 
-	if (!preparing && !text_equal(verb, "check"))
-		options_refuse_verb(verb, WORDS("prepare", "check"), syntax.usage);
+	if (!preparing && !text_equal(verb, "check") && !text_equal(verb, "review"))
+		options_refuse_verb(verb, WORDS("prepare", "check", "review"), syntax.usage);
 	cJSON *manifest = json_read_input(arguments.operands.items[1], "the manifest");
 	const cJSON *files = json_get(manifest, "files");
 	struct destination destination = open_destination(&arguments);
@@ -70,6 +82,8 @@ int main(int argc, char **argv)
 	    "--progress-fd", option_value(&arguments, "--progress-fd", "2"), 0, INT_MAX));
 	json_each (file, files)
 		check_entry(file, preparing, &destination);
+	if (text_equal(verb, "review"))
+		return review(files, &destination);
 	json_each (file, files)
 		(preparing ? stage_prepare : stage_check)(file, &destination);
 	json_set_string(manifest, preparing ? "prepared_at" : "checked_at", clock_utc().text);

@@ -30,6 +30,13 @@ void stage_mismatch(
 	    path, found, claim, expected);
 }
 
+bool stage_matches_pin(const cJSON *file, struct digest digest)
+{
+	const char *pin = json_string(file, "pin");
+
+	return !pin || strcasecmp(pin, digest.text) == 0;
+}
+
 int stage_open(const cJSON *file, const char *path)
 {
 	int descriptor = open(path, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
@@ -49,13 +56,16 @@ void stage_show_progress_on(int descriptor)
 	progress = descriptor;
 }
 
-static void show_progress(const char *name, int from, int64_t done)
+void stage_show_progress(const char *name, int file)
 {
 	struct stat status;
 
-	if (isatty(progress) && fstat(from, &status) == 0 && status.st_size >= done)
-		dprintf(progress, "\r\033[K%s: %d%%\r", text_inert(name),
-		    (int)(100 * done / status.st_size));
+	if (!isatty(progress))
+		return;
+	dprintf(progress, "\r\033[K");
+	if (name && fstat(file, &status) == 0 && status.st_size > 0)
+		dprintf(progress, "%s: %d%%", text_inert(name),
+		    (int)(100 * lseek(file, 0, SEEK_CUR) / status.st_size));
 }
 
 struct digest stage_transfer(const char *name, int from, int to, int64_t *size)
@@ -72,10 +82,12 @@ struct digest stage_transfer(const char *name, int from, int to, int64_t *size)
 			die_system("cannot copy %s", name);
 		sha256_add(hash, block, (size_t)length);
 		*size += length;
-		if (*size - shown >= PROGRESS_STEP)
-			show_progress(name, from, shown = *size);
+		if (*size - shown >= PROGRESS_STEP) {
+			stage_show_progress(name, from);
+			shown = *size;
+		}
 	}
-	if (shown && isatty(progress))
-		dprintf(progress, "\033[K");
+	if (shown)
+		stage_show_progress(NULL, -1);
 	return digest_finish(hash);
 }

@@ -211,7 +211,7 @@ void verb_key(char **words)
 	static const struct syntax syntax = {
 		"xinput-send key [--down | --up] [--delay-ms N] [--alias NAME=KEY]... [TARGET] "
 		"KEY...\n" TARGET_USAGE,
-		TARGET_OPTIONS "down up delay-ms= alias=", 0
+		SENDER_OPTIONS "down up delay-ms= alias=", 0
 	};
 	struct arguments arguments = options_parse(&syntax, words);
 	struct list aliases = option_values(&arguments, "--alias");
@@ -236,7 +236,7 @@ void verb_type(char **words)
 {
 	static const struct syntax syntax = { "xinput-send type [--delay-ms N] [--enter] [TARGET] "
 					      "TEXT | --file FILE\n" TARGET_USAGE,
-		TARGET_OPTIONS "delay-ms= enter file=", 0 };
+		SENDER_OPTIONS "delay-ms= enter file=", 0 };
 	struct arguments arguments = options_parse(&syntax, words);
 	const char *file = option_value(&arguments, "--file", NULL);
 	bool enter = option_given(&arguments, "--enter");

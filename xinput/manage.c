@@ -21,7 +21,7 @@ static const char *const change_names[] = { "raise", "move", "resize", "close", 
 
 static const struct syntax syntax = {
 	"xinput-send window [TARGET] raise | move X Y | resize W H | close\n" TARGET_USAGE,
-	TARGET_OPTIONS, 0
+	SENDER_OPTIONS, 0
 };
 
 static void request(struct sender *sender, enum change change, int first, int second)

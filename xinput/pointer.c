@@ -182,12 +182,18 @@ static void drag(struct sender *sender, const struct gesture *gesture)
 void verb_mouse(char **words)
 {
 	static const struct syntax syntax = { usage,
-		TARGET_OPTIONS "button= count= steps= duration-ms=", 0 };
+		SENDER_OPTIONS "last-button= button= count= steps= duration-ms=", 0 };
 	struct arguments arguments = options_parse(&syntax, words);
 	cJSON *parameters = json_object();
 
 	options_expect(&arguments, 1, SIZE_MAX);
 	struct gesture gesture = read_gesture(&arguments, parameters);
+	int last = require_int(
+	    "--last-button", option_value(&arguments, "--last-button", "9"), 1, LAST_BUTTON);
+
+	if (gesture.button > last)
+		die_usage("that needs button %d, but this program has only buttons 1 to %d",
+		    gesture.button, last);
 	struct sender *sender = sender_open(&arguments,
 	    format("mouse-%s", arguments.operands.items[0]), parameters, gesture.duration);
 

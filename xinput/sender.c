@@ -59,6 +59,7 @@ struct sender *sender_open(const struct arguments *arguments, const char *action
 	attended_request(action, parameters, limit + RELEASE_MS);
 	sender->display = display_open(limit + RELEASE_MS);
 	sender->signals = -1;
+	sender->dry_run = option_given(arguments, "--dry-run");
 	XSetIOErrorHandler(lose_server);
 	/* Without the extension, libXtst does nothing and says nothing. */
 	if (!XTestQueryExtension(sender->display, &unused, &unused, &unused, &unused))
@@ -74,6 +75,10 @@ struct sender *sender_open(const struct arguments *arguments, const char *action
 
 void sender_commit(struct sender *sender)
 {
+	if (sender->dry_run) {
+		json_set_string(sender->result, "delivery", "none");
+		sender_finish(sender);
+	}
 	attended_intent(window_json(sender->target));
 	/* From here on a signal is taken between keys, so that none is left down. */
 	sender->signals = signal_descriptor((const int[]){ SIGTERM, SIGINT, SIGHUP, 0 });

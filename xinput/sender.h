@@ -5,6 +5,8 @@
 #include "xinput/keymap.h"
 #include "xinput/target.h"
 
+#define SENDER_OPTIONS TARGET_OPTIONS "dry-run "
+
 struct sender {
 	Display *display;
 	struct scene scene;
@@ -12,6 +14,7 @@ struct sender {
 	cJSON *result;
 	int signals;
 	int64_t deadline;
+	bool dry_run;
 	/* What we hold, and release if we fail. */
 	bool keys[KEYCODES], buttons[256];
 	/* Also run then, if set. */

@@ -3,15 +3,6 @@
 #include <errno.h>
 #include <string.h>
 
-static cJSON *failure(const char *code, const char *message)
-{
-	cJSON *object = json_object();
-
-	json_set_string(object, "error", code);
-	json_set_string(object, "message", message);
-	return object;
-}
-
 static bool ended_by_itself(const struct ending *ending)
 {
 	return ending->guest_ended && !ending->signalled && !ending->x_server_died;
@@ -28,25 +19,25 @@ static const char *exec_hint(int error)
 static cJSON *find_failure(const struct ending *ending)
 {
 	if (ending->x_server_died)
-		return failure("x-server-died",
+		return json_error("x-server-died",
 		    ending->guest_started ? "the X server died" : "the X server did not start");
 	if (ending->exec_error)
-		return failure("no-program",
+		return json_error("no-program",
 		    format("cannot run %s: %s%s", ending->program, strerror(ending->exec_error),
 			exec_hint(ending->exec_error)));
 	if (ended_by_itself(ending) && (!ending->was_ready || ending->killed || ending->status))
-		return failure("program-exited",
+		return json_error("program-exited",
 		    format("%s %s %d%s", ending->program,
 			ending->killed ? "was killed by signal" : "exited with status",
-			ending->status, ending->was_ready ? "" : " before it showed a window"));
+			ending->status, ending->was_ready ? "" : " before it was ready"));
 	if (ending->failure)
 		return json_copy(ending->failure);
 	if (ending->stop_requested || ended_by_itself(ending))
 		return NULL;
 	if (ending->timed_out)
-		return failure(
+		return json_error(
 		    "timeout", "the sandbox was not ready in time; try a longer --timeout");
-	return failure("sandbox-failed",
+	return json_error("sandbox-failed",
 	    ending->guest_started ? "a process of the session was killed" :
 				    "the sandbox did not start");
 }
@@ -61,6 +52,29 @@ static cJSON *describe_exit(const struct ending *ending)
 	json_set(exit, "signal", json_text(NULL));
 	json_set_integer(exit, ending->killed ? "signal" : "code", ending->status);
 	return exit;
+}
+
+static void add_dialogue_facts(cJSON *facts, const struct ending *ending, bool failed)
+{
+	bool exited =
+	    ending->guest_ended && !ending->forced && !ending->killed && !ending->x_server_died;
+
+	json_set_bool(facts, "shutdown_prompt_observed", ending->prompted);
+	json_set_bool(facts, "shutdown_confirmation_sent", ending->answered);
+	json_set_bool(facts, "shutdown_confirmation_accepted",
+	    ending->answered && (ending->progressed_after_answer || exited));
+	json_set_bool(facts, "shutdown_cleanup_progress_observed", ending->progressed);
+	/* Only a plain stop, in which the guest said yes, began, and then had all its time. */
+	json_set_bool(facts, "forced_after_confirmed_shutdown_stall",
+	    ending->forced && !failed && ending->was_ready && ending->answered &&
+		ending->progressed_after_answer && ending->grace_ran_out);
+	json_set_bool(facts, "orderly_shutdown", exited && ending->status == 0);
+	json_set_bool(
+	    facts, "guest_memory_discarded", ending->guest_started && ending->processes_gone);
+	/* The profile's own fields: each a constant, or another name for one of the above. */
+	json_each (fact, json_get(ending->dialogue, "facts"))
+		json_set(facts, fact->string,
+		    json_copy(cJSON_IsString(fact) ? json_get(facts, fact->valuestring) : fact));
 }
 
 cJSON *ending_facts(const struct ending *ending)
@@ -83,6 +97,8 @@ cJSON *ending_facts(const struct ending *ending)
 	json_set(facts, "failure", failed ? failed : json_text(NULL));
 	json_set_bool(
 	    json_set(facts, "cleanup", json_object()), "processes_gone", ending->processes_gone);
+	if (ending->dialogue)
+		add_dialogue_facts(facts, ending, failed != NULL);
 	return facts;
 }
 

@@ -16,6 +16,10 @@ struct ending {
 	int status;
 	bool signalled; /* we asked it to end while it still ran */
 	bool forced;	/* and then had to kill it */
+	/* The shutdown dialogue. */
+	bool prompted, answered, progressed, progressed_after_answer, grace_ran_out;
+	const cJSON *dialogue; /* the profile's, or NULL */
+
 	cJSON *failure; /* the error of a step or a gate */
 };
 

@@ -14,7 +14,6 @@
 #include "lib/clock.h"
 #include "lib/die.h"
 #include "lib/file.h"
-#include "lib/path.h"
 #include "lib/session-folder.h"
 #include "lib/text.h"
 
@@ -69,8 +68,10 @@ static void hear_guest(struct keeper *keeper)
 	int number = (int)strtol(space + 1, NULL, 10);
 
 	*space = '\0';
-	if (text_equal(word, GUEST_WAITING))
+	if (text_equal(word, GUEST_WAITING)) {
+		keeper->guest_waiting = true;
 		keeper->guest_init = sender;
+	}
 	if (text_equal(word, GUEST_FAILED))
 		ending->exec_error = number;
 	if (text_equal(word, GUEST_STARTED))
@@ -82,12 +83,45 @@ static void hear_guest(struct keeper *keeper)
 	}
 }
 
+static void hear_logger(struct keeper *keeper)
+{
+	unsigned char answer[2];
+
+	if (read(keeper->logger, answer, sizeof(answer)) != sizeof(answer) ||
+	    answer[1] >= WATCH_LIMIT)
+		keeper->logger = -1;
+	else
+		(answer[0] == WATCH_SEEN ? keeper->seen : keeper->armed)[answer[1]] = true;
+}
+
+/* rfc868d writes a newline when it listens. Its finish script writes a word, after the record. */
+static void hear_time_service(struct keeper *keeper)
+{
+	char byte = 0;
+
+	if (read(keeper->time_service, &byte, 1) == 1 && byte == '\n') {
+		keeper->time_ready = true;
+		return;
+	}
+	keeper->time_service = -1;
+	if (!json_get(keeper->configuration, "time_service") || keeper_must_end(keeper))
+		return;
+	const cJSON *provenance = json_get(session_folder_record(keeper->folder), "provenance");
+
+	keeper->time_served =
+	    json_get(provenance, "time_service") && json_get(provenance, "time_service_exit");
+	if (!keeper->time_served && byte)
+		keeper_fail(keeper, "service-failed", "the time service ended without its records");
+}
+
 enum wake keeper_await(struct keeper *keeper, int other, int64_t deadline)
 {
-	/* In order of precedence: the guest's last words are heard before the tree's end. */
-	enum { CONTROL, SIGNALS, NOTIFY, OTHER, HOLDER };
+	/* In order of precedence: last words are heard before the tree's end. */
+	enum { CONTROL, LOGGER, TIME, SIGNALS, NOTIFY, OTHER, HOLDER };
 	struct pollfd watched[] = {
 		[CONTROL] = { keeper->control, POLLIN, 0 },
+		[LOGGER] = { keeper->logger, POLLIN, 0 },
+		[TIME] = { keeper->time_service, POLLIN, 0 },
 		[SIGNALS] = { keeper->signals, POLLIN, 0 },
 		[NOTIFY] = { keeper->notify, 0, 0 },
 		[OTHER] = { other, POLLIN, 0 },
@@ -101,6 +135,10 @@ enum wake keeper_await(struct keeper *keeper, int other, int64_t deadline)
 		return WOKE_DEADLINE;
 	if (watched[CONTROL].revents) {
 		hear_guest(keeper);
+	} else if (watched[LOGGER].revents) {
+		hear_logger(keeper);
+	} else if (watched[TIME].revents) {
+		hear_time_service(keeper);
 	} else if (watched[SIGNALS].revents) {
 		hear_signal(keeper);
 	} else if (watched[NOTIFY].revents) {
@@ -141,35 +179,20 @@ void keeper_tell_guest(const struct keeper *keeper, const char *word, int number
 	dprintf(keeper->control, "%s %d", word, number);
 }
 
-cJSON *keeper_run(struct keeper *keeper, struct command *command, int64_t deadline)
+bool keeper_await_flag(struct keeper *keeper, const bool *flag, int64_t deadline)
 {
-	int output = memory_file("", 0);
-	struct buffer text = { 0 };
+	while (!*flag && !keeper_must_end(keeper))
+		keeper->ending.timed_out = keeper_await(keeper, -1, deadline) == WOKE_DEADLINE;
+	return !keeper_must_end(keeper);
+}
 
-	command_pass(command, output, STDOUT_FILENO);
-	command_pass(command, keeper->log, STDERR_FILENO);
-	struct child child = process_start(command);
-	bool finished = keeper_await_descriptor(keeper, child.pidfd, deadline);
+void keeper_watch(const struct keeper *keeper, int id, const char *text)
+{
+	/* If the logger has gone, the watch is never armed and the text never seen. */
+	dprintf(keeper->logger, "%c%s", id, text);
+}
 
-	if (!finished)
-		kill(child.pid, SIGKILL);
-	int status = process_wait(child);
-
-	if (lseek(output, 0, SEEK_SET) < 0 || !read_bounded(output, RECORD_LIMIT, &text))
-		die_system("cannot read from %s", command->words[0]);
-	close(output);
-	cJSON *said = json_parse_object(text.data, text.length);
-
-	free(text.data);
-	if (finished && status == EXIT_DONE)
-		return said ? said : json_object();
-	if (finished && !json_string(said, "error")) {
-		said = json_object();
-		json_set_string(said, "error", "system");
-		json_set_string(said, "message",
-		    format("%s ended with status %d", path_name(command->words[0]), status));
-	}
-	if (finished)
-		keeper->ending.failure = said;
-	return NULL;
+void keeper_fail(struct keeper *keeper, const char *code, const char *message)
+{
+	keeper->ending.failure = json_error(code, message);
 }

@@ -2,21 +2,29 @@
 #pragma once
 
 #include "launch/keeper/ending.h"
+#include "launch/log-watch.h"
 #include "lib/json.h"
 #include "lib/process.h"
+
+/* The ids of our watches on the guest's log. The markers of readiness take the rest. */
+enum { WATCH_PROMPT, WATCH_PROGRESS, WATCH_PROGRESS_AFTER_ANSWER, WATCH_FIRST_MARKER };
 
 struct keeper {
 	const char *path; /* of the session directory */
 	const cJSON *configuration;
+	const cJSON *prepared; /* by stage-verify */
 	int folder, tree_lock, signals, notify, log;
 	int64_t generation;
 
 	struct child holder; /* session-ns; pid 0 until it runs */
 	int first_process;   /* a pidfd of s6-svscan, or -1 */
 	int scratch;	     /* the session's /tmp/xwitness, or -1 */
-	int control, guest_input;
-	pid_t guest_init; /* 0 until it is waiting */
+	/* Our lines into the tree, or -1. */
+	int control, guest_input, logger, time_service, network_report;
 
+	pid_t guest_init;
+	bool guest_waiting, time_ready, time_served;
+	bool armed[WATCH_LIMIT], seen[WATCH_LIMIT];
 	int64_t kill_at; /* when the guest is to be killed, once it is known to have to end */
 	struct ending ending;
 };
@@ -29,25 +37,55 @@ enum wake { WOKE_OTHER, WOKE_NEWS, WOKE_DEADLINE };
 enum wake keeper_await(struct keeper *keeper, int other, int64_t deadline);
 /* Whether anything noted so far means that the generation cannot go on. */
 bool keeper_must_end(const struct keeper *keeper);
-/* Waits for other to be readable. False if the generation must end, or the deadline passes. */
+/* Both give false if the generation must end, or the deadline passes. */
 bool keeper_await_descriptor(struct keeper *keeper, int other, int64_t deadline);
+bool keeper_await_flag(struct keeper *keeper, const bool *flag, int64_t deadline);
 /* The guest gets no longer than this from now. */
 void keeper_limit_guest(struct keeper *keeper, int64_t milliseconds);
 void keeper_tell_guest(const struct keeper *keeper, const char *word, int number);
-/* Runs a program of ours and returns its JSON. NULL if it fails, noting why, or is overtaken. */
-cJSON *keeper_run(struct keeper *keeper, struct command *command, int64_t deadline);
+/* Asks the logger for a text. armed[id] is set once all earlier output is behind it. */
+void keeper_watch(const struct keeper *keeper, int id, const char *text);
+/* Notes why the generation fails. */
+void keeper_fail(struct keeper *keeper, const char *code, const char *message);
 
-/* staging.c: returns what stage-verify prepared, or NULL. */
-cJSON *keeper_stage(struct keeper *keeper);
+/* helpers.c: running our other programs. input, if not NULL, goes to standard input. */
 
-/* mounts.c: the host paths that the guest is given, and where session-ns binds each first. */
+/* Returns its JSON. NULL if it fails, noting why, or if the generation must end meanwhile. */
+cJSON *keeper_run(
+    struct keeper *keeper, struct command *command, const cJSON *input, int64_t deadline);
+/* For when the generation is ending: only the deadline stops it, and a failure is just NULL. */
+cJSON *keeper_run_last(
+    struct keeper *keeper, struct command *command, const cJSON *input, int64_t deadline);
+/* Records input, or what the program prints, as that part of the provenance. */
+bool keeper_note(struct keeper *keeper, const char *key, const char *const *program,
+    const cJSON *input, int64_t deadline);
+
+/* staging.c */
+bool keeper_stage(struct keeper *keeper);
+/* What has become of the files that the guest may change. NULL if there are none. */
+cJSON *keeper_review(struct keeper *keeper);
+
+/* services.c: what the service scripts are told. */
+struct list service_environment(const cJSON *configuration);
+/* The host paths that the guest is given, and where session-ns binds each first. */
 struct list guest_mounts(const cJSON *configuration);
 char *mount_source(size_t index);
 
 /* scratch.c: fills the session's /tmp/xwitness. */
-void scratch_fill(const struct keeper *keeper, const cJSON *prepared);
+void scratch_fill(const struct keeper *keeper);
 
 /* tree.c */
-bool tree_start(struct keeper *keeper, const cJSON *prepared, int64_t deadline);
-/* Asks the guest to end, forces it at kill_at, and returns when nothing is left. */
+bool tree_start(struct keeper *keeper, int64_t deadline);
+/* Returns when nothing is left. */
 void tree_stop(struct keeper *keeper);
+
+/* gates.c: lets the guest run, and returns its window once every gate has passed; else NULL. */
+cJSON *gates_pass(struct keeper *keeper, int64_t deadline);
+
+/* shutdown.c: asks the guest to end, holds the profile's dialogue, and forces it in the end. */
+void shut_guest_down(struct keeper *keeper);
+
+/* For the loggers to drain, and for the kernel to end what was killed. */
+enum { TEARDOWN_MS = 3000 };
+/* The descriptors that the tree inherits, as the service scripts know them. */
+enum { FD_GATE = 3, FD_LOCK = 5, FD_CONTROL, FD_INPUT, FD_TIME, FD_LOGGER = 10, FD_NETWORK_REPORT };

@@ -60,57 +60,41 @@ static void put_cookie(int scratch)
 	put_bytes(scratch, path_name(SCRATCH_COOKIE), entry, sizeof(entry));
 }
 
-static void put_etc(int scratch, const cJSON *configuration)
+/* programs is the services' whole PATH, so they run only what was hashed. */
+static void put_program(int scratch, const struct program *program)
 {
-	const char *user = json_string(configuration, "user_name");
+	const char *target =
+	    program->package ? program_path(program) : format(SCRATCH "/%s", program->name);
 
-	put_folder(scratch, "etc");
-	put_text(scratch, "etc/passwd",
-	    format("%s:x:" GUEST_ID ":" GUEST_ID "::" GUEST_HOME ":/bin/sh\n", user));
-	put_text(scratch, "etc/group", format("%s:x:" GUEST_ID ":\n", user));
-	put_text(scratch, "etc/hosts",
-	    format("127.0.0.1 localhost\n127.0.1.1 %s\n", json_string(configuration, "hostname")));
-	put_text(scratch, "etc/nsswitch.conf", "passwd: files\ngroup: files\nhosts: files\n");
-	/* The same everywhere: toolkits want one, and the host's would identify it. */
-	put_text(scratch, "etc/machine-id", "00000000000000000000000000000001\n");
+	/* session-ns has bound any other there already. */
+	if (!program->package || (target && in_system_tree(target)))
+		put_link(scratch, format("programs/%s", path_name(program->name)), target);
 }
 
-/* This folder is the services' whole PATH, so they run only what was hashed. */
-static void put_programs(int scratch, const cJSON *prepared)
+static void put_script(int scratch, const struct program *program)
 {
-	put_folder(scratch, "programs");
-	for (const char *const *own = own_programs; *own; own++)
-		put_link(
-		    scratch, format("programs/%s", path_name(*own)), format(SCRATCH "/%s", *own));
-	json_each (file, json_get(prepared, "files"))
-		if (text_equal(json_string(file, "role"), "system") &&
-		    in_system_tree(json_string(file, "path")))
-			put_link(scratch, format("programs/%s", json_string(file, "name")),
-			    json_string(file, "path"));
-}
+	const char *name = format("scan/%s", program_script(program));
 
-static void put_services(int scratch)
-{
-	put_folder(scratch, "scan");
-	for (const char *const *script = service_scripts; *script; script++) {
-		const char *name = format("scan/%s", *script);
-
-		if (text_equal(path_name(name), "run"))
-			put_folder(scratch, path_parent(name));
-		if (text_equal(path_name(name), "log")) {
-			put_folder(scratch, name);
-			name = format("%s/run", name);
-		}
-		put_link(scratch, name, format(SCRATCH "/" LIBEXEC_FOLDER "/services/%s", *script));
+	put_folder(scratch, path_parent(name));
+	if (text_equal(path_name(name), "log")) {
+		put_folder(scratch, name);
+		name = format("%s/run", name);
 	}
-	require(mkfifoat(scratch, "x-ready", 0600) == 0, "x-ready");
+	put_link(scratch, name, program_launch_path(program));
 }
 
-void scratch_fill(const struct keeper *keeper, const cJSON *prepared)
+void scratch_fill(const struct keeper *keeper)
 {
-	put_cookie(keeper->scratch);
-	put_etc(keeper->scratch, keeper->configuration);
-	put_programs(keeper->scratch, prepared);
-	put_services(keeper->scratch);
-	put_text(keeper->scratch, "prepared.json", json_compact(prepared));
+	int scratch = keeper->scratch;
+
+	put_cookie(scratch);
+	put_folder(scratch, "etc");
+	json_each (file, json_get(keeper->configuration, "etc"))
+		put_text(scratch, format("etc/%s", file->string), file->valuestring);
+	put_folder(scratch, "programs");
+	put_folder(scratch, "scan");
+	each_program (program, keeper->configuration)
+		(program_script(program) ? put_script : put_program)(scratch, program);
+	require(mkfifoat(scratch, "x-ready", 0600) == 0, "x-ready");
+	put_text(scratch, "prepared.json", json_compact(keeper->prepared));
 }

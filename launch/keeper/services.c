@@ -1,7 +1,13 @@
+/* From a configuration to the variables that the service scripts import. */
 #include "launch/keeper/keeper.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
 
 #include "launch/summary.h"
 #include "launch/trees.h"
+#include "lib/number.h"
 #include "lib/path.h"
 
 struct list guest_mounts(const cJSON *configuration)
@@ -18,4 +24,163 @@ struct list guest_mounts(const cJSON *configuration)
 char *mount_source(size_t index)
 {
 	return format(SCRATCH "/mounts/%zu", index);
+}
+
+/* A list as netstrings, which importas splits back into words whatever they hold. */
+static char *list_variable(const char *name, struct list words)
+{
+	struct buffer text = { 0 };
+
+	buffer_append_string(&text, format("%s=", name));
+	for (size_t i = 0; i < words.count; i++)
+		buffer_append_string(
+		    &text, format("%zu:%s,", strlen(words.items[i]), words.items[i]));
+	return text.data;
+}
+
+static struct list screen_options(const cJSON *configuration)
+{
+	struct list screens = json_strings(json_get(configuration, "screens")), words = { 0 };
+
+	LIST_ADD(&words, "-dpi", format("%" PRId64, json_integer(configuration, "dpi", 0)));
+	for (size_t i = 0; i < screens.count; i++)
+		LIST_ADD(&words, "-screen", format("%zu", i), screens.items[i]);
+	return words;
+}
+
+static struct list guard_options(const cJSON *configuration)
+{
+	struct list words = { 0 };
+
+	json_each (name, json_get(configuration, "absent_extensions"))
+		LIST_ADD(&words, "--absent", name->valuestring);
+	json_each (row, json_get(configuration, "modifier_map")) {
+		struct list codes = { 0 };
+
+		json_each (code, row)
+			list_add(&codes, json_compact(code));
+		LIST_ADD(
+		    &words, "--modifier", format("%s=%s", row->string, list_join(&codes, ",")));
+	}
+	return words;
+}
+
+static struct list user_options(const cJSON *configuration)
+{
+	struct list words = { 0 };
+
+	if (json_string(configuration, "user"))
+		LIST_ADD(&words, "--user", json_string(configuration, "user"));
+	return words;
+}
+
+static struct list drop_root(const cJSON *configuration)
+{
+	struct list words = { 0 };
+	uid_t user;
+	gid_t group;
+
+	if (json_string(configuration, "user")) {
+		require_owner("the user", json_string(configuration, "user"), &user, &group);
+		LIST_ADD(&words, "s6-applyuidgid", "-u", format("%u", user), "-g",
+		    format("%u", group), "-G", "");
+	}
+	return words;
+}
+
+static struct list network_setup(const cJSON *configuration)
+{
+	const cJSON *network = json_get(configuration, "network");
+	const cJSON *tap = json_get(network, "tap"), *ethernet = json_get(network, "ethernet");
+	struct list words = drop_root(configuration);
+
+	if (!network)
+		return (struct list){ 0 };
+	LIST_ADD(&words, "netns-setup", "--report-fd", format("%d", FD_NETWORK_REPORT));
+	if (tap)
+		LIST_ADD(&words, "--tap", json_string(tap, "name"), json_string(tap, "address"));
+	if (ethernet)
+		LIST_ADD(&words, "--ethernet", json_string(ethernet, "name"),
+		    json_string(ethernet, "address"));
+	if (json_string(ethernet, "mac"))
+		LIST_ADD(&words, "--mac", json_string(ethernet, "mac"));
+	/* bwrap needs the first to build the sandbox, and then gives it up. */
+	LIST_ADD(&words, "--keep", "cap_sys_admin",
+	    json_true(network, "net_admin") ? "--keep" : NULL, "cap_net_admin");
+	return words;
+}
+
+static struct list sandbox_options(const cJSON *configuration)
+{
+	const cJSON *network = json_get(configuration, "network");
+	struct list paths = guest_mounts(configuration), words = { 0 };
+
+	if (network)
+		list_add(&words, "--in-network");
+	else
+		words = user_options(configuration);
+	if (json_true(network, "net_admin"))
+		list_add(&words, "--net-admin");
+	if (json_get(network, "tap"))
+		list_add(&words, "--tun");
+	for (size_t i = 0; i < paths.count; i++)
+		LIST_ADD(&words, "--ro", mount_source(i), paths.items[i]);
+	return words;
+}
+
+static struct list guest_command(const cJSON *configuration)
+{
+	struct list words = { 0 }, modules = { 0 },
+		    program = json_strings(json_get(configuration, "program"));
+	const char *path = json_string(configuration, "program_path");
+
+	json_each (variable, json_get(configuration, "environment"))
+		LIST_ADD(&words, "--env", format("%s=%s", variable->string, variable->valuestring));
+	LIST_ADD(&words, "--mkdir", GUEST_HOME);
+	json_each (module, json_get(configuration, "preload"))
+		list_add(&modules, format(GUEST_RUNTIME "/%s", module->string));
+	/* Through the loader and not LD_PRELOAD, so that the program's children are without them.
+	 */
+	if (modules.count)
+		LIST_ADD(&words, "--", realpath(path_search("ld.so", path_of_caller()), NULL),
+		    "--preload", list_join(&modules, ":"), "--argv0", program.items[0], path);
+	else
+		LIST_ADD(&words, "--path", path, "--", program.items[0]);
+	list_extend(&words, program.items + 1);
+	return words;
+}
+
+static struct list time_options(const cJSON *configuration)
+{
+	const cJSON *service = json_get(configuration, "time_service");
+	const cJSON *tap = json_get(json_get(configuration, "network"), "tap");
+	struct list words = { 0 };
+
+	if (json_string(service, "request_sha256"))
+		LIST_ADD(&words, "--request-sha256", json_string(service, "request_sha256"));
+	if (service)
+		LIST_ADD(&words, "--timeout",
+		    format(
+			"%.3f", (double)json_integer(configuration, "start_timeout_ms", 0) / 1000),
+		    json_string(tap, "name"), json_string(tap, "address"),
+		    json_string(service, "mac"));
+	return words;
+}
+
+struct list service_environment(const cJSON *configuration)
+{
+	struct list environment = { 0 };
+
+	LIST_ADD(&environment, JOINED_ENVIRONMENT,
+	    list_variable("AS_USER", user_options(configuration)),
+	    list_variable("DROP_ROOT", drop_root(configuration)),
+	    list_variable("SCREENS", screen_options(configuration)),
+	    list_variable("GUARD_OPTIONS", guard_options(configuration)),
+	    list_variable("NETWORK_SETUP", network_setup(configuration)),
+	    list_variable("GUEST_OPTIONS", sandbox_options(configuration)),
+	    list_variable("GUEST_COMMAND", guest_command(configuration)),
+	    list_variable("TIME_OPTIONS", time_options(configuration)),
+	    format("GUEST_HOSTNAME=%s", json_string(configuration, "hostname")),
+	    format("LOG_LIMIT=%" PRId64, json_integer(configuration, "log_limit", 0)));
+	return environment;
 }

@@ -8,11 +8,9 @@
 #include <signal.h>
 #include <stdlib.h>
 #include <sys/file.h>
-#include <sys/param.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "launch/guest-protocol.h"
 #include "launch/keeper/keeper.h"
 #include "launch/log-reader.h"
 #include "launch/programs.h"
@@ -27,7 +25,7 @@
 #include "lib/session-folder.h"
 #include "lib/text.h"
 
-enum { OLD_TREE_MS = 10000, FAILED_START_GRACE_MS = 1000, WAITER_GRACE_MS = 3000 };
+enum { OLD_TREE_MS = 10000, FAILED_START_GRACE_MS = 1000 };
 
 static const struct syntax syntax = {
 	"session-keeper [--notify-fd N] [--detach] DIR < CONFIGURATION", "notify-fd= detach", 0
@@ -68,68 +66,15 @@ static void begin(struct keeper *keeper)
 		die_system("cannot make a log in %s", keeper->path);
 }
 
-static bool await_guest(struct keeper *keeper, bool started, int64_t deadline)
-{
-	while (!keeper_must_end(keeper) &&
-	    !(started ? keeper->ending.guest_started : keeper->guest_init != 0))
-		keeper->ending.timed_out = keeper_await(keeper, -1, deadline) == WOKE_DEADLINE;
-	return !keeper_must_end(keeper);
-}
-
-/* The program runs only once the kernel's account of its sandbox is on disk, and is good. */
-static bool release_guest(struct keeper *keeper, int64_t deadline)
-{
-	if (!await_guest(keeper, false, deadline))
-		return false;
-	struct command probe = { .words = WORDS(path_installed(BIN_FOLDER "/recordctl"), "note",
-				     keeper->path, "sandbox",
-				     path_installed(LIBEXEC_FOLDER "/sandbox-probe"),
-				     format("%d", keeper->guest_init)) };
-
-	if (!keeper_run(keeper, &probe, deadline))
-		return false;
-	keeper_tell_guest(keeper, GUEST_GO, 0);
-	return await_guest(keeper, true, deadline);
-}
-
-/* Returns the window, or an empty object if none is wanted; NULL if none came. */
-static cJSON *await_window(struct keeper *keeper, int64_t deadline)
-{
-	const cJSON *ready = json_get(keeper->configuration, "ready");
-	struct list words = { 0 };
-
-	if (cJSON_IsFalse(json_get(ready, "window")))
-		return json_object();
-	LIST_ADD(&words, SCRATCH_PROGRAMS "/xwait", "--any", "--timeout",
-	    format("%.3f", (double)MAX(deadline - clock_now(), 0) / 1000));
-	add_kind_options(&words, keeper->configuration);
-	if (json_string(ready, "window_kind"))
-		LIST_ADD(&words, "--window-kind", json_string(ready, "window_kind"));
-	if (json_string(ready, "title"))
-		LIST_ADD(&words, "--title", json_string(ready, "title"));
-	struct command waiter = { .words = words.items,
-		.environment = WORDS(JOINED_ENVIRONMENT),
-		.namespaces = keeper->holder.pidfd };
-	cJSON *window = keeper_run(keeper, &waiter, deadline + WAITER_GRACE_MS),
-	      *failure = keeper->ending.failure;
-
-	if (text_equal(json_string(failure, "error"), "timeout")) {
-		json_set_string(failure, "error", "no-window");
-		json_set_string(failure, "message",
-		    format("%s is running, but %s; see --timeout", keeper->ending.program,
-			json_string(failure, "message")));
-	}
-	return window;
-}
-
 /* Returns the record, once it says "running"; NULL if it never will. */
 static cJSON *start(struct keeper *keeper)
 {
-	const cJSON *prepared = keeper_stage(keeper), *window = NULL;
+	if (!keeper_stage(keeper))
+		return NULL;
 	int64_t deadline = clock_now() + json_integer(keeper->configuration, "start_timeout_ms", 0);
+	const cJSON *window = tree_start(keeper, deadline) ? gates_pass(keeper, deadline) : NULL;
 
-	if (!prepared || !tree_start(keeper, prepared, deadline) ||
-	    !release_guest(keeper, deadline) || !(window = await_window(keeper, deadline)))
+	if (!window)
 		return NULL;
 	cJSON *facts = json_object();
 
@@ -173,7 +118,11 @@ static cJSON *conclude(struct keeper *keeper)
 
 	if (noted)
 		ending->failure = noted;
-	return change_record("end", keeper->path, ending_facts(ending));
+	cJSON *facts = ending_facts(ending), *reviewed = keeper_review(keeper);
+
+	if (reviewed)
+		json_set(facts, "mutable_inputs", reviewed);
+	return change_record("end", keeper->path, facts);
 }
 
 static noreturn void report_failure(const struct keeper *keeper, const cJSON *record)
@@ -202,9 +151,12 @@ int main(int argc, char **argv)
 {
 	struct arguments arguments = options_parse(&syntax, argv + (argc > 0));
 	const char *notify = option_value(&arguments, "--notify-fd", NULL);
-	struct keeper keeper = {
-		.first_process = -1, .scratch = -1, .control = -1, .kill_at = NO_DEADLINE
-	};
+	struct keeper keeper = { .first_process = -1,
+		.scratch = -1,
+		.control = -1,
+		.logger = -1,
+		.time_service = -1,
+		.kill_at = NO_DEADLINE };
 
 	options_expect(&arguments, 1, 1);
 	keeper.path = arguments.operands.items[0];
@@ -212,6 +164,7 @@ int main(int argc, char **argv)
 	keeper.configuration = json_read_input("-", "the configuration");
 	keeper.ending.program =
 	    cJSON_GetStringValue(json_first(json_get(keeper.configuration, "program")));
+	keeper.ending.dialogue = json_get(keeper.configuration, "shutdown");
 	if (!keeper.ending.program || !json_string(keeper.configuration, "program_path") ||
 	    *keeper.path != '/')
 		die_usage("the directory or the configuration is not one that xwitness made");
@@ -222,7 +175,9 @@ int main(int argc, char **argv)
 	keeper.signals = signal_descriptor((const int[]){ SIGTERM, SIGINT, SIGHUP, 0 });
 	signal(SIGPIPE, SIG_IGN);
 	umask(077);
-	require_system_programs();
+	each_program (program, keeper.configuration)
+		if (!program_path(program))
+			die(EXIT_SYSTEM, "missing-dependency", "%s", program_advice(program));
 	claim(&keeper);
 	begin(&keeper);
 

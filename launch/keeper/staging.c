@@ -21,6 +21,10 @@
 #include "lib/session-folder.h"
 
 #define FRESH_RUNTIME ".fresh-runtime"
+/* Beside the sessions, which share it. No session's name begins with a dot. */
+#define BASE_FOLDER ".base"
+
+enum { REVIEW_MS = 8000 };
 
 static cJSON *add_file(cJSON *files, const char *role, const char *name, const char *path)
 {
@@ -34,47 +38,68 @@ static cJSON *add_file(cJSON *files, const char *role, const char *name, const c
 }
 
 /* The rehash goes through the same names that the services will run. */
-static void add_programs(cJSON *files)
+static void add_programs(cJSON *files, const cJSON *configuration)
 {
-	for (const char *const *own = own_programs; *own; own++)
-		json_set_string(add_file(files, "tool", path_name(*own), path_installed(*own)),
-		    "launch_path", format(SCRATCH_PROGRAMS "/%s", path_name(*own)));
-	for (const struct system_program *program = system_programs; program->name; program++)
+	each_program (program, configuration) {
+		const char *script = program_script(program);
+		cJSON *file = add_file(files,
+		    script		 ? "script" :
+			program->package ? "system" :
+					   "tool",
+		    script ? script : path_name(program->name), program_path(program));
+
+		json_set_string(file, "launch_path", program_launch_path(program));
+	}
+}
+
+static void add_guest_program(cJSON *files, const cJSON *configuration)
+{
+	const char *program = json_string(configuration, "program_path");
+
+	/* A program in the runtime is one of the copies. */
+	if (path_within(program, GUEST_RUNTIME))
+		return;
+	cJSON *file = add_file(files, "guest", path_name(program), program);
+
+	if (!in_system_tree(program))
 		json_set_string(
-		    add_file(files, "system", program->name, system_program_path(program)),
-		    "launch_path", format(SCRATCH_PROGRAMS "/%s", program->name));
-	for (const char *const *script = service_scripts; *script; script++)
-		json_set_string(add_file(files, "script", *script,
-				    path_installed(format(LIBEXEC_FOLDER "/services/%s", *script))),
-		    "launch_path", format(SCRATCH "/" LIBEXEC_FOLDER "/services/%s", *script));
+		    file, "launch_path", mount_source(guest_mounts(configuration).count - 1));
+}
+
+/* Archives come before their members. */
+static void add_inputs(cJSON *files, const cJSON *inputs, bool members)
+{
+	json_each (input, inputs) {
+		if (members != (json_get(input, "from") != NULL))
+			continue;
+		cJSON *file = add_file(files, "input", input->string, json_string(input, "path"));
+
+		json_merge(file, input, WORDS("copy", "mutable", "executable", "from", "member"));
+		json_set_string(file, "pin", json_string(input, "sha256"));
+		if (!json_get(input, "copy"))
+			json_set_bool(file, "staging_only", true);
+	}
 }
 
 static void add_guest_files(cJSON *files, const cJSON *configuration)
 {
-	const char *program = json_string(configuration, "program_path");
-
-	/* A program in the runtime is one of the copies below. */
-	if (!path_within(program, GUEST_RUNTIME)) {
-		cJSON *file = add_file(files, "guest", path_name(program), program);
-
-		if (!in_system_tree(program))
-			json_set_string(file, "launch_path",
-			    mount_source(guest_mounts(configuration).count - 1));
-	}
-	json_each (input, json_get(configuration, "inputs")) {
-		cJSON *file = add_file(files, "input", input->string, json_string(input, "path"));
-
-		json_merge(file, input, WORDS("copy", "mutable", "executable"));
-		if (json_get(input, "sha256"))
-			json_set_string(file, "pin", json_string(input, "sha256"));
-	}
-	json_each (path, json_get(configuration, "put"))
-		json_set_string(
-		    add_file(files, "put", path->string, path->valuestring), "copy", path->string);
+	add_guest_program(files, configuration);
+	add_inputs(files, json_get(configuration, "inputs"), false);
+	add_inputs(files, json_get(configuration, "inputs"), true);
+	for (const char *const *role = WORDS("put", "preload"); *role; role++)
+		json_each (path, json_get(configuration, *role))
+			json_set_string(add_file(files, *role, path->string, path->valuestring),
+			    "copy", path->string);
 	json_each (text, json_get(configuration, "files")) {
 		cJSON *file = add_file(files, "generated", text->string, NULL);
 
 		json_set_string(file, "copy", text->string);
+		json_set_string(file, "text", text->valuestring);
+	}
+	json_each (text, json_get(configuration, "etc")) {
+		cJSON *file = add_file(files, "generated", format("/etc/%s", text->string), NULL);
+
+		json_set_string(file, "launch_path", format(SCRATCH "/etc/%s", text->string));
 		json_set_string(file, "text", text->valuestring);
 	}
 }
@@ -99,27 +124,37 @@ static cJSON *prepare(struct keeper *keeper, const char *into)
 	cJSON *manifest = json_object(), *files = json_set(manifest, "files", json_array());
 	struct list words = { 0 };
 
-	add_programs(files);
+	add_programs(files, keeper->configuration);
 	add_guest_files(files, keeper->configuration);
 	make_runtime(into, owner);
 	LIST_ADD(&words, path_installed(BIN_FOLDER "/stage-verify"), "prepare", "--progress-fd",
-	    "3", "--into", into, "-");
+	    "3", "--into", into, "--base", format("%s/" BASE_FOLDER, path_parent(keeper->path)));
 	if (owner)
 		LIST_ADD(&words, "--owner", owner);
-	const char *text = json_compact(manifest);
-	int input = memory_file(text, strlen(text));
+	/* What an archive is unpacked under. */
+	LIST_ADD(&words, "-", path_installed(LIBEXEC_FOLDER "/session-ns"), "--bind",
+	    path_installed(LIBEXEC_FOLDER "/sandbox"), "/tmp/sandbox", "/tmp/sandbox",
+	    owner ? "--user" : NULL, owner);
 	struct command command = { .words = words.items };
 
-	command_pass(&command, input, STDIN_FILENO);
 	command_pass(&command, STDERR_FILENO, 3);
 	/* It takes as long as the files are large. A stop interrupts it. */
-	cJSON *prepared = keeper_run(keeper, &command, NO_DEADLINE);
-
-	close(input);
-	return prepared;
+	return keeper_run(keeper, &command, manifest, NO_DEADLINE);
 }
 
-cJSON *keeper_stage(struct keeper *keeper)
+static bool record_host(struct keeper *keeper)
+{
+	struct list words = { 0 };
+
+	list_add(&words, path_installed(LIBEXEC_FOLDER "/host-provenance"));
+	json_each (file, json_get(keeper->prepared, "files"))
+		if (json_string(file, "path") && in_system_tree(json_string(file, "path")))
+			list_add(&words, json_string(file, "path"));
+	return !json_true(keeper->configuration, "host_provenance") ||
+	    keeper_note(keeper, "host", words.items, NULL, NO_DEADLINE);
+}
+
+static cJSON *prepare_runtime(struct keeper *keeper)
 {
 	const char *runtime = format("%s/" SESSION_RUNTIME, keeper->path);
 	const char *fresh = format("%s/" FRESH_RUNTIME, keeper->path);
@@ -136,4 +171,23 @@ cJSON *keeper_stage(struct keeper *keeper)
 		die_system("cannot replace %s", runtime);
 	remove_tree(fresh);
 	return prepared;
+}
+
+bool keeper_stage(struct keeper *keeper)
+{
+	keeper->prepared = prepare_runtime(keeper);
+	return keeper->prepared && record_host(keeper);
+}
+
+cJSON *keeper_review(struct keeper *keeper)
+{
+	struct command command = { .words = WORDS(path_installed(BIN_FOLDER "/stage-verify"),
+				       "review", "--into",
+				       format("%s/" SESSION_RUNTIME, keeper->path), "-") };
+
+	json_each (file, json_get(keeper->prepared, "files"))
+		if (json_true(file, "mutable"))
+			return json_copy(keeper_run_last(
+			    keeper, &command, keeper->prepared, clock_now() + REVIEW_MS));
+	return NULL;
 }

@@ -15,17 +15,30 @@
 #include "lib/text.h"
 
 static const struct syntax syntax = {
-	"sandbox [--user UID:GID] [--ro FROM TO] [--rw FROM TO] [--share PATH] [--hostname NAME] "
-	"[--chdir DIR] [--keep-fd N] [--as-pid-1] PROGRAM [ARG...]",
-	"user= ro== rw== share= hostname= chdir= keep-fd= as-pid-1", 1
+	"sandbox [OPTION...] PROGRAM [ARG...]\n"
+	"  --user UID:GID  --ro FROM TO  --rw FROM TO  --share PATH  --keep-fd N\n"
+	"  --hostname NAME  --chdir DIR  --as-pid-1  --in-network  --net-admin  --tun",
+	"user= ro== rw== share= hostname= chdir= keep-fd= as-pid-1 in-network net-admin tun", 1
 };
+
+static void add_isolation(struct list *words, const struct arguments *arguments)
+{
+	LIST_ADD(
+	    words, "bwrap", "--unshare-ipc", "--unshare-pid", "--unshare-uts", "--unshare-cgroup");
+	/* CAP_NET_ADMIN is of use only in the user namespace that owns the network: netns-setup's.
+	 */
+	if (option_given(arguments, "--in-network"))
+		list_add(words, "--assert-userns-disabled");
+	else
+		LIST_ADD(words, "--unshare-user", "--unshare-net", "--disable-userns", "--uid",
+		    GUEST_ID, "--gid", GUEST_ID);
+	LIST_ADD(words, "--die-with-parent", "--new-session", "--clearenv", "--cap-drop", "ALL");
+	if (option_given(arguments, "--net-admin"))
+		LIST_ADD(words, "--cap-add", "CAP_NET_ADMIN");
+}
 
 static void add_base(struct list *words)
 {
-	LIST_ADD(words, "bwrap", "--unshare-user", "--unshare-ipc", "--unshare-pid",
-	    "--unshare-net", "--unshare-uts", "--unshare-cgroup", "--disable-userns");
-	LIST_ADD(words, "--uid", GUEST_ID, "--gid", GUEST_ID, "--cap-drop", "ALL");
-	LIST_ADD(words, "--die-with-parent", "--new-session", "--clearenv");
 	for (const char *const *tree = system_trees; *tree; tree++) {
 		char link[PATH_MAX] = "";
 
@@ -51,6 +64,8 @@ static void add_mounts(struct list *words, const struct arguments *arguments)
 		else if (text_equal(use->name, "--share"))
 			LIST_ADD(words, "--ro-bind-try", use->value, use->value);
 	}
+	if (option_given(arguments, "--tun"))
+		LIST_ADD(words, "--dev-bind", "/dev/net/tun", "/dev/net/tun");
 	LIST_ADD(words, "--remount-ro", "/");
 }
 
@@ -68,6 +83,21 @@ static void drop_root(const char *owner)
 	}
 	if (user == 0 || setuid(0) == 0)
 		die_usage("a sandbox does not run as root; give another uid with --user");
+}
+
+/* There we are uid 0, but that must be some other user, and no more, outside. */
+static void require_own_namespace(void)
+{
+	struct buffer map = { 0 };
+	unsigned long range[3] = { 0 };
+
+	read_file(AT_FDCWD, "/proc/self/uid_map", 4096, &map);
+	char *at = buffer_string(&map);
+
+	for (size_t i = 0; i < LENGTH(range); i++)
+		range[i] = strtoul(at, &at, 10);
+	if (range[0] != 0 || range[1] == 0 || range[2] != 1 || !text_equal(at, "\n"))
+		die_usage("--in-network is only for the namespaces that netns-setup makes");
 }
 
 static void keep_only(const struct arguments *arguments, int filter)
@@ -91,10 +121,14 @@ int main(int argc, char **argv)
 	struct list words = { 0 };
 
 	options_expect(&arguments, 1, SIZE_MAX);
-	drop_root(option_value(&arguments, "--user", NULL));
+	if (option_given(&arguments, "--in-network"))
+		require_own_namespace();
+	else
+		drop_root(option_value(&arguments, "--user", NULL));
 	int filter = filter_descriptor();
 
 	keep_only(&arguments, filter);
+	add_isolation(&words, &arguments);
 	add_base(&words);
 	add_mounts(&words, &arguments);
 	if (option_given(&arguments, "--as-pid-1"))

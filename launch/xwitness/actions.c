@@ -18,7 +18,7 @@ struct action {
 	const struct arguments *arguments;
 	const struct session *session;
 	const cJSON *configuration;
-	struct command command;
+	int input; /* what the tool is to read, or -1 */
 	struct list tool;
 };
 
@@ -27,13 +27,13 @@ static void read_ahead(struct action *action, const char *path, size_t limit, co
 {
 	struct buffer contents = read_input(path, limit, what);
 
-	command_pass(&action->command, memory_file(contents.data, contents.length), STDIN_FILENO);
+	action->input = memory_file(contents.data, contents.length);
 }
 
 static struct action begin(
     const struct arguments *arguments, struct session *session, const char *const *tool)
 {
-	struct action action = { arguments, session, NULL, { 0 }, { 0 } };
+	struct action action = { arguments, session, NULL, -1, { 0 } };
 	const char *text = option_value(arguments, "--file", NULL);
 	const char *picture = option_value(arguments, "--changed-from", NULL);
 
@@ -48,43 +48,105 @@ static struct action begin(
 	return action;
 }
 
-static void add_callers_words(struct action *action)
+/* The tool's words so far, and then the caller's. */
+static struct list tool_words(const struct action *action)
 {
 	const struct arguments *arguments = action->arguments;
+	struct list words = { 0 };
 
+	list_extend(&words, action->tool.items);
 	for (size_t i = 0; i < arguments->use_count; i++) {
 		const struct option_use *use = &arguments->uses[i];
 
-		if (text_equal(use->name, "--file") || text_equal(use->name, "--changed-from"))
-			LIST_ADD(&action->tool, use->name, "-");
-		else if (!text_equal(use->name, "--session") && !text_equal(use->name, "--label") &&
-		    !text_equal(use->name, "--stdout"))
-			LIST_ADD(&action->tool, use->name, use->value);
+		if (text_is_among(use->name, WORDS("--file", "--changed-from")))
+			LIST_ADD(&words, use->name, "-");
+		else if (!text_is_among(use->name, WORDS("--session", "--label", "--stdout")))
+			LIST_ADD(&words, use->name, use->value);
 	}
-	list_add(&action->tool, "--");
-	list_extend(&action->tool, arguments->operands.items);
+	list_add(&words, "--");
+	list_extend(&words, arguments->operands.items);
+	return words;
 }
 
-static noreturn void become(struct action *action, const struct list *words)
+/* tool, in the session's namespaces: under recordctl with the words in how, or alone if NULL. */
+static struct command compose(const struct action *action, const char *const *how, struct list tool)
 {
-	action->command.words = words->items;
-	action->command.environment = WORDS(JOINED_ENVIRONMENT);
-	process_become(&action->command);
-}
-
-static noreturn void become_recorded(struct action *action, const char *const *how)
-{
+	static const char *const environment[] = { JOINED_ENVIRONMENT, NULL };
+	struct command command = { .environment = environment };
 	struct list words = { 0 };
 
-	add_callers_words(action);
-	command_pass(&action->command, session_namespaces(action->session), JOIN_DESCRIPTOR);
-	list_add(&words, path_installed(BIN_FOLDER "/recordctl"));
-	list_extend(&words, how);
-	if (option_given(action->arguments, "--timeout"))
-		LIST_ADD(&words, "--timeout", option_value(action->arguments, "--timeout", NULL));
-	LIST_ADD(&words, "--join-fd", format("%d", JOIN_DESCRIPTOR), action->session->path);
-	list_extend(&words, action->tool.items);
-	become(action, &words);
+	if (action->input >= 0)
+		command_pass(&command, action->input, STDIN_FILENO);
+	if (how) {
+		command_pass(&command, session_namespaces(action->session), JOIN_DESCRIPTOR);
+		list_add(&words, path_installed(BIN_FOLDER "/recordctl"));
+		list_extend(&words, how);
+		if (option_given(action->arguments, "--timeout"))
+			LIST_ADD(&words, "--timeout",
+			    option_value(action->arguments, "--timeout", NULL));
+		LIST_ADD(&words, "--join-fd", format("%d", JOIN_DESCRIPTOR), action->session->path);
+	} else {
+		command.namespaces = session_namespaces(action->session);
+		tool.items[0] = format(SCRATCH_PROGRAMS "/%s", tool.items[0]);
+	}
+	list_extend(&words, tool.items);
+	command.words = words.items;
+	return command;
+}
+
+static noreturn void become(const struct action *action, const char *const *how)
+{
+	struct command command = compose(action, how, tool_words(action));
+
+	process_become(&command);
+}
+
+/* Runs a step that comes before the action. If fatal, or bad usage, its failure is ours. */
+static void run_first(const struct action *action, struct command command, bool fatal)
+{
+	struct buffer output = { 0 };
+
+	command_pass(&command, json_memory_file(NULL), STDERR_FILENO);
+	int status = process_capture(&command, &output);
+	cJSON *said = json_parse_object(output.data, output.length);
+
+	if (action->input >= 0 && lseek(action->input, 0, SEEK_SET) < 0)
+		die_system("cannot read the input again");
+	if (status == EXIT_USAGE || (fatal && status != EXIT_DONE))
+		json_die(status, said);
+}
+
+/* For a guest whose windows overlap. The raise is an action of its own in the log. */
+static void raise_if_asked(const struct action *action, bool sends_input)
+{
+	const struct arguments *arguments = action->arguments;
+	struct list raise = { 0 };
+
+	if (!json_true(action->configuration, "raise_first") || option_given(arguments, "--root"))
+		return;
+	/* Bad input is to send nothing, not even this. */
+	if (sends_input) {
+		struct action trial = *action;
+
+		trial.tool = (struct list){ 0 };
+		list_extend(&trial.tool, action->tool.items);
+		list_add(&trial.tool, "--dry-run");
+		run_first(action, compose(action, NULL, tool_words(&trial)), false);
+	}
+	LIST_ADD(&raise, "xinput-send", "window", "raise");
+	add_kind_options(&raise, action->configuration);
+	for (size_t i = 0; i < arguments->use_count; i++)
+		if (text_is_among(arguments->uses[i].name,
+			WORDS("--window-kind", "--title", "--window", "--screen-number",
+			    "--timeout")))
+			LIST_ADD(&raise, arguments->uses[i].name, arguments->uses[i].value);
+	run_first(action, compose(action, WORDS("input"), raise), true);
+}
+
+static noreturn void send_input(const struct action *action)
+{
+	raise_if_asked(action, true);
+	become(action, WORDS("input"));
 }
 
 /* Given before the caller's own options, which so override it. */
@@ -103,7 +165,7 @@ int verb_key(const struct arguments *arguments, struct session *session)
 	json_each (alias, json_get(action.configuration, "key_aliases"))
 		LIST_ADD(&action.tool, "--alias",
 		    format("%s=%s", alias->string, cJSON_GetStringValue(alias)));
-	become_recorded(&action, WORDS("input"));
+	send_input(&action);
 }
 
 int verb_type(const struct arguments *arguments, struct session *session)
@@ -116,7 +178,7 @@ int verb_type(const struct arguments *arguments, struct session *session)
 	struct action action = begin(arguments, session, WORDS("xinput-send", "type"));
 
 	add_pace(&action);
-	become_recorded(&action, WORDS("input"));
+	send_input(&action);
 }
 
 int verb_mouse(const struct arguments *arguments, struct session *session)
@@ -124,7 +186,10 @@ int verb_mouse(const struct arguments *arguments, struct session *session)
 	options_expect(arguments, 1, SIZE_MAX);
 	struct action action = begin(arguments, session, WORDS("xinput-send", "mouse"));
 
-	become_recorded(&action, WORDS("input"));
+	if (json_get(action.configuration, "buttons"))
+		LIST_ADD(&action.tool, "--last-button",
+		    json_compact(json_get(action.configuration, "buttons")));
+	send_input(&action);
 }
 
 int verb_window(const struct arguments *arguments, struct session *session)
@@ -132,7 +197,7 @@ int verb_window(const struct arguments *arguments, struct session *session)
 	options_expect(arguments, 1, SIZE_MAX);
 	struct action action = begin(arguments, session, WORDS("xinput-send", "window"));
 
-	become_recorded(&action, WORDS("input"));
+	become(&action, WORDS("input"));
 }
 
 int verb_wait(const struct arguments *arguments, struct session *session)
@@ -140,33 +205,32 @@ int verb_wait(const struct arguments *arguments, struct session *session)
 	options_expect(arguments, 0, 0);
 	struct action action = begin(arguments, session, WORDS("xwait"));
 
-	become_recorded(&action, WORDS("wait"));
+	become(&action, WORDS("wait"));
 }
 
 int verb_screenshot(const struct arguments *arguments, struct session *session)
 {
+	const char *label = option_value(arguments, "--label", "screenshot");
 	bool echo = option_given(arguments, "--stdout");
 
 	if (echo)
 		die_without_json();
 	if (echo && isatty(STDOUT_FILENO))
 		die_usage("standard output is a terminal; redirect it, or leave out --stdout");
+	require_plain_name("the label", label);
 	options_expect(arguments, 0, 0);
 	struct action action =
 	    begin(arguments, session, WORDS("xshot", "capture", "--output-fd", "4"));
 
-	become_recorded(&action,
-	    WORDS("capture", "--label", option_value(arguments, "--label", "screenshot"),
-		echo ? "--stdout" : NULL));
+	raise_if_asked(&action, false);
+	become(&action, WORDS("capture", "--label", label, echo ? "--stdout" : NULL));
 }
 
 /* Only looks, so there is nothing to record. */
 int verb_windows(const struct arguments *arguments, struct session *session)
 {
 	options_expect(arguments, 0, 0);
-	struct action action = begin(arguments, session, WORDS(SCRATCH_PROGRAMS "/xwindows"));
+	struct action action = begin(arguments, session, WORDS("xwindows"));
 
-	add_callers_words(&action);
-	action.command.namespaces = session_namespaces(session);
-	become(&action, &action.tool);
+	become(&action, NULL);
 }

@@ -1,6 +1,7 @@
 #include "launch/xwitness/configuration.h"
 
 #include <pwd.h>
+#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -14,7 +15,13 @@
 
 #define DEFAULT_SCREEN "1280x1024x24"
 
-enum { DEFAULT_DPI = 96, START_MS = 15000, STOP_MS = 10000, NOBODY = 65534 };
+enum {
+	DEFAULT_DPI = 96,
+	START_MS = 15000,
+	STOP_MS = 10000,
+	DIALOGUE_STEP_MS = 3000,
+	NOBODY = 65534
+};
 /* The command travels to its service in one variable, which the kernel limits to 128 KiB. */
 enum { COMMAND_LIMIT = 96 << 10 };
 
@@ -81,6 +88,25 @@ static void set_environment(cJSON *configuration, const struct arguments *argume
 	json_set(configuration, "environment", environment);
 }
 
+/* All that the guest has in /etc of its own. The profile may replace some. */
+static void set_etc(cJSON *configuration)
+{
+	const char *user = json_string(configuration, "user_name");
+	const char *id = json_get(configuration, "network") ? "0" : GUEST_ID;
+	cJSON *etc = json_object();
+
+	json_set_string(
+	    etc, "passwd", format("%s:x:%s:%s::" GUEST_HOME ":/bin/sh\n", user, id, id));
+	json_set_string(etc, "group", format("%s:x:%s:\n", user, id));
+	json_set_string(etc, "hosts",
+	    format("127.0.0.1 localhost\n127.0.1.1 %s\n", json_string(configuration, "hostname")));
+	json_set_string(etc, "nsswitch.conf", "passwd: files\ngroup: files\nhosts: files\n");
+	/* The same everywhere: toolkits want one, and the host's would identify it. */
+	json_set_string(etc, "machine-id", "00000000000000000000000000000001\n");
+	json_merge(etc, json_get(configuration, "etc"), NULL);
+	json_set(configuration, "etc", etc);
+}
+
 /* A profile has seconds, as people think; the configuration has whole milliseconds. */
 static void set_timeout(cJSON *configuration, const char *key, int64_t usual, const char *given)
 {
@@ -133,7 +159,15 @@ static const char *apply_profile(cJSON *configuration, const char *name)
 	return path_parent(profile.path);
 }
 
-cJSON *configure(const struct arguments *arguments)
+const char *profile_name(const struct arguments *arguments)
+{
+	const char *from_environment = getenv("XWITNESS_PROFILE");
+
+	return option_value(arguments, "--profile",
+	    from_environment && *from_environment ? from_environment : NULL);
+}
+
+cJSON *configure(const struct arguments *arguments, struct list *missing)
 {
 	cJSON *configuration = json_object();
 
@@ -141,7 +175,7 @@ cJSON *configure(const struct arguments *arguments)
 		require_unicode(arguments->uses[i].value);
 	for (size_t i = 0; i < arguments->operands.count; i++)
 		require_unicode(arguments->operands.items[i]);
-	const char *base = apply_profile(configuration, option_value(arguments, "--profile", NULL));
+	const char *base = apply_profile(configuration, profile_name(arguments));
 
 	if (arguments->operands.count)
 		json_set_strings(configuration, "program", &arguments->operands);
@@ -153,6 +187,10 @@ cJSON *configure(const struct arguments *arguments)
 	set_timeout(
 	    configuration, "start_timeout", START_MS, option_value(arguments, "--timeout", NULL));
 	set_timeout(configuration, "stop_timeout", STOP_MS, NULL);
+	for (const char *const *step = WORDS("prompt_timeout", "progress_timeout", "kill_after");
+	     *step && json_get(configuration, "shutdown"); step++)
+		set_timeout(json_get(configuration, "shutdown"), *step, DIALOGUE_STEP_MS, NULL);
+	set_etc(configuration);
 	set_user(configuration, option_value(arguments, "--user", NULL));
 	if (strlen(json_compact(json_get(configuration, "program"))) +
 		strlen(json_compact(json_get(configuration, "environment"))) >
@@ -160,6 +198,7 @@ cJSON *configure(const struct arguments *arguments)
 		die(EXIT_USAGE, "too-large",
 		    "the program's arguments and environment are larger than the limit of %d KiB",
 		    COMMAND_LIMIT >> 10);
+	configure_inputs(configuration, arguments, base, missing);
 	configure_files(configuration, arguments, base);
 	configure_program(configuration, arguments->operands.count ? "." : base);
 	return configuration;

@@ -4,9 +4,16 @@
 #include "lib/json.h"
 #include "lib/options.h"
 
-/* Every default is filled in and every path resolved. Dies on bad input, having done nothing. */
-cJSON *configure(const struct arguments *arguments);
+/* From --profile or the environment; NULL if there is none. */
+const char *profile_name(const struct arguments *arguments);
+/*
+ * Every default is filled in and every path resolved. Dies on bad input, having done nothing; but
+ * if missing is given, an input that cannot be found only adds a message to it.
+ */
+cJSON *configure(const struct arguments *arguments, struct list *missing);
 
 /* host-paths.c: the part that looks at the host's files. base is the profile's folder. */
+void configure_inputs(cJSON *configuration, const struct arguments *arguments, const char *base,
+    struct list *missing);
 void configure_files(cJSON *configuration, const struct arguments *arguments, const char *base);
 void configure_program(cJSON *configuration, const char *base);

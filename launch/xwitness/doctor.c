@@ -8,10 +8,10 @@
 #include "launch/xwitness/configuration.h"
 #include "launch/xwitness/verbs.h"
 #include "lib/die.h"
-#include "lib/file.h"
 #include "lib/number.h"
-#include "lib/session-folder.h"
 #include "lib/text.h"
+
+#define STAND_IN "cat"
 
 struct findings {
 	cJSON *checks;
@@ -31,16 +31,19 @@ static void note(struct findings *findings, const char *name, const char *detail
 }
 
 /* One finding a package, from the first of its programs that is missing. */
-static void check_packages(struct findings *findings)
+static void check_packages(struct findings *findings, const cJSON *configuration)
 {
-	for (const struct system_program *first = system_programs, *next; first->name;
+	for (const struct program *first = program_next(NULL, configuration), *next; first;
 	     first = next) {
 		const char *fix = NULL;
 
-		for (next = first; text_equal(next->package, first->package); next++)
-			if (!fix && !system_program_path(next))
-				fix = system_program_advice(next);
-		note(findings, first->package, system_program_path(first), fix);
+		for (next = first; next &&
+		     (next->package == first->package || text_equal(next->package, first->package));
+		     next = program_next(next, configuration))
+			if (!fix && !program_path(next))
+				fix = program_advice(next);
+		note(findings, first->package ? first->package : "xwitness", program_path(first),
+		    fix);
 	}
 }
 
@@ -62,30 +65,21 @@ static void check_bubblewrap(struct findings *findings)
 		  NULL);
 }
 
-/* The profile's own program is found and its inputs are staged, but a stand-in is what runs. */
-static cJSON *trial_configuration(const struct arguments *arguments)
+/* The profile's inputs are staged and its network is made, but a stand-in is what runs. */
+static void put_in_stand_in(cJSON *configuration)
 {
-	struct arguments trial = *arguments;
-	struct list stand_in = { 0 };
-
-	list_add(&stand_in, "cat");
-	if (!option_given(arguments, "--profile"))
-		trial.operands = stand_in;
-	cJSON *configuration = configure(&trial);
-
-	json_set_strings(configuration, "program", &stand_in);
+	json_append(json_set(configuration, "program", json_array()), json_text(STAND_IN));
 	configure_program(configuration, ".");
 	json_set_bool(json_set(configuration, "ready", json_object()), "window", false);
-	return configuration;
+	for (const char *const *key = WORDS("time_service", "preload", "shutdown"); *key; key++)
+		cJSON_DeleteItemFromObjectCaseSensitive(configuration, *key);
 }
 
-static void check_session(struct findings *findings, const struct arguments *arguments)
+static void check_session(struct findings *findings, const cJSON *configuration)
 {
 	struct session session = session_named(format("doctor-%d", getpid()));
-	const cJSON *configuration = trial_configuration(arguments);
-	int output = memory_file("", 0);
+	int output = json_memory_file(NULL);
 	struct command command = { .death_signal = SIGTERM };
-	struct buffer text = { 0 };
 
 	session_look(&session);
 	if (session.folder >= 0)
@@ -94,10 +88,7 @@ static void check_session(struct findings *findings, const struct arguments *arg
 	command_pass(&command, output, STDOUT_FILENO);
 	command_pass(&command, open("/dev/null", O_WRONLY | O_CLOEXEC), STDERR_FILENO);
 	int status = start_detached(&session, configuration, &command);
-
-	if (lseek(output, 0, SEEK_SET) < 0 || !read_bounded(output, RECORD_LIMIT, &text))
-		die_system("cannot read the trial session's result");
-	const char *message = json_string(json_parse_object(text.data, text.length), "message");
+	const char *message = json_string(json_read_back(output), "message");
 
 	note(findings, "session",
 	    "a private X server and a sandbox started, and passed their checks",
@@ -114,14 +105,27 @@ int verb_doctor(const struct arguments *arguments, struct session *session)
 {
 	cJSON *result = json_object();
 	struct findings findings = { json_array(), { 0 } };
+	struct arguments trial = *arguments;
+	struct list missing = { 0 };
 
 	(void)session;
 	options_expect(arguments, 0, 0);
-	check_packages(&findings);
+	if (!profile_name(arguments))
+		list_add(&trial.operands, STAND_IN);
+	cJSON *configuration = configure(&trial, &missing);
+
+	check_packages(&findings, configuration);
 	if (!findings.fixes.count)
 		check_bubblewrap(&findings);
-	if (!findings.fixes.count)
-		check_session(&findings, arguments);
+	bool can_try = !findings.fixes.count;
+
+	for (size_t i = 0; i < missing.count; i++)
+		note(&findings, "input", NULL, missing.items[i]);
+	if (missing.count)
+		cJSON_DeleteItemFromObjectCaseSensitive(configuration, "inputs");
+	put_in_stand_in(configuration);
+	if (can_try)
+		check_session(&findings, configuration);
 	json_set_bool(result, "ok", !findings.fixes.count);
 	json_set(result, "checks", findings.checks);
 	if (findings.fixes.count) {

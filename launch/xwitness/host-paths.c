@@ -107,33 +107,71 @@ static void take_input_flags(const cJSON *inputs, const struct arguments *argume
 			continue;
 		if (!json_get(inputs, name))
 			die_usage("the profile has no input called \"%s\"", name);
+		if (json_get(json_get(inputs, name), "from"))
+			die_usage(
+			    "the input \"%s\" comes out of another, and cannot be supplied", name);
 		json_set_string(json_get(inputs, name), "given", path);
 	}
 }
 
-static void set_inputs(cJSON *configuration, const struct arguments *arguments, const char *base)
+/* By flag, by variable, or by the profile's path; or NULL. */
+static const char *locate_input(const cJSON *input, const cJSON *inputs, const char *base)
+{
+	const char *variable = json_string(input, "variable"),
+		   *beside = json_string(input, "beside");
+	const char *from_environment = variable ? getenv(variable) : NULL;
+	const char *neighbour =
+	    beside ? locate_input(json_get(inputs, beside), inputs, base) : NULL;
+
+	if (json_string(input, "given"))
+		return json_string(input, "given");
+	if (from_environment && *from_environment)
+		return from_environment;
+	return json_string(input, "path") ?
+	    anchor(neighbour ? path_parent(neighbour) : base, json_string(input, "path")) :
+	    NULL;
+}
+
+static char *describe_missing(const cJSON *input, const char *path)
+{
+	const char *variable = json_string(input, "variable"), *hint = json_string(input, "hint");
+
+	return format("the input \"%s\" is %s%s; supply it with --input %s=FILE%s%s%s%s",
+	    input->string, path ? "not at " : "missing", path ? path : "", input->string,
+	    variable ? " or $" : "", variable ? variable : "", hint ? ". " : "", hint ? hint : "");
+}
+
+static bool is_archive(const cJSON *input, const cJSON *inputs)
+{
+	json_each (other, inputs)
+		if (text_equal(json_string(other, "from"), input->string))
+			return true;
+	return false;
+}
+
+void configure_inputs(
+    cJSON *configuration, const struct arguments *arguments, const char *base, struct list *missing)
 {
 	const cJSON *inputs = json_get(configuration, "inputs");
 
 	take_input_flags(inputs, arguments);
-	json_each (input, inputs) {
-		const char *variable = json_string(input, "variable");
-		const char *from_environment = variable ? getenv(variable) : NULL;
-		const char *path = json_string(input, "given");
+	/* All are located as the profile wrote them, before any path is replaced. */
+	const cJSON *written = json_copy(inputs);
 
-		if (!path && from_environment && *from_environment)
-			path = from_environment;
-		if (!path && json_string(input, "path"))
-			path = anchor(base, json_string(input, "path"));
-		if (!path || access(path, F_OK) < 0)
-			die(EXIT_USAGE, "bad-file",
-			    "the input \"%s\" is %s%s; supply it with --input %s=FILE",
-			    input->string, path ? "not at " : "missing", path ? path : "",
-			    input->string);
-		json_set_string(input, "path", resolve_file("the input", path));
+	json_each (input, inputs) {
+		const char *path = locate_input(json_get(written, input->string), written, base);
+
 		cJSON_DeleteItemFromObjectCaseSensitive(input, "given");
-		if (!json_get(input, "copy"))
+		if (!json_get(input, "copy") && !is_archive(input, inputs))
 			json_set_string(input, "copy", input->string);
+		if (json_get(input, "from"))
+			continue;
+		if (path && access(path, F_OK) == 0)
+			json_set_string(input, "path", resolve_file("the input", path));
+		else if (missing)
+			list_add(missing, describe_missing(input, path));
+		else
+			die(EXIT_USAGE, "bad-file", "%s", describe_missing(input, path));
 	}
 }
 
@@ -143,27 +181,49 @@ static struct list staged_names(const cJSON *configuration)
 	struct list names = { 0 };
 
 	json_each (input, json_get(configuration, "inputs"))
-		list_add(&names, json_string(input, "copy"));
-	json_each (file, json_get(configuration, "put"))
-		list_add(&names, file->string);
-	json_each (file, json_get(configuration, "files"))
-		list_add(&names, file->string);
+		LIST_ADD(&names, json_string(input, "copy"));
+	for (const char *const *key = WORDS("put", "preload", "files"); *key; key++)
+		json_each (file, json_get(configuration, *key))
+			list_add(&names, file->string);
 	list_sort(&names);
 	return names;
 }
 
+/* By the name that each will have: a link keeps its own. Two of one name both stay, to be refused.
+ */
+static cJSON *files_by_name(const char *what, struct list paths)
+{
+	cJSON *files = json_object();
+
+	for (size_t i = 0; i < paths.count; i++)
+		cJSON_AddItemToObject(files, path_name(paths.items[i]),
+		    json_text(resolve_file(what, paths.items[i])));
+	return files;
+}
+
+static struct list preload_paths(const cJSON *configuration, const char *base)
+{
+	struct list paths = json_strings(json_get(configuration, "preload"));
+
+	for (size_t i = 0; i < paths.count; i++) {
+		/* The loader would split the name there. */
+		if (strpbrk(path_name(paths.items[i]), ": "))
+			die_usage(
+			    "a module's name cannot hold a colon or a space: %s", paths.items[i]);
+		paths.items[i] = strchr(paths.items[i], '/') ?
+		    anchor(base, paths.items[i]) :
+		    path_installed(format("lib/xwitness/%s", paths.items[i]));
+	}
+	return paths;
+}
+
 void configure_files(cJSON *configuration, const struct arguments *arguments, const char *base)
 {
-	struct list paths = gather(json_get(configuration, "put"), base, arguments, "--put");
-	cJSON *put = json_object();
-
-	/* A link keeps its own name, as with cp. Two of one name are both kept, to be refused
-	 * below. */
-	for (size_t i = 0; i < paths.count; i++)
-		cJSON_AddItemToObject(put, path_name(paths.items[i]),
-		    json_text(resolve_file("the file to put", paths.items[i])));
-	json_set(configuration, "put", put);
-	set_inputs(configuration, arguments, base);
+	json_set(configuration, "put",
+	    files_by_name("the file to put",
+		gather(json_get(configuration, "put"), base, arguments, "--put")));
+	json_set(configuration, "preload",
+	    files_by_name("the module", preload_paths(configuration, base)));
 	set_mounts(configuration, arguments, base);
 	struct list names = staged_names(configuration);
 

@@ -3,7 +3,6 @@
 #include <fcntl.h>
 #include <limits.h>
 #include <signal.h>
-#include <string.h>
 #include <sys/pidfd.h>
 #include <unistd.h>
 
@@ -12,7 +11,6 @@
 #include "launch/xwitness/verbs.h"
 #include "lib/clock.h"
 #include "lib/die.h"
-#include "lib/file.h"
 #include "lib/number.h"
 #include "lib/path.h"
 #include "lib/session-folder.h"
@@ -23,7 +21,6 @@ enum { KEEPER_GRACE_MS = 15000 };
 static void compose_keeper(struct command *command, struct session *session,
     const cJSON *configuration, const char *const *options)
 {
-	const char *text = json_compact(configuration);
 	struct list words = { 0 };
 
 	session->path = format("%s/%s", state_root(true), session->name);
@@ -31,7 +28,7 @@ static void compose_keeper(struct command *command, struct session *session,
 	list_extend(&words, options);
 	list_add(&words, session->path);
 	command->words = words.items;
-	command_pass(command, memory_file(text, strlen(text)), STDIN_FILENO);
+	command_pass(command, json_memory_file(configuration), STDIN_FILENO);
 }
 
 int start_detached(struct session *session, const cJSON *configuration, struct command *command)
@@ -60,7 +57,7 @@ int start_detached(struct session *session, const cJSON *configuration, struct c
 int verb_start(const struct arguments *arguments, struct session *session)
 {
 	return start_detached(
-	    session, configure(arguments), &(struct command){ .outlives_us = true });
+	    session, configure(arguments, NULL), &(struct command){ .outlives_us = true });
 }
 
 int verb_serve(const struct arguments *arguments, struct session *session)
@@ -70,8 +67,8 @@ int verb_serve(const struct arguments *arguments, struct session *session)
 
 	if (notify && fcntl(require_int("--notify-fd", notify, 3, INT_MAX), F_GETFD) < 0)
 		die_usage("descriptor %s, given to --notify-fd, is not open", notify);
-	compose_keeper(
-	    &command, session, configure(arguments), WORDS(notify ? "--notify-fd" : NULL, notify));
+	compose_keeper(&command, session, configure(arguments, NULL),
+	    WORDS(notify ? "--notify-fd" : NULL, notify));
 	process_become(&command);
 }
 

@@ -1,6 +1,7 @@
 /* Profiles: see xwitness-profile(5). */
 #pragma once
 
+#include "launch/xwitness/shape.h"
 #include "lib/digest.h"
 #include "lib/json.h"
 
@@ -16,6 +17,10 @@ struct profile {
 struct profile profile_load(const char *name);
 /* The settings in a file as it was saved; or NULL, and *problem as "line N: ...". */
 cJSON *profile_parse(struct buffer *text, char **problem);
+
+extern const struct shape profile_shape;
+/* For settings of that shape: whether the parts that refer to each other agree. */
+struct mismatch profile_check_references(const cJSON *settings);
 
 /* WxH[xDEPTH] as WxHxDEPTH, or NULL. */
 char *screen_normalize(const char *text);

@@ -95,9 +95,7 @@ int verb_log(const struct arguments *arguments, struct session *session)
 	options_expect(arguments, 0, 1);
 	const char *name = arguments->operands.count ? arguments->operands.items[0] : names[0];
 
-	while (*names && !text_equal(*names, name))
-		names++;
-	if (!*names)
+	if (!text_is_among(name, names))
 		die_usage("there is no log \"%s\"; they are guest, xvfb and supervisor", name);
 	session_require(session);
 	int64_t newest = json_integer(session->record, "generation", 0);

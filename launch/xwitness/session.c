@@ -13,6 +13,7 @@
 #include "launch/summary.h"
 #include "lib/clock.h"
 #include "lib/die.h"
+#include "lib/options.h"
 #include "lib/path.h"
 #include "lib/session-folder.h"
 #include "lib/text.h"
@@ -49,9 +50,7 @@ struct session session_named(const char *name)
 
 	if (!name)
 		name = from_environment && *from_environment ? from_environment : "default";
-	if (!text_is_plain_name(name))
-		die_usage(
-		    "the session name \"%s\" is not a plain file name; " PLAIN_NAME_RULE, name);
+	require_plain_name("the session name", name);
 	return (struct session){ .name = name,
 		.path = format("%s/%s", state_root(false), name),
 		.folder = -1,

@@ -31,6 +31,10 @@ static const char *expectation(const struct shape *shape, const cJSON *value)
 		    "a number of seconds, without quotes";
 	case FORM_TRUTH:
 		return cJSON_IsBool(value) ? NULL : "true or false, without quotes";
+	case FORM_FACT:
+		return cJSON_IsBool(value) || cJSON_IsNull(value) ?
+		    NULL :
+		    shape->check(cJSON_IsString(value) ? value->valuestring : "");
 	case FORM_LIST:
 		if (!cJSON_IsArray(value))
 			return "a list in square brackets";

@@ -3,7 +3,17 @@
 
 #include "lib/json.h"
 
-enum form { FORM_TEXT, FORM_WHOLE, FORM_SECONDS, FORM_TRUTH, FORM_LIST, FORM_MAP, FORM_FIELDS };
+/* A fact is true, false, null or text. */
+enum form {
+	FORM_TEXT,
+	FORM_WHOLE,
+	FORM_SECONDS,
+	FORM_TRUTH,
+	FORM_FACT,
+	FORM_LIST,
+	FORM_MAP,
+	FORM_FIELDS
+};
 
 /* Returns what a bad string should have been, or NULL. */
 typedef const char *text_check(const char *text);

@@ -1,0 +1,140 @@
+/* What must be so before the guest runs, and before the session counts as running. */
+#include "launch/keeper/keeper.h"
+
+#include <sys/param.h>
+
+#include "launch/guest-protocol.h"
+#include "launch/summary.h"
+#include "lib/clock.h"
+#include "lib/file.h"
+#include "lib/path.h"
+#include "lib/text.h"
+
+enum { WAITER_GRACE_MS = 3000 };
+
+static const cJSON *readiness(const struct keeper *keeper)
+{
+	return json_get(keeper->configuration, "ready");
+}
+
+static struct list markers(const struct keeper *keeper)
+{
+	return json_strings(json_get(readiness(keeper), "log"));
+}
+
+static bool record_sandbox(struct keeper *keeper, int64_t deadline)
+{
+	const cJSON *network = json_get(keeper->configuration, "network");
+	struct list probe = { 0 };
+
+	LIST_ADD(&probe, path_installed(LIBEXEC_FOLDER "/sandbox-probe"),
+	    format("%d", keeper->guest_init));
+	if (json_true(network, "net_admin"))
+		list_add(&probe, "--allow-net-admin");
+	return keeper_note(keeper, "sandbox", probe.items, NULL, deadline) &&
+	    (!network ||
+		keeper_note(
+		    keeper, "network", NULL, json_read_back(keeper->network_report), deadline));
+}
+
+static bool start_time_service(struct keeper *keeper, int64_t deadline)
+{
+	if (!json_get(keeper->configuration, "time_service"))
+		return true;
+	/* If it has gone, its finish script will say so. */
+	write_all(keeper->time_service, "go\n", 3);
+	return keeper_await_flag(keeper, &keeper->time_ready, deadline);
+}
+
+/* The program runs only once the kernel's account of its sandbox is on disk, and is good. */
+static bool release_guest(struct keeper *keeper, int64_t deadline)
+{
+	struct list texts = markers(keeper);
+
+	if (!keeper_await_flag(keeper, &keeper->guest_waiting, deadline) ||
+	    !record_sandbox(keeper, deadline) || !start_time_service(keeper, deadline))
+		return false;
+	for (int i = 0; i < (int)texts.count; i++) {
+		keeper_watch(keeper, WATCH_FIRST_MARKER + i, texts.items[i]);
+		if (!keeper_await_flag(keeper, &keeper->armed[WATCH_FIRST_MARKER + i], deadline))
+			return false;
+	}
+	keeper_tell_guest(keeper, GUEST_GO, 0);
+	return keeper_await_flag(keeper, &keeper->ending.guest_started, deadline);
+}
+
+/* The first gate besides the window that is still shut, and its name; or NULL. */
+static const bool *shut_gate(const struct keeper *keeper, const char **name)
+{
+	struct list texts = markers(keeper);
+
+	*name = "request for the time";
+	if (json_get(keeper->configuration, "time_service") && !keeper->time_served)
+		return &keeper->time_served;
+	for (size_t i = 0; i < texts.count; i++) {
+		*name = format("\"%s\" in its output", texts.items[i]);
+		if (!keeper->seen[WATCH_FIRST_MARKER + i])
+			return &keeper->seen[WATCH_FIRST_MARKER + i];
+	}
+	return NULL;
+}
+
+/* Returns the window, or an empty object if none is wanted; NULL if none came. */
+static cJSON *await_window(struct keeper *keeper, int64_t deadline)
+{
+	const cJSON *ready = readiness(keeper);
+	struct list words = { 0 };
+	const char *gate;
+
+	if (cJSON_IsFalse(json_get(ready, "window")))
+		return json_object();
+	LIST_ADD(&words, SCRATCH_PROGRAMS "/xwait", "--any", "--timeout",
+	    format("%.3f", (double)MAX(deadline - clock_now(), 0) / 1000));
+	add_kind_options(&words, keeper->configuration);
+	if (json_string(ready, "window_kind"))
+		LIST_ADD(&words, "--window-kind", json_string(ready, "window_kind"));
+	if (json_string(ready, "title"))
+		LIST_ADD(&words, "--title", json_string(ready, "title"));
+	struct command waiter = { .words = words.items,
+		.environment = WORDS(JOINED_ENVIRONMENT),
+		.namespaces = keeper->holder.pidfd };
+	cJSON *window = keeper_run(keeper, &waiter, NULL, deadline + WAITER_GRACE_MS);
+	const cJSON *failure = keeper->ending.failure;
+
+	if (text_equal(json_string(failure, "error"), "timeout"))
+		keeper_fail(keeper, "no-window",
+		    format("%s is running, but %s%s; see --timeout", keeper->ending.program,
+			json_string(failure, "message"),
+			shut_gate(keeper, &gate) ? format("; nor was there any %s", gate) : ""));
+	return window;
+}
+
+/* The shims write these from inside the sandbox, so they are the guest's word. */
+static bool record_markers(struct keeper *keeper)
+{
+	struct list texts = markers(keeper);
+	cJSON *noted = json_object();
+
+	json_set_bool(noted, "self_reported", true);
+	json_set_strings(noted, "observed", &texts);
+	return !texts.count ||
+	    keeper_note(
+		keeper, "log_markers", NULL, noted, clock_now() + TEARDOWN_MS + WAITER_GRACE_MS);
+}
+
+cJSON *gates_pass(struct keeper *keeper, int64_t deadline)
+{
+	cJSON *window = release_guest(keeper, deadline) ? await_window(keeper, deadline) : NULL;
+	const char *name;
+
+	for (const bool *gate; window && (gate = shut_gate(keeper, &name));) {
+		if (keeper_await_flag(keeper, gate, deadline))
+			continue;
+		if (keeper->ending.timed_out)
+			keeper_fail(keeper, "timeout",
+			    format("%s is running, but there was no %s in time; see --timeout",
+				keeper->ending.program, name));
+		return NULL;
+	}
+	return window && record_markers(keeper) ? window : NULL;
+}

@@ -1,0 +1,76 @@
+#include "launch/keeper/keeper.h"
+
+#include <signal.h>
+#include <unistd.h>
+
+#include "lib/clock.h"
+#include "lib/die.h"
+#include "lib/path.h"
+
+struct helper {
+	struct child child;
+	int output;
+};
+
+static struct helper start(const struct keeper *keeper, struct command *command, const cJSON *input)
+{
+	struct helper helper = { .output = json_memory_file(NULL) };
+	int given = json_memory_file(input);
+
+	command_pass(command, given, STDIN_FILENO);
+	command_pass(command, helper.output, STDOUT_FILENO);
+	command_pass(command, keeper->log, STDERR_FILENO);
+	helper.child = process_start(command);
+	close(given);
+	return helper;
+}
+
+/* Kills it if it is still running. */
+static int finish(struct helper helper, cJSON **said)
+{
+	kill(helper.child.pid, SIGKILL);
+	int status = process_wait(helper.child);
+
+	*said = json_read_back(helper.output);
+	close(helper.output);
+	return status;
+}
+
+cJSON *keeper_run(
+    struct keeper *keeper, struct command *command, const cJSON *input, int64_t deadline)
+{
+	struct helper helper = start(keeper, command, input);
+	bool finished = keeper_await_descriptor(keeper, helper.child.pidfd, deadline);
+	cJSON *said;
+	int status = finish(helper, &said);
+
+	if (finished && status == EXIT_DONE)
+		return said ? said : json_object();
+	if (finished && json_string(said, "error") && json_string(said, "message"))
+		keeper->ending.failure = said;
+	else if (finished)
+		keeper_fail(keeper, "system",
+		    format("%s ended with status %d", path_name(command->words[0]), status));
+	return NULL;
+}
+
+cJSON *keeper_run_last(
+    struct keeper *keeper, struct command *command, const cJSON *input, int64_t deadline)
+{
+	struct helper helper = start(keeper, command, input);
+	cJSON *said;
+
+	readable_by(helper.child.pidfd, deadline);
+	return finish(helper, &said) == EXIT_DONE ? said : NULL;
+}
+
+bool keeper_note(struct keeper *keeper, const char *key, const char *const *program,
+    const cJSON *input, int64_t deadline)
+{
+	struct list words = { 0 };
+
+	LIST_ADD(&words, path_installed(BIN_FOLDER "/recordctl"), "note", keeper->path, key);
+	list_extend(&words, program);
+	return keeper_run(keeper, &(struct command){ .words = words.items }, input, deadline) !=
+	    NULL;
+}

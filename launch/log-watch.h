@@ -1,0 +1,24 @@
+/*
+ * Looking for a text in a stream, however it is cut into blocks. Pure.
+ *
+ * On guest-log's SOCK_SEQPACKET socket, a request is one byte of id and then the text. Each
+ * answer is one of the letters below and then the id.
+ */
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+
+enum { WATCH_LIMIT = 16, WATCH_TEXT_LIMIT = 200 };
+enum { WATCH_ARMED = 'a', WATCH_SEEN = 's' };
+
+/* Idle while its length is 0. */
+struct watch {
+	char text[WATCH_TEXT_LIMIT], recent[2 * WATCH_TEXT_LIMIT];
+	size_t length, recent_length;
+};
+
+/* length is at most WATCH_TEXT_LIMIT. Nothing that came before counts. */
+void watch_arm(struct watch *watch, const char *text, size_t length);
+/* True, once, when the text has come. */
+bool watch_feed(struct watch *watch, const char *bytes, size_t length);
