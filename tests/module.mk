@@ -10,9 +10,25 @@ $(call unit,target,xinput/target.c xinput/box.c)
 $(call unit,picture,xinput/box.c $(addprefix xshot/,picture.c pixels.c palette.c png-read.c) $(PNG_WRITER), \
 	-lpng $(PNG_WRITER_LIBS) $(SHA256_LIBS))
 $(call unit,ending,launch/keeper/ending.c)
+$(call unit,frame,timed/frame.c)
+$(call unit,log-watch,launch/log-watch.c)
 $(call helper,fixtures/target,,-lX11 -lxkbcommon)
 $(call helper,fixtures/await)
 $(call helper,fixtures/try-calls)
+
+STAND_IN := $(BUILD)/tests/fixtures/stand-in-vlm
+HELPERS += $(STAND_IN) $(addprefix $(BUILD)/tests/fixtures/,shim-test below.so)
+$(eval $(call executable,tests/fixtures/stand-in-vlm,$(wildcard tests/genera/vlm*.c),-lX11))
+$(eval $(call executable,tests/fixtures/shim-test,tests/genera/shim-test.c, \
+	-lX11 -lcmocka -pthread $(SHA256_LIBS)))
+$(eval $(call module,tests/fixtures/below.so,tests/genera/below.c))
+
+demo-genera: all $(STAND_IN)
+	@tests/fixtures/make-stand-in $(STAND_IN) launch/profiles/genera.json $(BUILD)/stand-in
+	@echo 'This runs a stand-in, not Genera.'
+	@PATH='$(abspath $(BUILD))/bin':"$$PATH" doc/examples/genera-transcript \
+		--profile $(BUILD)/stand-in/genera.json --archive $(BUILD)/stand-in/opengenera2.tar.bz2 \
+		--input snap4=$(BUILD)/stand-in/snap4.tar.gz
 
 # TESTS names some of the files in tests/programs, without .bats; the default is all.
 check: all $(HELPERS)
@@ -21,4 +37,4 @@ check: all $(HELPERS)
 lint: $(filter deps,$(MAKECMDGOALS))
 	@tests/lint $(LANGUAGE)
 
-.PHONY: check lint
+.PHONY: check demo-genera lint

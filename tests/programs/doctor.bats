@@ -18,7 +18,7 @@ restricted() {
 
 @test "doctor and start name the package of a missing program" {
 	mkdir bin
-	ln -s /usr/bin/{grep,bwrap,s6-*} bin
+	ln -s /usr/bin/{cat,grep,bwrap,s6-*} bin
 	fails 1 not-ready env PATH="$PWD/bin" "$(command -v xwitness)" doctor
 	says 'sudo apt-get install xvfb'
 	is '.checks | map(select(.ok | not).check)' '["xvfb"]'
@@ -55,11 +55,12 @@ restricted() {
 }
 
 @test "every program and command has --help, --version and a manual page" {
-	local program verb
+	local program name verb
 	for program in "$TEST_STAGE"/prefix/bin/* "$LIBEXEC"/*; do
 		[ -f "$program" ] || continue
-		holds "$("$program" --help)" "usage: ${program##*/} "
-		holds "$("$program" --version)" "${program##*/} "
+		name=${program##*/}
+		holds "$("$program" --help)" "usage: ${name/genera-computer-use/xwitness} "
+		holds "$("$program" --version)" "${name/genera-computer-use/xwitness} "
 		grep -q "^\.Nm ${program##*/}$" "$TEST_STAGE"/prefix/share/man/man[18]/"${program##*/}".[18]
 	done
 	for verb in $(xwitness --help | awk '/^  [a-z]/ { print $1 }'); do

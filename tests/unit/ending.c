@@ -39,9 +39,8 @@ TEST(a_program_that_ended_first_is_not_counted_as_stopped)
 
 TEST(the_cause_is_named_rather_than_its_effect)
 {
-	cJSON *gate = json_object();
+	cJSON *gate = json_error("no-window", "none came");
 
-	json_set_string(gate, "error", "no-window");
 	assert_string_equal(verdict((struct ending){
 				RAN, .x_server_died = true, .guest_ended = true, .status = 84 }),
 	    "failed failure x-server-died incomplete");
@@ -55,12 +54,38 @@ TEST(the_cause_is_named_rather_than_its_effect)
 	    "failed failure sandbox-failed incomplete");
 }
 
+static bool stalled(struct ending ending)
+{
+	ending.dialogue = json_object();
+	return json_true(ending_facts(&ending), "forced_after_confirmed_shutdown_stall");
+}
+
+TEST(the_stall_is_confirmed_only_by_every_step)
+{
+	const struct ending whole = { RAN, ASKED, .prompted = true, .answered = true,
+		.progressed = true, .progressed_after_answer = true, .grace_ran_out = true,
+		.forced = true };
+	struct ending changed;
+
+	assert_true(stalled(whole));
+	bool *const steps[] = { &changed.answered, &changed.progressed_after_answer,
+		&changed.grace_ran_out, &changed.forced, &changed.was_ready,
+		&changed.x_server_died };
+
+	for (size_t i = 0; i < LENGTH(steps); i++) {
+		changed = whole;
+		*steps[i] = !*steps[i];
+		assert_false(stalled(changed));
+	}
+}
+
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
 		cmocka_unit_test(a_stop_is_no_failure_whatever_the_status),
 		cmocka_unit_test(a_program_that_ended_first_is_not_counted_as_stopped),
 		cmocka_unit_test(the_cause_is_named_rather_than_its_effect),
+		cmocka_unit_test(the_stall_is_confirmed_only_by_every_step),
 	};
 
 	return cmocka_run_group_tests(tests, NULL, NULL);

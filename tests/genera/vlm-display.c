@@ -1,0 +1,206 @@
+/* The stand-in's two windows, and the X requests for which the real VLM needs the shim. */
+#include "tests/genera/vlm.h"
+
+#include <X11/Xutil.h>
+#include <X11/keysym.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "lib/clock.h"
+#include "lib/file.h"
+#include "lib/number.h"
+#include "lib/text.h"
+#include "tests/genera/legacy.h"
+
+enum { MENU_X = 700, MENU_Y = 260, MENU_WIDTH = 220, ROW = 30, BREAK_ITEM = 3 };
+
+static const char *const menu_items[] = { "System Menu", "Create", "Select", "Emergency Break",
+	"Refresh" };
+
+struct pane {
+	Display *display;
+	Window window;
+	GC pen;
+};
+
+static struct pane cold_load, console;
+static struct buffer reader; /* all that the Cold Load window shows below its heading */
+static size_t form_start;
+static bool menu_open;
+static int highlighted = -1;
+
+static struct pane open_pane(const char *name, const char *geometry, const char *title)
+{
+	struct pane pane = { .display = XOpenDisplay(name) };
+	int size[2];
+
+	if (!pane.display || !parse_integers(geometry, 'x', 2, size))
+		give_up("cannot open %s at %s", name, geometry);
+	pane.window = XCreateSimpleWindow(pane.display, DefaultRootWindow(pane.display), 0, 0,
+	    (unsigned int)size[0], (unsigned int)size[1], 0, 0, 0xffffff);
+	pane.pen = XCreateGC(pane.display, pane.window, GCFont,
+	    &(XGCValues){ .font = XLoadFont(pane.display, "10x20") });
+	XStoreName(pane.display, pane.window, title);
+	XSelectInput(pane.display, pane.window,
+	    ExposureMask | KeyPressMask | ButtonPressMask | PointerMotionMask);
+	return pane;
+}
+
+static void draw_text(const struct pane *pane, int x, int y, const char *text)
+{
+	for (char *rest = copy_string(text), *line; (line = strsep(&rest, "\n")); y += ROW)
+		XDrawString(pane->display, pane->window, pane->pen, x, y, line, (int)strlen(line));
+}
+
+static void draw(void)
+{
+	XClearWindow(cold_load.display, cold_load.window);
+	draw_text(&cold_load, 20, 40,
+	    format("Stand-in Cold Load Stream: Emergency Break\n\n%s", buffer_string(&reader)));
+	XClearWindow(console.display, console.window);
+	draw_text(&console, 20, 40,
+	    "This is a stand-in, not Genera.\nThe right button opens its System Menu.\n\nCommand:");
+	for (int i = 0; menu_open && i < (int)LENGTH(menu_items); i++) {
+		XDrawRectangle(console.display, console.window, console.pen, MENU_X,
+		    MENU_Y + i * ROW, MENU_WIDTH, ROW);
+		draw_text(&console, MENU_X + 10, MENU_Y + i * ROW + 22,
+		    format("%s %s", i == highlighted ? ">" : " ", menu_items[i]));
+	}
+}
+
+void cold_load_open(const char *display, const char *geometry)
+{
+	unsigned char rows[sizeof(map_request.rows)];
+
+	cold_load = open_pane(display, geometry, "INTERNET|10.0.0.2 Cold Load Stream");
+	XModifierKeymap *map = XGetModifierMapping(cold_load.display);
+
+	if (map->modifiermap[Mod2MapIndex * map->max_keypermod] != 0x71)
+		give_up("Mod2 is not keycode 0x71");
+	memcpy(rows, map_request.rows, sizeof(rows));
+	XGrabServer(cold_load.display);
+	if (XSetModifierMapping(cold_load.display, &(XModifierKeymap){ 18, rows }) !=
+	    MappingSuccess)
+		give_up("the Cold Load window's modifier map was refused");
+	XUngrabServer(cold_load.display);
+	XMapWindow(cold_load.display, cold_load.window);
+	XSync(cold_load.display, False);
+}
+
+/* Xlib has made the socket non-blocking, and the server may write a reply in parts. */
+static void receive(int relay, unsigned char *bytes, size_t length)
+{
+	for (ssize_t got = 0; length > 0; bytes += got, length -= (size_t)got)
+		if (!readable_by(relay, NO_DEADLINE) || (got = read(relay, bytes, length)) <= 0)
+			give_up("the relay's connection broke");
+}
+
+/* Returns byte 1 of the reply. Events, which have a first byte above 1, are passed over. */
+static int exchange(int relay, const void *request, size_t length)
+{
+	unsigned char reply[32], rest[1024];
+
+	if (!write_all(relay, request, length))
+		die_system("cannot write to the relay");
+	do
+		receive(relay, reply, sizeof(reply));
+	while (reply[0] > 1);
+	if (reply[0] == 0)
+		give_up("the server answered a relayed request with error %d", reply[1]);
+	receive(relay, rest, 4 * (size_t)reply[4]);
+	return reply[1];
+}
+
+void console_open(const char *display, const char *geometry)
+{
+	/* Xlib loses count of a connection that is written to behind its back, so this one is
+	 * apart. */
+	Display *relay = XOpenDisplay(display);
+
+	if (!relay)
+		give_up("cannot open %s", display);
+	XSync(relay, False);
+	if (!misbehaves("no-grab-write") &&
+	    exchange(ConnectionNumber(relay), grab_request, sizeof(grab_request)) == 0)
+		give_up("the modifier map is empty");
+	if (!misbehaves("no-map-write") &&
+	    exchange(ConnectionNumber(relay), &map_request, sizeof(map_request)) != MappingSuccess)
+		give_up("the console's modifier map was refused");
+	/* If the grab had been real, this would hang. */
+	console = open_pane(display, geometry, "Genera on DIS-LOCAL-HOST");
+	if (!misbehaves("no-main-window"))
+		XMapRaised(console.display, console.window);
+}
+
+static void evaluate(void)
+{
+	const char *form = buffer_string(&reader) + form_start;
+	char *end = NULL;
+	long sum = 0;
+
+	for (const char *at = text_starts_with(form, "(+ ") ? form + 2 : ""; *at == ' '; at = end)
+		sum += strtol(at + 1, &end, 10);
+	buffer_append_string(
+	    &reader, text_equal(end, ")") ? format("\nResult %ld\n", sum) : "\nUnreadable\n");
+	form_start = reader.length;
+}
+
+static void take_key(const char *where, XKeyEvent *event)
+{
+	char typed[8];
+	KeySym keysym;
+	int length = XLookupString(event, typed, sizeof(typed), &keysym, NULL);
+
+	fprintf(stderr, "%s key %s\n", where, XKeysymToString(keysym));
+	if (event->display != cold_load.display)
+		return;
+	if (keysym == XK_KP_End && reader.length)
+		evaluate();
+	else if (keysym == XK_F5)
+		XRaiseWindow(console.display, console.window);
+	else if (length == 1 && *typed >= ' ' && reader.length)
+		buffer_append(&reader, typed, 1);
+}
+
+static void take_pointer(int x, int y, unsigned int button)
+{
+	highlighted =
+	    x >= MENU_X && x < MENU_X + MENU_WIDTH && y >= MENU_Y ? (y - MENU_Y) / ROW : -1;
+	if (button == Button1 && menu_open && highlighted == BREAK_ITEM) {
+		buffer_append_string(&reader, "Eval:\n");
+		form_start = reader.length;
+		XRaiseWindow(cold_load.display, cold_load.window);
+	}
+	if (button)
+		menu_open = button == Button3;
+}
+
+static bool take_events(const struct pane *pane, const char *where)
+{
+	bool any = false;
+
+	for (XEvent event; XPending(pane->display); any = true) {
+		XNextEvent(pane->display, &event);
+		if (event.type == KeyPress)
+			take_key(where, &event.xkey);
+		if (pane == &console && event.type == MotionNotify)
+			take_pointer(event.xmotion.x, event.xmotion.y, 0);
+		if (pane == &console && event.type == ButtonPress)
+			take_pointer(event.xbutton.x, event.xbutton.y, event.xbutton.button);
+	}
+	return any;
+}
+
+void console_run(int until)
+{
+	struct pollfd watched[] = { { until, POLLIN, 0 },
+		{ ConnectionNumber(cold_load.display), POLLIN, 0 },
+		{ ConnectionNumber(console.display), POLLIN, 0 } };
+
+	do
+		while (take_events(&cold_load, "cold-load") || take_events(&console, "main"))
+			draw();
+	while (poll_until(watched, LENGTH(watched), NO_DEADLINE) && !watched[0].revents);
+}

@@ -1,0 +1,153 @@
+/* The stand-in's side of the TAP. */
+#include "tests/genera/vlm.h"
+
+#include <arpa/inet.h>
+#include <fcntl.h>
+#include <net/if.h>
+#include <net/if_arp.h>
+#include <stdint.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/ioctl.h>
+#include <sys/resource.h>
+#include <unistd.h>
+
+#include <linux/if_tun.h>
+
+#include "lib/file.h"
+
+#define OWN_MAC "\x40\0\0\0\0\0"
+
+static void seal(unsigned char *bytes, size_t length, size_t at)
+{
+	uint32_t sum = 0;
+
+	bytes[at] = bytes[at + 1] = 0;
+	for (size_t i = 0; i < length; i += 2)
+		sum += (uint32_t)(bytes[i] << 8 | bytes[i + 1]);
+	sum = ~((sum & 0xffff) + (sum >> 16));
+	bytes[at] = (unsigned char)(sum >> 8);
+	bytes[at + 1] = (unsigned char)sum;
+}
+
+/* The last 16 bytes of the real request are not published, so these are our own. */
+void make_time_request(unsigned char frame[REQUEST_SIZE])
+{
+	static const unsigned char request[REQUEST_SIZE] =
+	    "\xff\xff\xff\xff\xff\xff" OWN_MAC "\x08\0"
+	    "\x45\0\0\x1c\0\1\0\0\x3c\x11\0\0\x0a\0\0\2\xff\xff\xff\xff"
+	    "\x04\x01\0\x25\0\x08\0\0"
+	    "stand-in padding";
+
+	memcpy(frame, request, sizeof(request));
+	frame[REQUEST_SIZE - 1] ^= misbehaves("other-request");
+	seal(frame + 14, 20, 10);
+}
+
+static void transmit(int tap, const void *frame, size_t length)
+{
+	if (!write_all(tap, frame, length))
+		give_up("cannot write to the TAP");
+}
+
+static int attach(void)
+{
+	struct ifreq interface = { .ifr_name = "tun0", .ifr_flags = IFF_TAP | IFF_NO_PI };
+	struct arpreq entry = { .arp_ha = { ARPHRD_ETHER, OWN_MAC },
+		.arp_flags = ATF_COM | ATF_PERM,
+		.arp_dev = "tun0" };
+	struct sockaddr_in guest = { .sin_family = AF_INET, .sin_addr = { inet_addr("10.0.0.2") } };
+	struct rusage children;
+	int tap = open("/dev/net/tun", O_RDWR);
+
+	if (tap < 0 || ioctl(tap, TUNSETIFF, &interface) < 0)
+		die_system("cannot attach to tun0");
+	/* A host may well have an ifconfig that succeeds, so any child at all counts as a failure.
+	 */
+	/* NOLINTNEXTLINE(cert-env33-c) */
+	if (system("/sbin/ifconfig tun0 10.0.0.1 dstaddr 10.0.0.2 netmask 255.255.255.0") != 0 ||
+	    getrusage(RUSAGE_CHILDREN, &children) < 0 || children.ru_minflt > 0)
+		give_up("ifconfig was really run");
+	memcpy(&entry.arp_pa, &guest, sizeof(guest));
+	if (ioctl(socket(AF_INET, SOCK_DGRAM, 0), SIOCSARP, &entry) < 0)
+		die_system("cannot add the ARP entry");
+	return tap;
+}
+
+/* For tcpdump to judge. */
+static void save_capture(const unsigned char *frame, uint32_t length)
+{
+	const uint32_t headers[] = { 0xa1b2c3d4, 2 | 4 << 16, 0, 0, 65535, 1, 0, 0, length,
+		length };
+	int file = create_file(AT_FDCWD, "reply.pcap", 0644);
+
+	if (!write_all(file, headers, sizeof(headers)) || !write_all(file, frame, length) ||
+	    close(file) < 0)
+		die_system("cannot save the reply");
+}
+
+static void await_time(int tap)
+{
+	unsigned char frame[2048];
+	ssize_t length;
+
+	/* Like the real one, it waits for ever. */
+	do
+		length = read(tap, frame, sizeof(frame));
+	while (length >= 0 &&
+	    (length < 42 || memcmp(frame, OWN_MAC, 6) != 0 ||
+		memcmp(frame + 34, "\0\x25\x04\x01", 4) != 0));
+	if (length != 46)
+		give_up("the reply is not 46 bytes");
+	save_capture(frame, (uint32_t)length);
+}
+
+static void ping(int tap, unsigned char number)
+{
+	unsigned char frame[42] = "\xff\xff\xff\xff\xff\xff" OWN_MAC "\x08\0"
+				  "\x45\0\0\x1c\0\2\0\0\x3c\x01\0\0\x0a\0\0\2\x0a\0\0\1"
+				  "\x08\0\0\0\0\1\0";
+
+	frame[41] = number;
+	seal(frame + 14, 20, 10);
+	seal(frame + 34, 8, 2);
+	transmit(tap, frame, sizeof(frame));
+	fputs("tx ip\n", stderr);
+}
+
+/* Frames that a responder must let pass: ARP, ICMP, a fragment, a bad sum and a short one. */
+static void make_noise(int tap)
+{
+	static const unsigned char arp[42] =
+	    "\xff\xff\xff\xff\xff\xff" OWN_MAC "\x08\x06\0\1\x08\0\6\4\0\1" OWN_MAC
+	    "\x0a\0\0\2\0\0\0\0\0\0\x0a\0\0\1";
+	unsigned char frame[REQUEST_SIZE];
+
+	transmit(tap, arp, sizeof(arp));
+	ping(tap, 0);
+	make_time_request(frame);
+	transmit(tap, frame, 38);
+	frame[20] = 0x20;
+	seal(frame + 14, 20, 10);
+	transmit(tap, frame, sizeof(frame));
+	frame[20] = 0;
+	transmit(tap, frame, sizeof(frame));
+}
+
+void network_boot(void)
+{
+	unsigned char request[REQUEST_SIZE];
+	int tap = attach();
+
+	if (misbehaves("noise"))
+		make_noise(tap);
+	fputs("attached\n", stderr);
+	if (misbehaves("no-time-request"))
+		return;
+	make_time_request(request);
+	transmit(tap, request, sizeof(request));
+	await_time(tap);
+	for (unsigned char number = 1; number <= 4; number++)
+		ping(tap, number);
+}
