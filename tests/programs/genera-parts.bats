@@ -23,7 +23,8 @@ unprivileged() {
 
 @test "a preload is in the program, and not in its children" {
 	echo '{"preload": ["genera-ifconfig.so"]}' >profile.json
-	fails 1 program-exited xwitness start --profile profile.json -- sh -c 'grep -l genera-ifconfig /proc/$$/maps /proc/self/maps; echo $0'
+	fails 1 program-exited xwitness start --profile profile.json --env ASAN_OPTIONS=verify_asan_link_order=0:detect_leaks=0 \
+		-- sh -c 'grep -l genera-ifconfig /proc/$$/maps /proc/self/maps; echo $0'
 	is .log_tail $'/proc/2/maps\nsh'
 }
 
@@ -34,7 +35,7 @@ unprivileged() {
 			sh -c 'ip -j -d address show eth0; ip -j route; ip -j link'
 		same "$(jq -c '.interfaces.eth0 | [.driver, .mac, .addresses[0]]' <<<"${lines[0]}")" \
 			"$(jq -c '.[0] | [.linkinfo.info_kind, .address, (.addr_info[] | "\(.local)/\(.prefixlen)")]' <<<"${lines[1]}")"
-		[[ $(jq -r .interfaces.eth0.driver <<<"${lines[0]}") = ${driver:-@(dummy|ifb|veth)} ]]
+		[[ $(jq -r .interfaces.eth0.driver <<<"${lines[0]}") =~ ^(${driver:-dummy|ifb|veth})$ ]]
 		same "$(jq -c '[.routes, .default_route, .ipv6, .interfaces.eth0.running]' <<<"${lines[0]}")" '[["192.0.2.0/24 dev eth0"],false,false,true]'
 		same "$(jq -c 'map(.dst)' <<<"${lines[2]}") $(jq -r '.[1].ifname' <<<"${lines[3]}")" '["192.0.2.0/24"] eth0'
 	done
