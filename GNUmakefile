@@ -25,6 +25,8 @@ LINK = $(CC) -pie -Wl,-z,relro,-z,now,--as-needed $(CFLAGS) $(SANITIZERS) $(LDFL
 BIN := bin
 LIBEXEC := libexec/xwitness
 ARCHIVE := $(BUILD)/obj/libxwitness.a
+# Other people's headers are not held to our warnings.
+system_includes = $(patsubst -I%,-isystem %,$(shell pkg-config --cflags-only-I $1))
 objects = $(patsubst %.c,$(BUILD)/obj/%.o,$1)
 # A sandbox started by root runs under another uid, which must reach these whatever the umask.
 make_folder = umask 022 && mkdir -p $(@D)
@@ -60,7 +62,7 @@ include $(wildcard $(addsuffix /module.mk,lib stage record xinput xshot netns ti
 
 $(BUILD)/obj/%.o: %.c $(BUILD)/obj/settings
 	@$(make_folder)
-	$(COMPILE) -MMD -MP -c -o $@ $<
+	$(COMPILE) $(INCLUDES) -MMD -MP -c -o $@ $<
 
 # Rewritten only when a setting changes, which then rebuilds everything.
 SETTINGS = $(subst ','\'',$(COMPILE) $(LINK) $(ACCEL))
@@ -69,7 +71,7 @@ $(BUILD)/obj/settings: $(filter deps,$(MAKECMDGOALS)) force
 	@echo '$(SETTINGS)' | cmp -s - $@ || echo '$(SETTINGS)' >$@
 
 deps:
-	@tests/install-packages $(filter check lint,$(MAKECMDGOALS))
+	@tests/install-packages $(filter check lint receipt,$(MAKECMDGOALS))
 
 demo: all
 	@PATH='$(abspath $(BUILD))/bin':"$$PATH" doc/examples/demo

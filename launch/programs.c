@@ -21,6 +21,8 @@ static const struct program programs[] = {
 	{ BIN "xwindows", NULL, NULL },
 	{ BIN "xshot", NULL, NULL },
 	{ BIN "xwait", NULL, NULL },
+	{ BIN "xselection", NULL, NULL },
+	{ BIN "xa11y", NULL, "a11y" },
 	{ BIN "netns-setup", NULL, "network" },
 	{ BIN "rfc868d", NULL, "time_service" },
 	{ INNER "session-keeper", NULL, NULL },
@@ -37,6 +39,13 @@ static const struct program programs[] = {
 	{ SERVICES "guest/run", NULL, NULL },
 	{ SERVICES "guest/finish", NULL, NULL },
 	{ SERVICES "guest/log", NULL, NULL },
+	{ SERVICES "bus/run", NULL, "a11y" },
+	{ SERVICES "bus/settings", NULL, "a11y" },
+	{ SERVICES "bus/finish", NULL, "a11y" },
+	{ SERVICES "bus/log", NULL, "a11y" },
+	{ SERVICES "a11y/run", NULL, "a11y" },
+	{ SERVICES "a11y/finish", NULL, "a11y" },
+	{ SERVICES "a11y/log", NULL, "a11y" },
 	{ SERVICES "time/run", NULL, "time_service" },
 	{ SERVICES "time/finish", NULL, "time_service" },
 
@@ -64,6 +73,8 @@ static const struct program programs[] = {
 	{ "redirfd", "execline", NULL },
 	{ "echo", "coreutils", "time_service" },
 	{ "nsenter", "util-linux", "time_service" },
+	{ "dbus-daemon", "dbus-daemon", "a11y" },
+	{ "at-spi2-registryd", "at-spi2-core", "a11y" },
 	{ "ld.so", "libc-bin", "preload" },
 };
 
@@ -94,7 +105,9 @@ char *program_path(const struct program *program)
 	const char *found = !program->package ?
 	    path_installed(program->name) :
 	    path_search(program->name,
-		text_equal(program->package, "execline") ? EXECLINE_DIR : path_of_caller());
+		text_equal(program->package, "execline") ?
+		    EXECLINE_DIR :
+		    format("%s:/usr/libexec:/usr/lib", path_of_caller()));
 
 	return found && access(found, X_OK) == 0 ? realpath(found, NULL) : NULL;
 }

@@ -3,7 +3,8 @@
 
 #include "lib/json.h"
 
-/* recordctl begin, set or end. Returns the record. If recordctl fails, we exit with its error. */
+/* recordctl begin, set, end or prune. Returns its result. If recordctl fails, we exit with its
+ * error. */
 cJSON *change_record(const char *verb, const char *session_path, const cJSON *facts);
 /* Removes path and all below it, whatever a guest did to the modes. Links are not followed. */
 void remove_tree(const char *path);

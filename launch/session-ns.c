@@ -28,8 +28,8 @@
 #include "lib/process.h"
 
 static const struct syntax syntax = {
-	"session-ns [--bind FROM TO]... [--gate-fd N] [--tun] PROGRAM [ARG...]",
-	"bind== gate-fd= tun", 1
+	"session-ns [--bind FROM TO]... [--sockets DIR]... [--gate-fd N] [--tun] PROGRAM [ARG...]",
+	"bind== sockets= gate-fd= tun", 1
 };
 
 /* Read first: inside the new namespace the settings are its own, not the host's. */
@@ -114,6 +114,22 @@ static bool make_mount_point(const char *path, bool folder)
 	return (folder ? mkdir(path, 0755) : mknod(path, S_IFREG | 0644, 0)) == 0;
 }
 
+static void require_below_tmp(const char *path)
+{
+	if (!path_within(path, "/tmp") || strstr(path, "/.."))
+		die_usage("mounts can be only below /tmp, not at %s", path);
+}
+
+/* A client finds the server's socket or nothing, even if the server should plant a link there. */
+static void mount_sockets(const char *path)
+{
+	require_below_tmp(path);
+	if (!make_mount_point(path, true) ||
+	    mount("sockets", path, "tmpfs", MS_NOSUID | MS_NODEV | MS_NOEXEC | MS_NOSYMFOLLOW,
+		"mode=1777,size=4k,nr_inodes=8") < 0)
+		die_system("cannot mount %s", path);
+}
+
 static void bind_source(int source, const struct option_use *use)
 {
 	struct stat status;
@@ -128,6 +144,7 @@ static void bind_source(int source, const struct option_use *use)
 static void mount_scratch(const struct arguments *arguments)
 {
 	int *sources = allocate(arguments->use_count, sizeof(*sources));
+	struct list sockets = option_values(arguments, "--sockets");
 	mode_t mask = umask(022);
 
 	if (mount(NULL, "/", NULL, MS_REC | MS_SLAVE, NULL) < 0)
@@ -136,19 +153,16 @@ static void mount_scratch(const struct arguments *arguments)
 	for (size_t i = 0; i < arguments->use_count; i++) {
 		const struct option_use *use = &arguments->uses[i];
 
-		if (use->second &&
-		    (!path_within(use->second, "/tmp") || strstr(use->second, "/..")))
-			die_usage("--bind can mount only below /tmp, not at %s", use->second);
+		if (use->second)
+			require_below_tmp(use->second);
 		if (use->second && (sources[i] = open(use->value, O_PATH | O_CLOEXEC)) < 0)
 			die_system("cannot open %s", use->value);
 	}
-	/* Whoever joins finds this :0 or none, even if the server should plant a link there. */
-	if (mount("scratch", "/tmp", "tmpfs", MS_NOSUID | MS_NODEV, "mode=755") < 0 ||
-	    mkdir("/tmp/.X11-unix", 0755) < 0 ||
-	    mount("socket", "/tmp/.X11-unix", "tmpfs",
-		MS_NOSUID | MS_NODEV | MS_NOEXEC | MS_NOSYMFOLLOW,
-		"mode=1777,size=4k,nr_inodes=8") < 0)
+	if (mount("scratch", "/tmp", "tmpfs", MS_NOSUID | MS_NODEV, "mode=755") < 0)
 		refuse("mount a private /tmp");
+	list_add(&sockets, "/tmp/.X11-unix");
+	for (size_t i = 0; i < sockets.count; i++)
+		mount_sockets(sockets.items[i]);
 	for (size_t i = 0; i < arguments->use_count; i++)
 		if (arguments->uses[i].second)
 			bind_source(sources[i], &arguments->uses[i]);

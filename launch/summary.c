@@ -16,7 +16,8 @@ cJSON *session_summary(const char *path, const cJSON *record)
 	json_merge(summary, json_get(provenance, "configuration"), WORDS("program"));
 	json_merge(summary, record, WORDS("started_at"));
 	if (record_has_ended(record)) {
-		json_merge(summary, record, WORDS("ended_at", ENDING_FIELDS, "mutable_inputs"));
+		json_merge(
+		    summary, record, WORDS("ended_at", ENDING_FIELDS, "cleanup", "mutable_inputs"));
 		json_each (fact,
 		    json_get(json_get(json_get(provenance, "configuration"), "shutdown"), "facts"))
 			json_merge(summary, record, WORDS(fact->string));

@@ -11,6 +11,7 @@
 /* Where the session's programs and cookie are, for a tool that has joined its namespaces. */
 #define SCRATCH "/tmp/xwitness"
 #define SCRATCH_PROGRAMS SCRATCH "/programs"
+#define SCRATCH_BUS SCRATCH "/bus"
 #define SCRATCH_COOKIE SCRATCH "/Xauthority"
 #define JOINED_ENVIRONMENT "DISPLAY=:0", "XAUTHORITY=" SCRATCH_COOKIE, "PATH=" SCRATCH_PROGRAMS
 

@@ -6,6 +6,8 @@
 /* The guest's identity and places, as it sees them. */
 #define GUEST_ID "1000"
 #define GUEST_RUNTIME "/session/runtime"
+#define GUEST_BUS "/session/bus"
+#define GUEST_BUS_ADDRESS "unix:path=" GUEST_BUS
 #define GUEST_HOME GUEST_RUNTIME "/home"
 
 extern const char *const system_trees[];

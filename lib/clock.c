@@ -25,16 +25,23 @@ int64_t clock_now(void)
 
 struct timestamp clock_utc(void)
 {
+	return clock_utc_in(0);
+}
+
+struct timestamp clock_utc_in(int64_t milliseconds)
+{
 	struct timestamp stamp;
 	struct timespec now;
 	struct tm parts;
 
 	clock_gettime(CLOCK_REALTIME, &now);
+	milliseconds += now.tv_nsec / 1000000;
+	now.tv_sec += (time_t)(milliseconds / 1000);
 	size_t length =
 	    strftime(stamp.text, sizeof(stamp.text), "%FT%T", gmtime_r(&now.tv_sec, &parts));
 
 	snprintf(
-	    stamp.text + length, sizeof(stamp.text) - length, ".%03ldZ", now.tv_nsec / 1000000);
+	    stamp.text + length, sizeof(stamp.text) - length, ".%03dZ", (int)(milliseconds % 1000));
 	return stamp;
 }
 

@@ -15,6 +15,7 @@ struct timestamp {
 int64_t clock_now(void);
 /* RFC 3339 in UTC, to the millisecond. */
 struct timestamp clock_utc(void);
+struct timestamp clock_utc_in(int64_t milliseconds);
 
 /* poll() until a descriptor is ready (true) or the deadline passes. Signals do not end it. */
 bool poll_until(struct pollfd *descriptors, nfds_t count, int64_t deadline);

@@ -4,13 +4,8 @@
 #include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
-#include "lib/die.h"
-#include "lib/file.h"
 #include "lib/text.h"
-
-enum { INPUT_LIMIT = 16 << 20 };
 
 struct scanner {
 	const char *at, *end;
@@ -284,32 +279,4 @@ cJSON *json_parse_object(const char *text, size_t length)
 		return value;
 	cJSON_Delete(value);
 	return NULL;
-}
-
-cJSON *json_read_input(const char *path, const char *what)
-{
-	struct buffer text = read_input(path, INPUT_LIMIT, what);
-	struct json_error error;
-
-	text_from_saved_file(&text);
-	cJSON *value = json_parse(text.data, text.length, &error);
-
-	if (!value)
-		die(EXIT_USAGE, "bad-json", "%s, line %zu: %s", what, error.line, error.problem);
-	if (!cJSON_IsObject(value))
-		die(EXIT_USAGE, "bad-json", "%s must be a JSON object", what);
-	free(text.data);
-	return value;
-}
-
-cJSON *json_read_back(int file)
-{
-	struct buffer text = { 0 };
-
-	if (lseek(file, 0, SEEK_SET) < 0 || !read_bounded(file, INPUT_LIMIT, &text))
-		die_system("cannot read another program's result");
-	cJSON *object = json_parse_object(text.data, text.length);
-
-	free(text.data);
-	return object;
 }

@@ -26,6 +26,11 @@ cJSON *json_parse(const char *text, size_t length, struct json_error *error);
 cJSON *json_parse_object(const char *text, size_t length);
 /* The object in a file that the user named, or - for standard input. Dies if there is none. */
 cJSON *json_read_input(const char *path, const char *what);
+/* The object in a regular file, or NULL. */
+cJSON *json_read_file(int folder, const char *name);
+/* The values of an option, each a JSON object, as an array. Dies if one is not. */
+struct arguments;
+cJSON *option_objects(const struct arguments *arguments, const char *name);
 /* The object that another program has written to a file of ours, or NULL. */
 cJSON *json_read_back(int file);
 /* The line on which node, a part of the unchanged root that was parsed from text, begins. */

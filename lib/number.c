@@ -77,3 +77,11 @@ void require_owner(const char *what, const char *text, uid_t *user, gid_t *group
 	*user = (uid_t)ids[0];
 	*group = (gid_t)ids[1];
 }
+
+double screen_scale(int64_t pixels, int64_t millimetres)
+{
+	if (millimetres <= 0 || pixels <= 0 || pixels > INT_MAX)
+		return 0;
+	return (double)(int64_t)((double)pixels * 25.4 / (double)millimetres / 96 * 100 + 0.5) /
+	    100;
+}

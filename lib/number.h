@@ -19,3 +19,6 @@ int require_int(const char *what, const char *text, int least, int most);
 int64_t require_seconds(const char *what, const char *text);
 /* UID:GID */
 void require_owner(const char *what, const char *text, uid_t *user, gid_t *group);
+
+/* A screen's resolution against the usual 96 dpi, to two places; 0 if it has no size. */
+double screen_scale(int64_t pixels, int64_t millimetres);

@@ -22,6 +22,8 @@ struct command {
 	size_t handover_count;
 	/* If above 0, a pidfd whose user, mount and network namespaces the child joins. */
 	int namespaces;
+	/* If above 0, the pid namespace in which its own children are then born. */
+	int pids;
 	/* What the child gets when we die: SIGKILL unless set. */
 	int death_signal;
 	bool outlives_us;

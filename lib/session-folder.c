@@ -9,6 +9,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "lib/clock.h"
 #include "lib/die.h"
 #include "lib/file.h"
 #include "lib/path.h"
@@ -121,6 +122,21 @@ cJSON *session_folder_record(int folder)
 		    SESSION_RECORD " is damaged; restore it from the newest file in " SESSION_RUNS
 				   "/");
 	return record;
+}
+
+char *session_folder_next_expiry(int folder)
+{
+	struct buffer text = { 0 };
+
+	return read_file(folder, SESSION_NEXT_EXPIRY, sizeof(struct timestamp), &text) ? text.data :
+											 NULL;
+}
+
+bool session_folder_prune_is_due(int folder)
+{
+	const char *next = session_folder_next_expiry(folder);
+
+	return next && strcmp(next, clock_utc().text) <= 0;
 }
 
 bool record_has_ended(const cJSON *record)

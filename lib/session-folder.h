@@ -14,6 +14,7 @@
 #define SESSION_LOGS "logs"
 #define SESSION_RUNTIME "runtime"
 #define SESSION_LOCKS "locks"
+#define SESSION_NEXT_EXPIRY "next-expiry"
 
 enum { RECORD_SCHEMA = 1, RECORD_LIMIT = 16 << 20 };
 
@@ -30,6 +31,9 @@ int session_folder_lock_file(int folder, const char *name);
 cJSON *session_folder_record(int folder);
 /* Whether that call would return. */
 bool session_folder_is_readable(int folder);
+/* When the next picture expires, or NULL. Kept apart so that every command can look cheaply. */
+char *session_folder_next_expiry(int folder);
+bool session_folder_prune_is_due(int folder);
 /* Whether a run record has its final form. */
 bool record_has_ended(const cJSON *record);
 /* "generation-0001" */

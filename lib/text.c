@@ -242,3 +242,19 @@ const char *text_nearest(const char *word, const char *const *candidates)
 	}
 	return nearest;
 }
+
+struct buffer text_for_terminal(struct buffer text)
+{
+	struct buffer shown = { 0 };
+
+	for (char *line = text.data, *end = line + text.length; line < end;) {
+		const char *newline = memchr(line, '\n', (size_t)(end - line));
+		size_t length = (size_t)((newline ? newline : end) - line);
+
+		buffer_append_string(&shown,
+		    text_inert(text_repair(line, length - (length && line[length - 1] == '\r'))));
+		buffer_append_string(&shown, "\n");
+		line += length + 1;
+	}
+	return shown;
+}

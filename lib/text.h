@@ -32,6 +32,8 @@ char *text_repair(const char *text, size_t length);
 bool text_is_active(uint32_t character);
 /* For one line of a terminal: active characters and bad bytes are spelled with backslashes. */
 char *text_inert(const char *text);
+/* The same line by line, so that line breaks stay. */
+struct buffer text_for_terminal(struct buffer text);
 /* A quoted JSON string with every active character escaped. */
 char *text_json_string(const char *text);
 

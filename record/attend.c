@@ -4,6 +4,7 @@
 #include <inttypes.h>
 #include <string.h>
 #include <sys/file.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include "lib/clock.h"
@@ -195,7 +196,7 @@ int attend_capture(const struct store *store, struct command *command, int64_t p
 {
 	require_plain_name("the label", label);
 	struct attendance attendance = take_turn(store, command, patience);
-	int picture = screenshot_begin(store), status;
+	int picture = screenshot_begin(store, attendance.record), status;
 
 	command_pass(command, picture, PICTURE_DESCRIPTOR);
 	struct tool tool = tool_start(command);
@@ -209,7 +210,9 @@ int attend_capture(const struct store *store, struct command *command, int64_t p
 			json_print(tool.reply);
 		return status;
 	}
-	if (fdatasync(picture) < 0)
+	struct stat file;
+
+	if (fdatasync(picture) < 0 || fstat(picture, &file) < 0)
 		die_system("cannot write the picture");
 	lock_log(&attendance);
 	char *name = screenshot_commit(store, &attendance.log, attendance.record, label, entry);
@@ -217,7 +220,12 @@ int attend_capture(const struct store *store, struct command *command, int64_t p
 	store_unlock(store);
 	/* A slow reader of our output must not hold the session up. */
 	close(attendance.turn);
-	json_set_string(tool.reply, "path", format("%s/%s.png", store->path, name));
+	json_set_string(tool.reply, "path",
+	    json_true(json_get(entry, "screenshot"), "stored") ?
+		format("%s/%s.png", store->path, name) :
+		NULL);
+	json_set_string(tool.reply, "mode", format("%04o", file.st_mode & 07777));
+	json_merge(tool.reply, json_get(entry, "screenshot"), WORDS("expires_at"));
 	json_set_string(tool.reply, "sidecar", format("%s/%s.json", store->path, name));
 	json_write(echo ? STDERR_FILENO : STDOUT_FILENO, tool.reply);
 	if (echo)

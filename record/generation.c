@@ -10,6 +10,7 @@
 #include "lib/file.h"
 #include "lib/path.h"
 #include "lib/text.h"
+#include "record/retention.h"
 #include "record/screenshots.h"
 #include "record/verify.h"
 
@@ -207,6 +208,8 @@ void generation_end(const struct store *store, const cJSON *facts)
 	if (!record_has_ended(record))
 		freeze(store, record, facts);
 	store_save(store, record);
+	if (session_folder_prune_is_due(store->folder))
+		retention_prune(store);
 	json_print(record);
 }
 
@@ -267,6 +270,8 @@ void generation_begin(const struct store *store, const cJSON *facts)
 	close(store_subfolder(store, SESSION_SCREENSHOTS));
 	close(store_subfolder(store, SESSION_LOGS));
 	close(store_subfolder(store, log_folder_name(last + 1)));
+	if (session_folder_prune_is_due(store->folder))
+		retention_prune(store);
 	action_log_create(store, last + 1);
 	store_save(store, record);
 	json_print(record);

@@ -14,6 +14,8 @@
 #include "record/action-log.h"
 #include "record/attend.h"
 #include "record/generation.h"
+#include "record/receipt.h"
+#include "record/retention.h"
 #include "record/verify.h"
 
 static const char usage[] =
@@ -24,7 +26,8 @@ static const char usage[] =
     "       recordctl capture [--join-fd N] [--timeout S] [--label L] [--stdout] DIR TOOL "
     "[ARG...]\n"
     "       recordctl actions [--generation N] DIR\n"
-    "       recordctl verify DIR";
+    "       recordctl verify | prune DIR\n"
+    "       recordctl verify-receipt [--sources DIR] FILE";
 
 static const char *directory(const struct arguments *arguments)
 {
@@ -80,17 +83,22 @@ static int run_exited(const struct arguments *arguments)
 	    require_int("SIGNAL", words[3], 0, 255), words[4]);
 }
 
+/* 0 if the option is not given. The tool is not to inherit it. */
+static int namespace_descriptor(const struct arguments *arguments, const char *option)
+{
+	const char *number = option_value(arguments, option, NULL);
+	int descriptor = number ? require_int(option, number, 3, INT_MAX) : 0;
+
+	if (number && fcntl(descriptor, F_SETFD, FD_CLOEXEC) < 0)
+		die_usage("descriptor %s is not open", number);
+	return descriptor;
+}
+
 static struct command tool_command(const struct arguments *arguments)
 {
-	struct command command = { .words = arguments->operands.items + 1 };
-	const char *join = option_value(arguments, "--join-fd", NULL);
-
-	if (join) {
-		command.namespaces = require_int("--join-fd", join, 3, INT_MAX);
-		if (fcntl(command.namespaces, F_SETFD, FD_CLOEXEC) < 0)
-			die_usage("descriptor %s is not open", join);
-	}
-	return command;
+	return (struct command){ .words = arguments->operands.items + 1,
+		.namespaces = namespace_descriptor(arguments, "--join-fd"),
+		.pids = namespace_descriptor(arguments, "--pids-fd") };
 }
 
 static int64_t patience(const struct arguments *arguments)
@@ -172,8 +180,27 @@ static int run_verify(const struct arguments *arguments)
 	return EXIT_DONE;
 }
 
+static int run_prune(const struct arguments *arguments)
+{
+	struct store store = store_open(directory(arguments));
+	cJSON *result = json_object();
+
+	store_lock(&store, LOCK_EX);
+	json_set_integer(result, "deleted", retention_prune(&store));
+	json_set_string(result, "next_expiry", session_folder_next_expiry(store.folder));
+	store_unlock(&store);
+	json_print(result);
+	return EXIT_DONE;
+}
+
+static int run_verify_receipt(const struct arguments *arguments)
+{
+	verify_receipt(arguments->operands.items[0], option_value(arguments, "--sources", "."));
+	return EXIT_DONE;
+}
+
 #define TOOL_USAGE(verb) "recordctl " verb " [--join-fd N] [--timeout S] DIR TOOL [ARG...]"
-#define TOOL_OPTIONS "join-fd= timeout= "
+#define TOOL_OPTIONS "join-fd= pids-fd= timeout= "
 
 static const struct {
 	const char *name;
@@ -192,6 +219,9 @@ static const struct {
 	    { TOOL_USAGE("capture [--label L] [--stdout]"), TOOL_OPTIONS "label= stdout", 2 } },
 	{ "actions", run_actions, 1,
 	    { "recordctl actions [--generation N] DIR", "generation=", 0 } },
+	{ "prune", run_prune, 1, { "recordctl prune DIR", "", 0 } },
+	{ "verify-receipt", run_verify_receipt, 1,
+	    { "recordctl verify-receipt [--sources DIR] FILE", "sources=", 0 } },
 	{ "verify", run_verify, 1, { "recordctl verify DIR", "", 0 } },
 };
 

@@ -5,6 +5,7 @@
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include "lib/clock.h"
@@ -12,6 +13,7 @@
 #include "lib/file.h"
 #include "lib/path.h"
 #include "lib/text.h"
+#include "record/retention.h"
 
 #define PENDING(name) SESSION_SCREENSHOTS "/" name
 
@@ -70,11 +72,13 @@ int64_t screenshots_next_number(const struct store *store)
 	return highest + 1;
 }
 
-int screenshot_begin(const struct store *store)
+int screenshot_begin(const struct store *store, const cJSON *record)
 {
-	int picture = create_file(store->folder, PENDING(PENDING_PICTURE), 0600);
+	int picture = retention_of(record) == 0 ?
+	    memory_file("", 0) :
+	    create_file(store->folder, PENDING(PENDING_PICTURE), 0600);
 
-	if (picture < 0)
+	if (picture < 0 || fchmod(picture, 0600) < 0)
 		die_system("cannot make a screenshot in %s", store->path);
 	return picture;
 }
@@ -87,6 +91,7 @@ static char *sidecar_text(const struct action_log *log, const cJSON *record, con
 	json_merge(sidecar, record, WORDS("schema", "session", "generation"));
 	json_set_string(sidecar, "file", format("%s.png", name));
 	json_set_string(sidecar, "label", label);
+	json_merge(sidecar, json_get(entry, "screenshot"), NULL);
 	json_set_string(sidecar, "time", clock_utc().text);
 	json_merge(sidecar, entry, WORDS("target"));
 	json_merge(sidecar, json_get(entry, "result"), NULL);
@@ -103,8 +108,14 @@ char *screenshot_commit(const struct store *store, struct action_log *log, const
 			     json_integer(record, "first_screenshot", 1) - 1) +
 	    1;
 	char *name = format("%04" PRId64 "-%s", number, label);
-	char *sidecar = sidecar_text(log, record, name, label, entry);
 	cJSON *stored = json_set(entry, "screenshot", json_object());
+	int64_t retention = retention_of(record);
+
+	json_set_string(stored, "expires_at", retention < 0 ? NULL : clock_utc_in(retention).text);
+	json_set_bool(stored, "stored", retention != 0);
+	if (retention > 0)
+		retention_schedule(store, json_string(stored, "expires_at"));
+	char *sidecar = sidecar_text(log, record, name, label, entry);
 
 	if (!write_durably(
 		store->folder, PENDING(PENDING_SIDECAR), sidecar, strlen(sidecar), 0600)) {

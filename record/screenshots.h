@@ -15,8 +15,8 @@ void screenshots_recover(const struct store *store, const struct action_log *log
 /* The number for the next picture, going by the files alone. */
 int64_t screenshots_next_number(const struct store *store);
 
-/* The file for the tool to write. */
-int screenshot_begin(const struct store *store);
+/* The file for the tool to write: in memory, if the picture is not to be kept at all. */
+int screenshot_begin(const struct store *store, const cJSON *record);
 void screenshot_abandon(const struct store *store);
 /*
  * Appends entry, which holds the tool's result, and commits the pair. Needs the store's lock.

@@ -108,12 +108,8 @@ int64_t store_newest(const struct store *store)
 
 cJSON *store_load(const struct store *store, int64_t generation)
 {
-	struct buffer text = { 0 };
-	cJSON *record = read_file(store->folder, run_record_name(generation), RECORD_LIMIT, &text) ?
-	    json_parse_object(text.data, text.length) :
-	    NULL;
+	cJSON *record = json_read_file(store->folder, run_record_name(generation));
 
-	free(text.data);
 	if (json_integer(record, "schema", 0) > RECORD_SCHEMA)
 		die(EXIT_REFUSED, "newer-schema",
 		    "%s was written by a newer xwitness; upgrade to open it",

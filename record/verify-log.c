@@ -1,23 +1,24 @@
 /* The part of verification that walks a log, one line in memory at a time. */
 #include "record/verify.h"
 
+#include <fcntl.h>
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
+#include "lib/clock.h"
 #include "lib/file.h"
 #include "lib/text.h"
 #include "record/action-log.h"
 #include "record/chain.h"
+#include "record/retention.h"
 
 /* The digest has shown the sidecar to be the logged one. This ties it to the rest. */
 static void verify_sidecar(
     struct verdict *verdict, const char *file, const cJSON *entry, const cJSON *record)
 {
-	struct buffer text = { 0 };
-	cJSON *sidecar = read_file(verdict->store->folder, file, RECORD_LIMIT, &text) ?
-	    json_parse_object(text.data, text.length) :
-	    NULL;
+	cJSON *sidecar = json_read_file(verdict->store->folder, file);
 	const cJSON *position = json_get(sidecar, "log"),
 		    *provenance = json_get(record, "provenance");
 
@@ -34,7 +35,32 @@ static void verify_sidecar(
 			verdict_add(verdict, file, 0, "its provenance.%s is not the run record's",
 			    part->string);
 	cJSON_Delete(sidecar);
-	free(text.data);
+}
+
+/* Gone is in order only if the log lets it expire, and it was deleted after that time. */
+static void verify_picture(
+    struct verdict *verdict, const char *name, const cJSON *entry, const char *source)
+{
+	const char *picture = format(SESSION_SCREENSHOTS "/%s.png", name),
+		   *marker = format(SESSION_SCREENSHOTS "/%s" TOMBSTONE, name);
+	const char *expires_at = json_string(json_get(entry, "screenshot"), "expires_at");
+	const char *expected = json_string(json_get(entry, "result"), "png_sha256");
+	cJSON *tombstone = expires_at ? json_read_file(verdict->store->folder, marker) : NULL;
+	const char *deleted_at = json_string(tombstone, "deleted_at");
+	struct timestamp now = clock_utc();
+	bool expired = deleted_at && strcmp(expires_at, deleted_at) <= 0 &&
+	    strcmp(deleted_at, now.text) <= 0 &&
+	    text_equal(json_string(tombstone, "png_sha256"), expected);
+
+	if (expired)
+		list_add(&verdict->accounted_for, marker);
+	if (cJSON_IsFalse(json_get(json_get(entry, "screenshot"), "stored")) ||
+	    (expired && faccessat(verdict->store->folder, picture, F_OK, AT_SYMLINK_NOFOLLOW) < 0))
+		verdict->expired++;
+	else if (verify_digest(verdict, picture, expected, source) && expires_at &&
+	    strcmp(expires_at, now.text) <= 0)
+		verdict->overdue++;
+	cJSON_Delete(tombstone);
 }
 
 static void verify_screenshot(
@@ -52,8 +78,7 @@ static void verify_screenshot(
 	const char *sidecar = format(SESSION_SCREENSHOTS "/%s.json", name);
 
 	verdict->screenshots++;
-	verify_digest(verdict, format(SESSION_SCREENSHOTS "/%s.png", name),
-	    json_string(json_get(entry, "result"), "png_sha256"), source);
+	verify_picture(verdict, name, entry, source);
 	if (verify_digest(verdict, sidecar, json_string(stored, "sidecar_sha256"), source))
 		verify_sidecar(verdict, sidecar, entry, record);
 	free(source);

@@ -181,6 +181,8 @@ void verify_session(const struct store *store)
 	json_set_integer(result, "generations", newest);
 	json_set_integer(result, "log_lines", verdict.lines);
 	json_set_integer(result, "screenshots", verdict.screenshots);
+	json_set_integer(result, "expired", verdict.expired);
+	json_set_integer(result, "overdue", verdict.overdue);
 	json_set(result, "problems", verdict.problems ? verdict.problems : json_array());
 	if (verdict.problem_count) {
 		die_add_details(json_compact(result));

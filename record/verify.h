@@ -9,6 +9,7 @@ struct verdict {
 	const struct store *store;
 	cJSON *problems; /* the first hundred */
 	int64_t problem_count, lines, screenshots;
+	int64_t expired, overdue;  /* pictures past their time: gone, and still there */
 	struct list accounted_for; /* every file that a record speaks of */
 };
 

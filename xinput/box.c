@@ -59,3 +59,18 @@ cJSON *box_json(struct box box)
 	json_set_integer(object, "height", box.height);
 	return object;
 }
+
+struct box box_from_json(const cJSON *object)
+{
+	int numbers[4];
+
+	for (int i = 0; i < 4; i++) {
+		int64_t number =
+		    json_integer(object, WORDS("x", "y", "width", "height")[i], INT64_MAX);
+
+		if (number < -COORDINATE_LIMIT || number > COORDINATE_LIMIT)
+			return (struct box){ 0 };
+		numbers[i] = (int)number;
+	}
+	return (struct box){ numbers[0], numbers[1], numbers[2], numbers[3] };
+}

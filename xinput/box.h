@@ -21,3 +21,5 @@ struct box box_shift(struct box box, int x, int y);
 /* X,Y,W,H, or a usage error that names what. */
 struct box require_box(const char *what, const char *text);
 cJSON *box_json(struct box box);
+/* Empty unless the object has all four numbers, within what X can express. */
+struct box box_from_json(const cJSON *object);

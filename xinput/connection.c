@@ -2,6 +2,7 @@
 
 #include <signal.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "lib/clock.h"
 #include "lib/die.h"
@@ -35,6 +36,24 @@ xcb_connection_t *connection_open(int64_t milliseconds)
 	if (xcb_connection_has_error(connection))
 		connection_refused();
 	return connection;
+}
+
+void connection_intern(
+    xcb_connection_t *connection, const char *const *names, size_t count, xcb_atom_t *atoms)
+{
+	xcb_intern_atom_cookie_t *cookies = allocate(count, sizeof(*cookies));
+
+	for (size_t i = 0; i < count; i++)
+		cookies[i] =
+		    xcb_intern_atom(connection, false, (uint16_t)strlen(names[i]), names[i]);
+	for (size_t i = 0; i < count; i++) {
+		xcb_intern_atom_reply_t *reply =
+		    xcb_intern_atom_reply(connection, cookies[i], NULL);
+
+		atoms[i] = reply ? reply->atom : XCB_NONE;
+		free(reply);
+	}
+	free(cookies);
 }
 
 void connection_refused(void)

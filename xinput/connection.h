@@ -14,6 +14,9 @@ int64_t connection_timeout(const struct arguments *arguments, int64_t fallback);
 void connection_prepare(int64_t milliseconds);
 /* Prepares, and connects to $DISPLAY, for tools that need no Xlib. */
 xcb_connection_t *connection_open(int64_t milliseconds);
+/* All in one round trip. */
+void connection_intern(
+    xcb_connection_t *connection, const char *const *names, size_t count, xcb_atom_t *atoms);
 
 _Noreturn void connection_refused(void);
 _Noreturn void connection_lost(void);

@@ -234,15 +234,20 @@ void verb_key(char **words)
 
 void verb_type(char **words)
 {
-	static const struct syntax syntax = { "xinput-send type [--delay-ms N] [--enter] [TARGET] "
-					      "TEXT | --file FILE\n" TARGET_USAGE,
-		SENDER_OPTIONS "delay-ms= enter file=", 0 };
+	static const struct syntax syntax = {
+		"xinput-send type [--delay-ms N] [--enter] [--secret] [TARGET] "
+		"TEXT | --file FILE\n" TARGET_USAGE,
+		SENDER_OPTIONS "delay-ms= enter file= secret", 0
+	};
 	struct arguments arguments = options_parse(&syntax, words);
-	const char *file = option_value(&arguments, "--file", NULL);
+	bool secret = option_given(&arguments, "--secret");
+	const char *file = option_value(&arguments, "--file", secret ? "-" : NULL);
 	bool enter = option_given(&arguments, "--enter");
 	struct buffer text = { 0 };
 	cJSON *parameters = json_object();
 
+	if (secret && arguments.operands.count)
+		die_usage("with --secret the text comes from --file or standard input");
 	options_expect(&arguments, file ? 0 : 1, file ? 0 : 1);
 	if (file) {
 		text = read_input(file, TEXT_FILE_LIMIT, "the file");
@@ -257,7 +262,9 @@ void verb_type(char **words)
 	if (enter)
 		presses_add_text(&typist.presses, "\n", 1);
 	typist.exact = true;
-	json_set_string(parameters, "text", text.data);
+	/* Not even a digest or a length, with which a short secret could be guessed. */
+	json_set_string(parameters, "text", secret ? NULL : text.data);
+	json_set_bool(parameters, "secret", secret);
 	json_set_bool(parameters, "enter", enter);
 	send_presses(&arguments, "type", parameters);
 }

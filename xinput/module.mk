@@ -1,7 +1,13 @@
-# Window lookup, which xshot and xwait link too.
+# Window lookup and the one way to pixels, which xinput-send, xshot and xwait all link.
 LOOKUP_SOURCES := $(addprefix xinput/,box.c scene.c target.c connection.c)
+CAMERA_SOURCES := $(LOOKUP_SOURCES) xinput/nodes.c $(addprefix xshot/,camera.c capture.c picture.c pixels.c)
 
-$(call program,xinput,$(BIN)/xinput-send,$(LOOKUP_SOURCES) $(addprefix xinput/,xinput-send.c \
-	display.c sender.c barrier.c presses.c keymap.c keyboard.c pointer.c manage.c), \
-	-lXtst -lX11-xcb -lX11 -lxcb -lxkbcommon -lcjson -lcap)
+$(call program,xinput,$(BIN)/xinput-send,$(CAMERA_SOURCES) $(addprefix xinput/,xinput-send.c \
+	display.c sender.c conditions.c barrier.c presses.c keymap.c keyboard.c pointer.c manage.c), \
+	-lXtst -lX11-xcb -lX11 -lxcb -lxkbcommon -lcjson -lcap $(SHA256_LIBS))
 $(call program,xinput,$(BIN)/xwindows,$(LOOKUP_SOURCES) xinput/xwindows.c,-lxcb -lcjson -lcap)
+$(call program,xinput,$(BIN)/xselection,$(addprefix xinput/,xselection.c selection-owner.c \
+	selection-fetch.c connection.c),-lxcb -lcjson -lcap)
+$(call program,xinput,$(BIN)/xa11y,$(addprefix xinput/,xa11y.c a11y-walk.c nodes.c box.c), \
+	-latspi -lglib-2.0 -lcjson -lcap)
+$(call objects,xinput/a11y-walk.c): private INCLUDES = $(call system_includes,atspi-2)

@@ -7,6 +7,7 @@
 #include "lib/die.h"
 #include "lib/number.h"
 #include "lib/text.h"
+#include "xinput/nodes.h"
 
 enum { LAST_BUTTON = 9, MOST_REPEATS = 1000 };
 
@@ -16,7 +17,7 @@ struct point {
 
 /* Every gesture is: go to a point, press and release some times, perhaps moving in between. */
 struct gesture {
-	bool placed, dragged, presses, releases;
+	bool placed, at_node, dragged, presses, releases;
 	struct point from, to;
 	int button, count, steps, duration;
 };
@@ -24,6 +25,7 @@ struct gesture {
 static const char usage[] =
     "xinput-send mouse [TARGET] move X Y | click X Y | down N | up N | drag X1 Y1 X2 Y2 | scroll X "
     "Y DIRECTION N\n"
+    "move, click: --role R --name N, in place of X Y\n"
     "click: --button N, --count N;  drag: --button N, --duration-ms N, --steps N\n" TARGET_USAGE;
 
 static struct point read_point(
@@ -68,8 +70,10 @@ static struct gesture read_gesture(const struct arguments *arguments, cJSON *par
 	bool move = text_equal(verb, "move"), click = text_equal(verb, "click");
 	bool down = text_equal(verb, "down"), up = text_equal(verb, "up");
 	bool drag = text_equal(verb, "drag"), scroll = text_equal(verb, "scroll");
-	size_t operands = down || up ? 2 : move || click ? 3 : 5;
+	bool at_node = option_given(arguments, "--role") || option_given(arguments, "--name");
+	size_t operands = at_node ? 1 : down || up ? 2 : move || click ? 3 : 5;
 	struct gesture gesture = { .placed = !down && !up,
+		.at_node = at_node,
 		.dragged = drag,
 		.presses = !move && !up,
 		.releases = !move && !down,
@@ -78,12 +82,19 @@ static struct gesture read_gesture(const struct arguments *arguments, cJSON *par
 	if (!move && !click && !down && !up && !drag && !scroll)
 		options_refuse_verb(
 		    verb, WORDS("move", "click", "down", "up", "drag", "scroll"), usage);
+	allow_only_with(arguments, "--role", move || click);
+	allow_only_with(arguments, "--name", move || click);
 	options_expect(arguments, operands, operands);
 	allow_only_with(arguments, "--button", click || drag);
 	allow_only_with(arguments, "--count", click);
 	allow_only_with(arguments, "--steps", drag);
 	allow_only_with(arguments, "--duration-ms", drag);
-	if (gesture.placed)
+	if (at_node) {
+		cJSON *query = json_set(parameters, "node", json_object());
+
+		json_set_string(query, "role", option_value(arguments, "--role", NULL));
+		json_set_string(query, "name", option_value(arguments, "--name", NULL));
+	} else if (gesture.placed)
 		gesture.from = read_point(words + 1, parameters, "x", "y");
 	if (!move && !scroll)
 		gesture.button = read_number(parameters, "button", "the button",
@@ -116,7 +127,7 @@ static void require_reachable(
 
 	if (!box_contains(target->area, spot.x, spot.y))
 		die(if_outside, "outside-window", "%s%d,%d is outside %s, which is %dx%d",
-		    if_outside == EXIT_USAGE ? "" : "the pointer at ", point.x, point.y,
+		    if_outside == EXIT_USAGE ? "" : "the point ", point.x, point.y,
 		    window_wording(target), target->area.width, target->area.height);
 	if (!box_contains(sender->scene.roots[target->screen].area, spot.x, spot.y))
 		die(EXIT_REFUSED, "off-screen",
@@ -179,10 +190,50 @@ static void drag(struct sender *sender, const struct gesture *gesture)
 	}
 }
 
+static bool names_a_window(const struct arguments *arguments)
+{
+	for (const char *const *option = WORDS("--window-kind", "--title", "--window"); *option;
+	     option++)
+		if (option_given(arguments, *option))
+			return true;
+	return false;
+}
+
+/* Aims at the window that holds the node, and returns the node's middle in it. */
+static struct point aim_at_node(struct sender *sender, const cJSON *query)
+{
+	cJSON *nodes = nodes_find(nodes_socket(sender->arguments), query), *kept = json_array();
+	const struct window *window, *cover = NULL, *chosen = NULL;
+
+	/* Afresh, since the answer took a while. */
+	scene_read(&sender->scene);
+	target_classify(&sender->selection, &sender->scene);
+	if (names_a_window(sender->arguments))
+		chosen = target_require(&sender->selection, &sender->scene);
+	json_each (node, nodes)
+		if (!chosen || node_window(node, &sender->scene) == chosen)
+			json_append(kept, json_copy(node));
+	cJSON *node = nodes_only(kept, query);
+	struct box extents = node_extents(node);
+	struct box middle = { extents.x + extents.width / 2, extents.y + extents.height / 2, 1, 1 };
+
+	if (!(window = node_window(node, &sender->scene)) || box_is_empty(extents))
+		die(EXIT_REFUSED, "no-window", "cannot tell which window holds %s",
+		    nodes_wording(node));
+	/* A menu's items belong to its window's tree, but lie in a window of their own. */
+	for (const struct window *owner = window;
+	     (cover = target_next_cover(&sender->scene, owner, middle, cover));)
+		if (target_owns_popup(&sender->scene, owner, cover))
+			window = cover;
+	sender_aim(sender, window);
+	json_set_bool(json_set(sender->result, "node", node), "self_reported", true);
+	return (struct point){ middle.x - window->area.x, middle.y - window->area.y };
+}
+
 void verb_mouse(char **words)
 {
 	static const struct syntax syntax = { usage,
-		SENDER_OPTIONS "last-button= button= count= steps= duration-ms=", 0 };
+		SENDER_OPTIONS "role= name= last-button= button= count= steps= duration-ms=", 0 };
 	struct arguments arguments = options_parse(&syntax, words);
 	cJSON *parameters = json_object();
 
@@ -194,15 +245,20 @@ void verb_mouse(char **words)
 	if (gesture.button > last)
 		die_usage("that needs button %d, but this program has only buttons 1 to %d",
 		    gesture.button, last);
-	struct sender *sender = sender_open(&arguments,
+	struct sender *sender = sender_connect(&arguments,
 	    format("mouse-%s", arguments.operands.items[0]), parameters, gesture.duration);
 
+	if (gesture.at_node)
+		gesture.from = aim_at_node(sender, json_get(parameters, "node"));
+	else
+		sender_aim(sender, target_require(&sender->selection, &sender->scene));
 	if (!gesture.placed && !locate(sender, &gesture.from) && gesture.presses)
 		die(EXIT_REFUSED, "outside-window",
 		    "the pointer is on another screen; move it first");
 	/* A button must be able to come up wherever the pointer has got to. */
 	if (gesture.placed || gesture.presses)
-		require_reachable(sender, gesture.from, gesture.placed ? EXIT_USAGE : EXIT_REFUSED);
+		require_reachable(sender, gesture.from,
+		    gesture.placed && !gesture.at_node ? EXIT_USAGE : EXIT_REFUSED);
 	if (gesture.dragged)
 		require_reachable(sender, gesture.to, EXIT_USAGE);
 	if (gesture.presses)

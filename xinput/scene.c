@@ -61,11 +61,8 @@ static void subscribe(const struct scene *scene, uint32_t window, uint32_t event
 static void read_screens(struct scene *scene)
 {
 	const xcb_setup_t *setup = xcb_get_setup(scene->connection);
-	xcb_intern_atom_cookie_t cookies[ATOM_COUNT];
 
-	for (int i = 0; i < ATOM_COUNT; i++)
-		cookies[i] = xcb_intern_atom(
-		    scene->connection, false, (uint16_t)strlen(atom_names[i]), atom_names[i]);
+	connection_intern(scene->connection, atom_names, ATOM_COUNT, scene->atoms);
 	scene->client_mask = ~setup->resource_id_mask;
 	scene->screen_count = setup->roots_len;
 	scene->roots = allocate(setup->roots_len, sizeof(*scene->roots));
@@ -81,13 +78,6 @@ static void read_screens(struct scene *scene)
 			.role = ROLE_ROOT,
 			.kind = "root" };
 		subscribe(scene, screen->root, XCB_EVENT_MASK_SUBSTRUCTURE_NOTIFY);
-	}
-	for (int i = 0; i < ATOM_COUNT; i++) {
-		xcb_intern_atom_reply_t *reply =
-		    xcb_intern_atom_reply(scene->connection, cookies[i], NULL);
-
-		scene->atoms[i] = reply ? reply->atom : XCB_NONE;
-		free(reply);
 	}
 }
 

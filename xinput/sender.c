@@ -46,36 +46,55 @@ static int lose_server(Display *display)
 	connection_lost();
 }
 
-struct sender *sender_open(const struct arguments *arguments, const char *action,
-    const cJSON *parameters, int64_t allowance)
+struct sender *sender_connect(
+    const struct arguments *arguments, const char *action, cJSON *parameters, int64_t allowance)
 {
 	struct sender *sender = &the_sender;
-	struct selection selection = target_selection(arguments, "main");
 	int64_t limit = connection_timeout(arguments, X_TIMEOUT_MS + allowance);
 	int unused;
 
+	sender->arguments = arguments;
+	sender->selection = target_selection(arguments, "main");
+	sender->result = json_object();
+	json_set_string(sender->result, "action", action);
+	json_set_string(sender->result, "delivery", "sent");
+	conditions_describe(arguments, parameters);
 	/* The watchdog cannot release anything, so it comes only after our own deadline. */
 	sender->deadline = clock_now() + limit;
 	attended_request(action, parameters, limit + RELEASE_MS);
 	sender->display = display_open(limit + RELEASE_MS);
 	sender->signals = -1;
-	sender->dry_run = option_given(arguments, "--dry-run");
 	XSetIOErrorHandler(lose_server);
 	/* Without the extension, libXtst does nothing and says nothing. */
 	if (!XTestQueryExtension(sender->display, &unused, &unused, &unused, &unused))
 		die(EXIT_REFUSED, "unsupported", "the X server has no XTEST extension");
 	sender->scene.connection = XGetXCBConnection(sender->display);
 	scene_read(&sender->scene);
-	sender->target = target_require(&selection, &sender->scene);
-	sender->result = window_json(sender->target);
-	json_set_string(sender->result, "action", action);
-	json_set_string(sender->result, "delivery", "sent");
+	return sender;
+}
+
+void sender_aim(struct sender *sender, const struct window *target)
+{
+	cJSON *result = window_json(target);
+
+	json_merge(result, sender->result, NULL);
+	sender->result = result;
+	sender->target = target;
+}
+
+struct sender *sender_open(
+    const struct arguments *arguments, const char *action, cJSON *parameters, int64_t allowance)
+{
+	struct sender *sender = sender_connect(arguments, action, parameters, allowance);
+
+	sender_aim(sender, target_require(&sender->selection, &sender->scene));
 	return sender;
 }
 
 void sender_commit(struct sender *sender)
 {
-	if (sender->dry_run) {
+	conditions_require(sender);
+	if (option_given(sender->arguments, "--dry-run")) {
 		json_set_string(sender->result, "delivery", "none");
 		sender_finish(sender);
 	}

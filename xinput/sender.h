@@ -4,17 +4,19 @@
 #include "xinput/display.h"
 #include "xinput/keymap.h"
 #include "xinput/target.h"
+#include "xshot/camera.h"
 
-#define SENDER_OPTIONS TARGET_OPTIONS "dry-run "
+#define SENDER_OPTIONS TARGET_OPTIONS CAMERA_OPTIONS "dry-run anchor= require-node= "
 
 struct sender {
+	const struct arguments *arguments;
+	struct selection selection;
 	Display *display;
 	struct scene scene;
 	const struct window *target;
 	cJSON *result;
 	int signals;
 	int64_t deadline;
-	bool dry_run;
 	/* What we hold, and release if we fail. */
 	bool keys[KEYCODES], buttons[256];
 	/* Also run then, if set. */
@@ -23,10 +25,14 @@ struct sender {
 	bool dispatched;
 };
 
-/* States the request, connects and finds the target. allowance extends the time limit. */
-struct sender *sender_open(const struct arguments *arguments, const char *action,
-    const cJSON *parameters, int64_t allowance);
-/* Returns once the intent is recorded. Nothing may be sent before. */
+/* States the request, connects and reads the scene. allowance extends the time limit. */
+struct sender *sender_connect(
+    const struct arguments *arguments, const char *action, cJSON *parameters, int64_t allowance);
+void sender_aim(struct sender *sender, const struct window *target);
+/* Both of those, with the window that the arguments select. */
+struct sender *sender_open(
+    const struct arguments *arguments, const char *action, cJSON *parameters, int64_t allowance);
+/* Returns once the conditions hold and the intent is recorded. Nothing may be sent before. */
 void sender_commit(struct sender *sender);
 /* Gives the target the focus unless it has it, and reads that back. */
 void sender_focus(struct sender *sender);
@@ -53,6 +59,10 @@ _Noreturn void sender_finish(struct sender *sender);
 bool barrier_is_possible(const struct window *target);
 /* True once it has read everything sent so far; false if it cannot say, is gone, or is slow. */
 bool barrier_pass(struct sender *sender, int64_t milliseconds);
+
+/* conditions.c: --require-node and --anchor. The second dies unless they hold. */
+void conditions_describe(const struct arguments *arguments, cJSON *parameters);
+void conditions_require(const struct sender *sender);
 
 /* The verbs. Each takes the words after its name. */
 _Noreturn void verb_key(char **words);

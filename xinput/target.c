@@ -69,6 +69,19 @@ struct selection target_selection(const struct arguments *arguments, const char 
 	return selection;
 }
 
+struct selection target_selection_at(const struct selection *base, const cJSON *place)
+{
+	struct selection selection = { .kind = json_string(place, "window_kind"),
+		.title = json_string(place, "title"),
+		.screen = -1,
+		.rules = base->rules,
+		.rule_count = base->rule_count };
+
+	if (selection.title)
+		compile(&selection.title_pattern, "the title", selection.title, 0);
+	return selection;
+}
+
 static bool title_matches(const regex_t *pattern, const struct window *window)
 {
 	return regexec(pattern, window->title ? window->title : "", 0, NULL, 0) == 0;

@@ -30,6 +30,8 @@ struct selection {
 
 /* With no kind, title or id among the arguments, the kind is default_kind, which may be NULL. */
 struct selection target_selection(const struct arguments *arguments, const char *default_kind);
+/* With the same kinds defined, the windows that a place names by window_kind and title. */
+struct selection target_selection_at(const struct selection *base, const cJSON *place);
 /* Sets each window's kind: that of the first rule that its title matches, else its role's. */
 void target_classify(const struct selection *selection, struct scene *scene);
 bool target_matches(const struct selection *selection, const struct window *window);

@@ -5,7 +5,7 @@ else
 PNG_WRITER := xshot/png-write-libpng.c
 endif
 
-CAPTURE_SOURCES = $(LOOKUP_SOURCES) $(addprefix xshot/,capture.c picture.c pixels.c png-read.c)
+CAPTURE_SOURCES = $(CAMERA_SOURCES) xshot/png-read.c
 
 $(call program,xshot,$(BIN)/xshot,$(CAPTURE_SOURCES) xshot/xshot.c xshot/palette.c $(PNG_WRITER), \
 	-lxcb -lpng $(PNG_WRITER_LIBS) $(SHA256_LIBS) -lcjson -lcap)

@@ -33,6 +33,22 @@ struct digest picture_digest(const struct picture *picture)
 	return digest_bytes(picture->rgb, picture_stride(picture) * (size_t)picture->height);
 }
 
+struct picture picture_crop(const struct picture *picture, struct box box)
+{
+	struct picture part = picture_make(box.width, box.height);
+
+	for (int y = 0; y < box.height; y++)
+		memcpy(picture_row(&part, y), picture_row(picture, box.y + y) + 3 * box.x,
+		    picture_stride(&part));
+	return part;
+}
+
+void picture_blank(const struct picture *picture, struct box box)
+{
+	for (int y = 0; y < box.height; y++)
+		memset(picture_row(picture, box.y + y) + 3 * box.x, 0, 3 * (size_t)box.width);
+}
+
 struct box picture_difference(const struct picture *before, const struct picture *after)
 {
 	size_t stride = picture_stride(after), left = stride, right = 0;

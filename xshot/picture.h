@@ -18,6 +18,9 @@ struct picture picture_make(int64_t width, int64_t height);
 size_t picture_stride(const struct picture *picture);
 uint8_t *picture_row(const struct picture *picture, int y);
 struct digest picture_digest(const struct picture *picture);
+/* box must lie inside the picture. */
+struct picture picture_crop(const struct picture *picture, struct box box);
+void picture_blank(const struct picture *picture, struct box box);
 /* The smallest box around all that differs: empty if nothing, all of after if the size did. */
 struct box picture_difference(const struct picture *before, const struct picture *after);
 

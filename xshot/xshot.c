@@ -15,12 +15,13 @@
 #include "lib/privilege.h"
 #include "lib/text.h"
 #include "xinput/connection.h"
-#include "xshot/capture.h"
+#include "xshot/camera.h"
 
 enum { COVERS_LISTED = 50 };
 
-static const char usage[] = "xshot capture [--region X,Y,W,H] [TARGET] FILE | - | --output-fd N\n"
-			    "       xshot digest FILE\n" TARGET_USAGE;
+static const char usage[] =
+    "xshot capture [--region X,Y,W,H] [--redact X,Y,W,H]... [TARGET] FILE | - | --output-fd N\n"
+    "       xshot digest FILE\n" TARGET_USAGE;
 
 /* A file is written under a temporary name, so that a failure spares what was there. */
 struct output {
@@ -87,12 +88,15 @@ static void describe_view(
 
 static int capture(char **words)
 {
-	static const struct syntax syntax = { usage, TARGET_OPTIONS "region= output-fd=", 0 };
+	static const struct syntax syntax = { usage,
+		TARGET_OPTIONS CAMERA_OPTIONS "region= output-fd=", 0 };
 	struct arguments arguments = options_parse(&syntax, words);
 	struct selection selection = target_selection(&arguments, "main");
 	const char *given = option_value(&arguments, "--region", NULL);
 	struct box region = given ? require_box("--region", given) : (struct box){ 0 };
 	int64_t limit = connection_timeout(&arguments, X_TIMEOUT_MS);
+	struct scene scene = { 0 };
+	struct camera camera = camera_make(&arguments, &scene, &selection);
 	cJSON *parameters = json_object();
 
 	/* First, so that a place where we cannot write is refused before the capture. */
@@ -102,19 +106,14 @@ static int capture(char **words)
 	if (output.descriptor < 0)
 		die_system("cannot write %s", arguments.operands.items[0]);
 	json_set(parameters, "region", given ? box_json(region) : json_text(NULL));
+	json_set(parameters, "redact", json_copy(camera.redact));
 	attended_request("screenshot", parameters, limit);
-	struct scene scene = { .connection = connection_open(limit) };
-
-	capture_freeze(&scene);
-	scene_read(&scene);
-	const struct window *target = target_require(&selection, &scene);
-	struct view view = capture_view(&scene, target, region);
-	struct sha256 *hash = sha256_begin();
-	struct picture picture = capture_pixels(&scene, target, view, hash);
+	scene.connection = connection_open(limit);
+	struct shot shot = camera_shoot(&camera, target_require, region, true);
 
 	watchdog_stop();
-	struct buffer png = png_encode(&picture);
-	cJSON *result = window_json(target);
+	struct buffer png = png_encode(&shot.picture);
+	cJSON *result = window_json(shot.target);
 
 	if (!write_all(output.descriptor, png.data, png.length) ||
 	    (output.path && (close(output.descriptor) < 0 || rename(temporary, output.path) < 0)))
@@ -122,8 +121,9 @@ static int capture(char **words)
 	temporary = NULL;
 	if (output.path)
 		json_set_string(result, "path", output.path);
-	describe(result, &picture, digest_finish(hash), &png);
-	describe_view(result, &scene, target, view);
+	describe(result, &shot.picture, shot.digest, &png);
+	describe_view(result, &scene, shot.target, shot.view);
+	json_set(result, "redactions", shot.redactions);
 	json_write(output.descriptor == STDOUT_FILENO ? STDERR_FILENO : STDOUT_FILENO, result);
 	return EXIT_DONE;
 }

@@ -13,7 +13,7 @@
 #include "lib/text.h"
 #include "xinput/connection.h"
 #include "xinput/display.h"
-#include "xshot/capture.h"
+#include "xshot/camera.h"
 
 enum { WAIT_MS = 30000, SERVER_GRACE_MS = 1000 };
 
@@ -22,7 +22,7 @@ enum condition { WINDOW, ANY_WINDOW, GONE, SECONDS, STABLE, CHANGED };
 static const struct syntax syntax = {
 	"xwait [--any | --gone | --seconds S | --stable-for S | --changed-from PNG] [--region "
 	"X,Y,W,H] [TARGET]\n" TARGET_USAGE,
-	TARGET_OPTIONS "any gone seconds= stable-for= changed-from= region=", 0
+	TARGET_OPTIONS CAMERA_OPTIONS "any gone seconds= stable-for= changed-from= region=", 0
 };
 
 struct waiter {
@@ -34,6 +34,7 @@ struct waiter {
 
 	Display *display;
 	struct scene scene;
+	struct camera camera;
 	const struct window *target; /* at the last look, or NULL */
 	struct picture frame;	     /* the reference, or the last that was seen */
 	struct box change;	     /* how the last look differed from the frame before */
@@ -108,21 +109,18 @@ static const struct window *find_any(struct waiter *waiter)
 /* Programs repaint without changing anything, so damage is only a reason to compare. */
 static void look_at_pixels(struct waiter *waiter)
 {
-	capture_freeze(&waiter->scene);
-	scene_read(&waiter->scene);
-	waiter->target = target_find(&waiter->selection, &waiter->scene);
-	waiter->change = (struct box){ 0 };
-	if (!waiter->target) {
-		capture_thaw(&waiter->scene);
-		return;
-	}
-	XDamageSubtract(waiter->display, waiter->damage[waiter->target->screen], None, None);
-	struct picture seen = capture_pixels(&waiter->scene, waiter->target,
-	    capture_view(&waiter->scene, waiter->target, waiter->region), NULL);
+	for (int i = 0; i < ScreenCount(waiter->display); i++)
+		XDamageSubtract(waiter->display, waiter->damage[i], None, None);
+	struct shot shot = camera_shoot(&waiter->camera, target_find, waiter->region, false);
 
-	waiter->change = picture_difference(&waiter->frame, &seen);
+	cJSON_Delete(shot.redactions);
+	waiter->target = shot.target;
+	waiter->change = (struct box){ 0 };
+	if (!shot.target)
+		return;
+	waiter->change = picture_difference(&waiter->frame, &shot.picture);
 	free(waiter->frame.rgb);
-	waiter->frame = seen;
+	waiter->frame = shot.picture;
 }
 
 static void look(struct waiter *waiter)
@@ -176,10 +174,13 @@ static bool wait_until(struct waiter *waiter, int64_t deadline)
 			rest_ends = NO_DEADLINE;
 		else if (waiter->condition == STABLE && (changed || rest_ends == NO_DEADLINE))
 			rest_ends = clock_now() + waiter->duration;
-		if (waiter->condition == STABLE	     ? now >= rest_ends :
-			waiter->condition == CHANGED ? changed :
-			waiter->condition == GONE    ? !waiter->target :
-						       waiter->target != NULL)
+		const bool met[] = { [WINDOW] = waiter->target,
+			[ANY_WINDOW] = waiter->target,
+			[GONE] = !waiter->target,
+			[STABLE] = now >= rest_ends,
+			[CHANGED] = changed };
+
+		if (met[waiter->condition])
 			return true;
 		if (last)
 			return false;
@@ -213,6 +214,7 @@ int main(int argc, char **argv)
 	read_condition(&waiter, &arguments);
 	waiter.selection =
 	    target_selection(&arguments, waiter.condition == ANY_WINDOW ? NULL : "main");
+	waiter.camera = camera_make(&arguments, &waiter.scene, &waiter.selection);
 	if (waiter.duration > waiter.timeout)
 		die_usage("--timeout is shorter than the time to wait");
 	int64_t started = clock_now();

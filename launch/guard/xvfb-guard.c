@@ -9,10 +9,9 @@
 #include "lib/options.h"
 #include "lib/privilege.h"
 
-static const struct syntax syntax = {
-	"xvfb-guard [--absent EXTENSION]... [--modifier NAME=KEYCODE,...]... [--timeout S]",
-	"absent= modifier= timeout=", 0
-};
+static const struct syntax syntax = { "xvfb-guard [--absent EXTENSION]... [--modifier "
+				      "NAME=KEYCODE,...]... [--dpi N] [--timeout S]",
+	"absent= modifier= dpi= timeout=", 0 };
 
 void *guard_reply(void *reply)
 {
@@ -92,6 +91,20 @@ static void park_pointer(cJSON *facts, xcb_connection_t *connection)
 	json_set_integer(pointer, "y", found->root_y);
 }
 
+/* GTK and Qt take no notice of a screen's millimetres. Any resources would hide ~/.Xdefaults. */
+static void announce_dpi(xcb_connection_t *connection, int dpi)
+{
+	const char *resources = format("Xft.dpi:\t%d\n", dpi);
+
+	if (dpi != 96 &&
+	    xcb_request_check(connection,
+		xcb_change_property_checked(connection, XCB_PROP_MODE_REPLACE,
+		    xcb_setup_roots_iterator(xcb_get_setup(connection)).data->root,
+		    XCB_ATOM_RESOURCE_MANAGER, XCB_ATOM_STRING, 8, (uint32_t)strlen(resources),
+		    resources)))
+		guard_fail("the X server did not take Xft.dpi");
+}
+
 static void describe_server(cJSON *facts, const xcb_setup_t *setup)
 {
 	json_set_string(
@@ -108,6 +121,9 @@ static void describe_server(cJSON *facts, const xcb_setup_t *setup)
 		json_set_integer(screen, "depth", each.data->root_depth);
 		json_set_integer(screen, "width_mm", each.data->width_in_millimeters);
 		json_set_integer(screen, "height_mm", each.data->height_in_millimeters);
+		json_set(screen, "scale",
+		    cJSON_CreateNumber(
+			screen_scale(each.data->width_in_pixels, each.data->width_in_millimeters)));
 	}
 }
 
@@ -137,6 +153,8 @@ int main(int argc, char **argv)
 	describe_server(facts, xcb_get_setup(connection));
 	check_extensions(facts, connection, option_values(&arguments, "--absent"));
 	guard_set_modifiers(facts, connection, &wish);
+	announce_dpi(
+	    connection, require_int("--dpi", option_value(&arguments, "--dpi", "96"), 1, 9999));
 	stop_repeat(facts, connection);
 	park_pointer(facts, connection);
 	json_print(facts);

@@ -18,6 +18,9 @@ static const char *exec_hint(int error)
 /* One mishap brings others after it, so the order is that of cause before effect. */
 static cJSON *find_failure(const struct ending *ending)
 {
+	if (ending->a11y_died && !ending->stop_requested && !ending->guest_ended &&
+	    !ending->failure)
+		return json_error("service-failed", "the accessibility bus or its registry died");
 	if (ending->x_server_died)
 		return json_error("x-server-died",
 		    ending->guest_started ? "the X server died" : "the X server did not start");
@@ -52,6 +55,21 @@ static cJSON *describe_exit(const struct ending *ending)
 	json_set(exit, "signal", json_text(NULL));
 	json_set_integer(exit, ending->killed ? "signal" : "code", ending->status);
 	return exit;
+}
+
+static cJSON *sighting(enum sighting seen)
+{
+	return seen == SEEN_NOTHING ? json_text(NULL) : cJSON_CreateBool(seen == SEEN_YES);
+}
+
+static cJSON *describe_cleanup(const struct ending *ending)
+{
+	cJSON *cleanup = json_object();
+
+	json_set_bool(cleanup, "processes_gone", ending->processes_gone);
+	json_set(cleanup, "socket_gone", sighting(ending->socket_gone));
+	json_set(cleanup, "scratch_gone", sighting(ending->scratch_gone));
+	return cleanup;
 }
 
 static void add_dialogue_facts(cJSON *facts, const struct ending *ending, bool failed)
@@ -95,8 +113,7 @@ cJSON *ending_facts(const struct ending *ending)
 	    ending->forced ||
 		(ending->guest_started && (!ending->guest_ended || ending->x_server_died)));
 	json_set(facts, "failure", failed ? failed : json_text(NULL));
-	json_set_bool(
-	    json_set(facts, "cleanup", json_object()), "processes_gone", ending->processes_gone);
+	json_set(facts, "cleanup", describe_cleanup(ending));
 	if (ending->dialogue)
 		add_dialogue_facts(facts, ending, failed != NULL);
 	return facts;
@@ -107,7 +124,10 @@ const char *const *ending_logs(const struct ending *ending)
 	static const char *const of_server[] = { "xvfb", "supervisor", NULL };
 	static const char *const of_guest[] = { "guest", NULL };
 	static const char *const of_tree[] = { "guest", "supervisor", NULL };
+	static const char *const of_a11y[] = { "bus", "a11y", NULL };
 
+	if (ending->a11y_died && !ending->guest_ended)
+		return of_a11y;
 	if (ending->x_server_died)
 		return of_server;
 	return ending->guest_started || ending->failure ? of_guest : of_tree;

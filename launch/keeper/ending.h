@@ -5,12 +5,15 @@
 
 #include "lib/json.h"
 
+enum sighting { SEEN_NOTHING, SEEN_NO, SEEN_YES };
+
 /* Starts zeroed. */
 struct ending {
 	const char *program;
 	bool was_ready; /* every gate had passed */
 	bool stop_requested, timed_out;
-	bool guest_started, guest_ended, x_server_died, tree_ended, processes_gone;
+	bool guest_started, guest_ended, x_server_died, a11y_died, tree_ended, processes_gone;
+	enum sighting socket_gone, scratch_gone;
 	int exec_error; /* an errno, if the program could not be run */
 	bool killed;	/* by a signal, whose number is then in status */
 	int status;

@@ -16,9 +16,9 @@ struct keeper {
 	int folder, tree_lock, signals, notify, log;
 	int64_t generation;
 
-	struct child holder; /* session-ns; pid 0 until it runs */
-	int first_process;   /* a pidfd of s6-svscan, or -1 */
-	int scratch;	     /* the session's /tmp/xwitness, or -1 */
+	struct child holder;  /* session-ns; pid 0 until it runs */
+	int first_process;    /* a pidfd of s6-svscan, or -1 */
+	int scratch, sockets; /* the session's /tmp/xwitness and /tmp/.X11-unix, or -1 */
 	/* Our lines into the tree, or -1. */
 	int control, guest_input, logger, time_service, network_report;
 
@@ -78,6 +78,9 @@ void scratch_fill(const struct keeper *keeper);
 bool tree_start(struct keeper *keeper, int64_t deadline);
 /* Returns when nothing is left. */
 void tree_stop(struct keeper *keeper);
+
+/* cleanup.c: after tree_stop(), sees whether the socket and the scratch files are gone. */
+void cleanup_observe(struct keeper *keeper);
 
 /* gates.c: lets the guest run, and returns its window once every gate has passed; else NULL. */
 cJSON *gates_pass(struct keeper *keeper, int64_t deadline);

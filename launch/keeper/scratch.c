@@ -95,6 +95,7 @@ void scratch_fill(const struct keeper *keeper)
 	put_folder(scratch, "scan");
 	each_program (program, keeper->configuration)
 		(program_script(program) ? put_script : put_program)(scratch, program);
-	require(mkfifoat(scratch, "x-ready", 0600) == 0, "x-ready");
+	for (const char *const *fifo = WORDS("x-ready", "bus-ready", "a11y-ready"); *fifo; fifo++)
+		require(mkfifoat(scratch, *fifo, 0600) == 0, *fifo);
 	put_text(scratch, "prepared.json", json_compact(keeper->prepared));
 }

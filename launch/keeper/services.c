@@ -52,6 +52,7 @@ static struct list guard_options(const cJSON *configuration)
 {
 	struct list words = { 0 };
 
+	LIST_ADD(&words, "--dpi", format("%" PRId64, json_integer(configuration, "dpi", 0)));
 	json_each (name, json_get(configuration, "absent_extensions"))
 		LIST_ADD(&words, "--absent", name->valuestring);
 	json_each (row, json_get(configuration, "modifier_map")) {
@@ -123,6 +124,8 @@ static struct list sandbox_options(const cJSON *configuration)
 		list_add(&words, "--net-admin");
 	if (json_get(network, "tap"))
 		list_add(&words, "--tun");
+	if (json_true(configuration, "a11y"))
+		LIST_ADD(&words, "--ro", SCRATCH_BUS "/socket", GUEST_BUS);
 	for (size_t i = 0; i < paths.count; i++)
 		LIST_ADD(&words, "--ro", mount_source(i), paths.items[i]);
 	return words;
@@ -169,10 +172,13 @@ static struct list time_options(const cJSON *configuration)
 
 struct list service_environment(const cJSON *configuration)
 {
-	struct list environment = { 0 };
+	struct list environment = { 0 }, await_a11y = { 0 };
 
+	if (json_true(configuration, "a11y"))
+		LIST_ADD(&await_a11y, "redirfd", "-r", "0", SCRATCH "/a11y-ready");
 	LIST_ADD(&environment, JOINED_ENVIRONMENT,
 	    list_variable("AS_USER", user_options(configuration)),
+	    list_variable("AWAIT_A11Y", await_a11y),
 	    list_variable("DROP_ROOT", drop_root(configuration)),
 	    list_variable("SCREENS", screen_options(configuration)),
 	    list_variable("GUARD_OPTIONS", guard_options(configuration)),

@@ -112,6 +112,7 @@ static cJSON *conclude(struct keeper *keeper)
 	if (!ending->was_ready)
 		keeper_limit_guest(keeper, FAILED_START_GRACE_MS);
 	tree_stop(keeper);
+	cleanup_observe(keeper);
 	/* A gate inside the tree leaves its refusal in the record. */
 	cJSON *noted =
 	    ending->was_ready ? NULL : json_get(session_folder_record(keeper->folder), "failure");
@@ -153,6 +154,7 @@ int main(int argc, char **argv)
 	const char *notify = option_value(&arguments, "--notify-fd", NULL);
 	struct keeper keeper = { .first_process = -1,
 		.scratch = -1,
+		.sockets = -1,
 		.control = -1,
 		.logger = -1,
 		.time_service = -1,

@@ -40,6 +40,8 @@ static struct list holder_command(const struct keeper *keeper)
 			    json_string(file, "launch_path"));
 	if (json_get(json_get(keeper->configuration, "network"), "tap"))
 		list_add(&words, "--tun");
+	if (json_true(keeper->configuration, "a11y"))
+		LIST_ADD(&words, "--sockets", SCRATCH_BUS);
 	LIST_ADD(&words, "s6-svscan", SCRATCH "/scan");
 	return words;
 }
@@ -95,6 +97,8 @@ bool tree_start(struct keeper *keeper, int64_t deadline)
 	keeper->first_process = pidfd_open((pid_t)strtol(pid, NULL, 10), 0);
 	keeper->scratch =
 	    open_folder(AT_FDCWD, format("/proc/%d/root" SCRATCH, keeper->holder.pid));
+	keeper->sockets =
+	    open_folder(AT_FDCWD, format("/proc/%d/root/tmp/.X11-unix", keeper->holder.pid));
 	if (keeper->first_process < 0 || keeper->scratch < 0)
 		return false;
 	scratch_fill(keeper);
@@ -131,4 +135,6 @@ void tree_stop(struct keeper *keeper)
 	ending->progressed_after_answer = keeper->seen[WATCH_PROGRESS_AFTER_ANSWER];
 	ending->x_server_died =
 	    keeper->scratch >= 0 && faccessat(keeper->scratch, "x-died", F_OK, 0) == 0;
+	ending->a11y_died =
+	    keeper->scratch >= 0 && faccessat(keeper->scratch, "a11y-died", F_OK, 0) == 0;
 }

@@ -16,9 +16,10 @@
 
 static const struct syntax syntax = {
 	"sandbox [OPTION...] PROGRAM [ARG...]\n"
-	"  --user UID:GID  --ro FROM TO  --rw FROM TO  --share PATH  --keep-fd N\n"
+	"  --user UID:GID  --ro FROM TO  --rw FROM TO  --share PATH  --keep-fd N  --env "
+	"NAME=VALUE\n"
 	"  --hostname NAME  --chdir DIR  --as-pid-1  --in-network  --net-admin  --tun",
-	"user= ro== rw== share= hostname= chdir= keep-fd= as-pid-1 in-network net-admin tun", 1
+	"env= user= ro== rw== share= hostname= chdir= keep-fd= as-pid-1 in-network net-admin tun", 1
 };
 
 static void add_isolation(struct list *words, const struct arguments *arguments)
@@ -52,7 +53,14 @@ static void add_base(struct list *words)
 	    words, "--proc", "/proc", "--remount-ro", "/proc", "--dev", "/dev", "--tmpfs", "/tmp");
 }
 
-static void add_mounts(struct list *words, const struct arguments *arguments)
+static void add_variable(struct list *words, const char *pair)
+{
+	const char *value, *name = option_split("--env", pair, &value);
+
+	LIST_ADD(words, "--setenv", name, value);
+}
+
+static void add_callers_part(struct list *words, const struct arguments *arguments)
 {
 	for (size_t i = 0; i < arguments->use_count; i++) {
 		const struct option_use *use = &arguments->uses[i];
@@ -61,6 +69,8 @@ static void add_mounts(struct list *words, const struct arguments *arguments)
 			LIST_ADD(words, "--ro-bind", use->value, use->second);
 		else if (text_equal(use->name, "--rw"))
 			LIST_ADD(words, "--bind", use->value, use->second);
+		else if (text_equal(use->name, "--env"))
+			add_variable(words, use->value);
 		else if (text_equal(use->name, "--share"))
 			LIST_ADD(words, "--ro-bind-try", use->value, use->value);
 	}
@@ -130,7 +140,7 @@ int main(int argc, char **argv)
 	keep_only(&arguments, filter);
 	add_isolation(&words, &arguments);
 	add_base(&words);
-	add_mounts(&words, &arguments);
+	add_callers_part(&words, &arguments);
 	if (option_given(&arguments, "--as-pid-1"))
 		list_add(&words, "--as-pid-1");
 	LIST_ADD(&words, "--hostname", option_value(&arguments, "--hostname", "xwitness"),

@@ -7,6 +7,7 @@
 
 #include "launch/log-parts.h"
 #include "launch/trees.h"
+#include "launch/xwitness/action.h"
 #include "launch/xwitness/profile.h"
 #include "lib/die.h"
 #include "lib/number.h"
@@ -69,7 +70,7 @@ static void set_environment(cJSON *configuration, const struct arguments *argume
 		{ "SHELL", "/bin/sh" },
 		{ "PATH", "/usr/local/bin:/usr/bin:/bin" },
 		{ "LANG", "C.UTF-8" },
-		/* There is no bus, and toolkits would wait for one or try to start one. */
+		/* With no bus, toolkits would wait for one or try to start one. */
 		{ "NO_AT_BRIDGE", "1" },
 		{ "DBUS_SESSION_BUS_ADDRESS", "disabled:" },
 		{ "GSETTINGS_BACKEND", "memory" },
@@ -79,6 +80,14 @@ static void set_environment(cJSON *configuration, const struct arguments *argume
 
 	for (size_t i = 0; i < LENGTH(usual); i++)
 		json_set_string(environment, usual[i][0], usual[i][1]);
+	if (json_true(configuration, "a11y")) {
+		cJSON_DeleteItemFromObjectCaseSensitive(environment, "NO_AT_BRIDGE");
+		json_set_string(environment, "DBUS_SESSION_BUS_ADDRESS", GUEST_BUS_ADDRESS);
+		json_set_string(environment, "AT_SPI_BUS_ADDRESS", GUEST_BUS_ADDRESS);
+		/* Chromium and Qt otherwise wait to hear of a screen reader. */
+		json_set_string(environment, "ACCESSIBILITY_ENABLED", "1");
+		json_set_string(environment, "QT_LINUX_ACCESSIBILITY_ALWAYS_ON", "1");
+	}
 	json_merge(environment, json_get(configuration, "environment"), NULL);
 	for (size_t i = 0; i < given.count; i++) {
 		const char *value, *name = option_split("--env", given.items[i], &value);
@@ -95,8 +104,12 @@ static void set_etc(cJSON *configuration)
 	const char *id = json_get(configuration, "network") ? "0" : GUEST_ID;
 	cJSON *etc = json_object();
 
-	json_set_string(
-	    etc, "passwd", format("%s:x:%s:%s::" GUEST_HOME ":/bin/sh\n", user, id, id));
+	/* The bus reads this too, as the usual uid. */
+	json_set_string(etc, "passwd",
+	    format("%s:x:%s:%s::" GUEST_HOME ":/bin/sh\n%s", user, id, id,
+		json_true(configuration, "a11y") && json_get(configuration, "network") ?
+		    "bus:x:" GUEST_ID ":" GUEST_ID "::/:\n" :
+		    ""));
 	json_set_string(etc, "group", format("%s:x:%s:\n", user, id));
 	json_set_string(etc, "hosts",
 	    format("127.0.0.1 localhost\n127.0.1.1 %s\n", json_string(configuration, "hostname")));
@@ -138,6 +151,24 @@ static void set_user(cJSON *configuration, const char *given)
 		die_usage("--user must not be root, nor in root's group");
 	json_set_string(
 	    configuration, "user", geteuid() == 0 ? format("%d:%d", ids[0], ids[1]) : NULL);
+}
+
+static void default_to_main(cJSON *place)
+{
+	if (json_get(place, "x") && !json_get(place, "title") && !json_get(place, "window_kind"))
+		json_set_string(place, "window_kind", "main");
+}
+
+/* The anchor is measured now, so that the session does not depend on its file. */
+static void set_places(cJSON *configuration, const char *base)
+{
+	cJSON *anchor = json_get(configuration, "anchor");
+
+	json_each (place, json_get(configuration, "sensitive"))
+		default_to_main(place);
+	if (anchor)
+		default_to_main(
+		    anchor_measure(anchor, path_from(base, json_string(anchor, "image"))));
 }
 
 /* Returns the folder that the profile's relative paths start from. */
@@ -182,6 +213,11 @@ cJSON *configure(const struct arguments *arguments, struct list *missing)
 	if (!json_get(configuration, "program"))
 		die_usage("name a program, as in: xwitness start -- xterm");
 	json_set_bool(configuration, "fresh", option_given(arguments, "--fresh"));
+	if (option_given(arguments, "--a11y"))
+		json_set_bool(configuration, "a11y", true);
+	if (json_get(configuration, "retention"))
+		set_timeout(configuration, "retention", 0, NULL);
+	set_places(configuration, base);
 	set_screens(configuration, arguments);
 	set_environment(configuration, arguments);
 	set_timeout(

@@ -13,6 +13,7 @@ const char *profile_name(const struct arguments *arguments);
 cJSON *configure(const struct arguments *arguments, struct list *missing);
 
 /* host-paths.c: the part that looks at the host's files. base is the profile's folder. */
+const char *path_from(const char *base, const char *path);
 void configure_inputs(cJSON *configuration, const struct arguments *arguments, const char *base,
     struct list *missing);
 void configure_files(cJSON *configuration, const struct arguments *arguments, const char *base);

@@ -13,7 +13,7 @@
 #include "lib/path.h"
 #include "lib/text.h"
 
-static const char *anchor(const char *base, const char *path)
+const char *path_from(const char *base, const char *path)
 {
 	if (text_starts_with(path, "~/") && getenv("HOME"))
 		return format("%s%s", getenv("HOME"), path + 1);
@@ -51,7 +51,7 @@ static struct list gather(
 	struct list paths = json_strings(listed);
 
 	for (size_t i = 0; i < paths.count; i++)
-		paths.items[i] = anchor(base, paths.items[i]);
+		paths.items[i] = path_from(base, paths.items[i]);
 	list_extend(&paths, option_values(arguments, option).items);
 	return paths;
 }
@@ -128,7 +128,7 @@ static const char *locate_input(const cJSON *input, const cJSON *inputs, const c
 	if (from_environment && *from_environment)
 		return from_environment;
 	return json_string(input, "path") ?
-	    anchor(neighbour ? path_parent(neighbour) : base, json_string(input, "path")) :
+	    path_from(neighbour ? path_parent(neighbour) : base, json_string(input, "path")) :
 	    NULL;
 }
 
@@ -211,7 +211,7 @@ static struct list preload_paths(const cJSON *configuration, const char *base)
 			die_usage(
 			    "a module's name cannot hold a colon or a space: %s", paths.items[i]);
 		paths.items[i] = strchr(paths.items[i], '/') ?
-		    anchor(base, paths.items[i]) :
+		    path_from(base, paths.items[i]) :
 		    path_installed(format("lib/xwitness/%s", paths.items[i]));
 	}
 	return paths;
@@ -247,7 +247,7 @@ void configure_program(cJSON *configuration, const char *base)
 		return;
 	}
 	if (strchr(given, '/'))
-		path = anchor(base, given);
+		path = path_from(base, given);
 	else if (!(path = path_search(given, path_of_caller())))
 		die(EXIT_USAGE, "no-program", "the program \"%s\" is not on PATH; %s", given,
 		    strchr(given, ' ') ? "give its arguments as separate words" :

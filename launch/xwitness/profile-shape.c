@@ -214,6 +214,37 @@ static const struct field shutdown_fields[] = {
 	{ 0 },
 };
 
+#define WINDOW_FIELDS                                                                              \
+	{ "window_kind", TEXT(check_word), false },                                                \
+	{                                                                                          \
+		"title", TEXT(check_pattern), false                                                \
+	}
+#define NODE_FIELDS                                                                                \
+	{ "role", TEXT(check_token), false },                                                      \
+	{                                                                                          \
+		"name", TEXT(check_token), false                                                   \
+	}
+
+static const struct field node_fields[] = { NODE_FIELDS, { 0 } };
+
+static const struct field anchor_fields[] = {
+	{ "image", TEXT(check_path), true },
+	{ "x", WHOLE(0, 32767), true },
+	{ "y", WHOLE(0, 32767), true },
+	WINDOW_FIELDS,
+	{ 0 },
+};
+
+static const struct field sensitive_fields[] = {
+	{ "x", WHOLE(0, 32767), false },
+	{ "y", WHOLE(0, 32767), false },
+	{ "width", WHOLE(1, 32767), false },
+	{ "height", WHOLE(1, 32767), false },
+	WINDOW_FIELDS,
+	NODE_FIELDS,
+	{ 0 },
+};
+
 static const struct field profile_fields[] = {
 	{ "schema", WHOLE(1, 1), false },
 	{ "description", TEXT(NULL), false },
@@ -238,6 +269,11 @@ static const struct field profile_fields[] = {
 	{ "key_aliases", MAP(check_word, TEXT(NULL)), false },
 	{ "key_delay_ms", WHOLE(0, 60000), false },
 	{ "buttons", WHOLE(1, 9), false },
+	{ "a11y", TRUTH, false },
+	{ "require_nodes", SOME(32, FIELDS(node_fields)), false },
+	{ "anchor", FIELDS(anchor_fields), false },
+	{ "sensitive", SOME(64, FIELDS(sensitive_fields)), false },
+	{ "retention", SECONDS, false },
 	{ "raise_first", TRUTH, false },
 	{ "shutdown", FIELDS(shutdown_fields), false },
 	{ "ready", FIELDS(ready_fields), false },
@@ -266,6 +302,26 @@ static const char *check_input(const cJSON *input, const cJSON *inputs)
 	return beside && !json_get(input, "path") ? "\"beside\" needs a \"path\"" : NULL;
 }
 
+static int count_of(const cJSON *object, const char *const *keys)
+{
+	int count = 0;
+
+	for (; *keys; keys++)
+		count += json_get(object, *keys) != NULL;
+	return count;
+}
+
+static const char *check_place(const cJSON *place, const cJSON *settings)
+{
+	int node = count_of(place, WORDS("role", "name"));
+
+	if (node ? node != cJSON_GetArraySize(place) :
+		   count_of(place, WORDS("x", "y", "width", "height")) != 4)
+		return "give either \"role\" or \"name\"; or, for a sensitive region, \"x\", "
+		       "\"y\", \"width\" and \"height\"";
+	return node && !json_true(settings, "a11y") ? "a role or name needs \"a11y\": true" : NULL;
+}
+
 struct mismatch profile_check_references(const cJSON *settings)
 {
 	const cJSON *inputs = json_get(settings, "inputs"),
@@ -274,6 +330,11 @@ struct mismatch profile_check_references(const cJSON *settings)
 	json_each (input, inputs)
 		if (check_input(input, inputs))
 			return (struct mismatch){ input, copy_string(check_input(input, inputs)) };
+	for (const char *const *key = WORDS("sensitive", "require_nodes"); *key; key++)
+		json_each (place, json_get(settings, *key))
+			if (check_place(place, settings))
+				return (struct mismatch){ place,
+					copy_string(check_place(place, settings)) };
 	if (time && !json_get(json_get(settings, "network"), "tap"))
 		return (struct mismatch){ time,
 			copy_string("\"time_service\" needs a \"network\" with a \"tap\"") };

@@ -1,4 +1,4 @@
-/* The commands that only read: status, list, log and verify. */
+/* The commands that need no display: status, list, log, verify and prune. */
 #include <errno.h>
 #include <fcntl.h>
 #include <string.h>
@@ -69,26 +69,9 @@ int verb_list(const struct arguments *arguments, struct session *session)
 	return EXIT_DONE;
 }
 
-/* Line by line, so that the guest's escapes are spelled out but its line breaks stay. */
-static struct buffer for_terminal(struct buffer text)
-{
-	struct buffer shown = { 0 };
-
-	for (char *line = text.data, *end = line + text.length; line < end;) {
-		const char *newline = memchr(line, '\n', (size_t)(end - line));
-		size_t length = (size_t)((newline ? newline : end) - line);
-
-		buffer_append_string(&shown,
-		    text_inert(text_repair(line, length - (length && line[length - 1] == '\r'))));
-		buffer_append_string(&shown, "\n");
-		line += length + 1;
-	}
-	return shown;
-}
-
 int verb_log(const struct arguments *arguments, struct session *session)
 {
-	const char *const *names = WORDS("guest", "xvfb", "supervisor");
+	const char *const *names = WORDS("guest", "xvfb", "supervisor", "bus", "a11y");
 	const char *chosen = option_value(arguments, "--generation", NULL);
 
 	die_without_json();
@@ -96,25 +79,36 @@ int verb_log(const struct arguments *arguments, struct session *session)
 	const char *name = arguments->operands.count ? arguments->operands.items[0] : names[0];
 
 	if (!text_is_among(name, names))
-		die_usage("there is no log \"%s\"; they are guest, xvfb and supervisor", name);
+		die_usage(
+		    "there is no log \"%s\"; they are guest, xvfb, supervisor, bus and a11y", name);
 	session_require(session);
 	int64_t newest = json_integer(session->record, "generation", 0);
 	struct buffer text = log_read(session->folder,
 	    chosen ? require_integer("--generation", chosen, 1, newest) : newest, name);
 
 	if (isatty(STDOUT_FILENO))
-		text = for_terminal(text);
+		text = text_for_terminal(text);
 	if (!write_all(STDOUT_FILENO, text.data, text.length))
 		die_system("cannot print the log");
 	return EXIT_DONE;
 }
 
-/* Verifying changes nothing, so a generation whose keeper vanished is left open. */
+/* Verifying changes no record, so a generation whose keeper vanished is left open. */
 int verb_verify(const struct arguments *arguments, struct session *session)
 {
 	options_expect(arguments, 0, 1);
 	const char *path = arguments->operands.count ? arguments->operands.items[0] : session->path;
 
+	if (!arguments->operands.count && (session->folder = open_folder(AT_FDCWD, path)) >= 0)
+		session_prune_if_due(session);
+
 	process_become(&(struct command){
 	    .words = WORDS(path_installed(BIN_FOLDER "/recordctl"), "verify", "--", path) });
+}
+
+int verb_prune(const struct arguments *arguments, struct session *session)
+{
+	options_expect(arguments, 0, 0);
+	process_become(&(struct command){
+	    .words = WORDS(path_installed(BIN_FOLDER "/recordctl"), "prune", session->path) });
 }

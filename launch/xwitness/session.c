@@ -109,10 +109,19 @@ void session_settle(struct session *session, const cJSON *facts)
 	find_keeper(session);
 }
 
+void session_prune_if_due(const struct session *session)
+{
+	/* Where nothing can be written, verify counts them as overdue. */
+	if (session_folder_prune_is_due(session->folder) &&
+	    faccessat(session->folder, ".", W_OK, 0) == 0)
+		change_record("prune", session->path, NULL);
+}
+
 void session_look(struct session *session)
 {
 	if (session->folder < 0 && (session->folder = session_folder_open(session->path)) < 0)
 		return;
+	session_prune_if_due(session);
 	find_keeper(session);
 	session->record = session_folder_record(session->folder);
 	if (!session->keeper && session->record && !record_has_ended(session->record))
@@ -159,6 +168,19 @@ int session_namespaces(const struct session *session)
 	    why				      ? why :
 		text_equal(status, "running") ? "it has just ended" :
 						status);
+}
+
+int session_pid_namespace(const struct session *session)
+{
+	int pids = open(format("/proc/%d/ns/pid_for_children",
+			    (int)json_integer(session->record, "namespace_pid", 0)),
+	    O_RDONLY | O_CLOEXEC);
+
+	/* Afterwards, to show that the pid was still the session's when we used it. */
+	close(session_namespaces(session));
+	if (pids < 0)
+		die_system("cannot open the session's pid namespace");
+	return pids;
 }
 
 void session_discard(struct session *session)

@@ -27,5 +27,9 @@ void session_require(struct session *session);
 void session_settle(struct session *session, const cJSON *facts);
 /* A pidfd through which to join its namespaces. Dies unless it is running. */
 int session_namespaces(const struct session *session);
+/* The pid namespace that ends with it. */
+int session_pid_namespace(const struct session *session);
+/* Has recordctl delete the pictures that have expired, if there are any. */
+void session_prune_if_due(const struct session *session);
 /* Deletes a session that has no keeper. */
 void session_discard(struct session *session);

@@ -11,7 +11,8 @@ verb_function verb_start, verb_serve, verb_stop;
 verb_function verb_status, verb_list, verb_log, verb_verify;
 verb_function verb_windows, verb_wait, verb_key, verb_type, verb_mouse, verb_window,
     verb_screenshot;
-verb_function verb_doctor;
+verb_function verb_a11y, verb_clipboard;
+verb_function verb_doctor, verb_prune;
 
 /* Starts a keeper that outlives us. Returns once it is ready (0), or has failed (its status). */
 int start_detached(struct session *session, const cJSON *configuration, struct command *command);

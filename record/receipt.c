@@ -1,0 +1,304 @@
+/* What a receipt must show: see xwitness-receipt(5). Anything that is absent counts against it. */
+#include "record/receipt.h"
+
+#include <fcntl.h>
+#include <string.h>
+
+#include "lib/die.h"
+#include "lib/digest.h"
+#include "lib/file.h"
+#include "lib/json.h"
+#include "lib/number.h"
+#include "lib/session-folder.h"
+#include "lib/text.h"
+
+#define KIND "xwitness-desktop-receipt"
+#define CLAIM "x11-on-xvfb"
+#define FIXTURE "tests/desktop/"
+
+struct receipt {
+	const cJSON *json;
+	int root;
+};
+
+static bool is_digest(const cJSON *object, const char *key)
+{
+	const char *text = json_string(object, key);
+
+	return text && strlen(text) == DIGEST_DIGITS && !text[strspn(text, "0123456789abcdef")];
+}
+
+static bool lists(const cJSON *array, const char *text)
+{
+	json_each (item, array)
+		if (text_equal(cJSON_GetStringValue(item), text))
+			return true;
+	return false;
+}
+
+static bool has_only(const cJSON *object, const char *const *keys)
+{
+	json_each (member, object)
+		if (!text_is_among(member->string, keys))
+			return false;
+	return cJSON_IsObject(object);
+}
+
+/* Each returns what is wrong, or NULL. */
+
+static const char *check_contents(const struct receipt *receipt)
+{
+	if (!has_only(receipt->json,
+		WORDS("schema", "kind", "created_at", "claims", "boundary", "runtime", "target",
+		    "native", "displays", "accessibility", "occlusion", "captures", "actions",
+		    "transaction", "pixels", "retention", "cleanup", "sources")))
+		return "it has a part that no receipt has, which might hold pixels, text or a "
+		       "socket";
+	return json_string(json_get(receipt->json, "runtime"), "xwitness") ?
+	    NULL :
+	    "it does not say which versions ran";
+}
+
+static const char *check_claims(const struct receipt *receipt)
+{
+	const cJSON *claims = json_get(receipt->json, "claims");
+
+	if (cJSON_IsArray(claims) && cJSON_GetArraySize(claims) == 1 && lists(claims, CLAIM) &&
+	    text_equal(json_string(receipt->json, "boundary"),
+		"X11 on Xvfb only: nothing about Wayland, other systems, real monitors or anyone's "
+		"own desktop"))
+		return NULL;
+	return "it claims something other than X11 on Xvfb, which is all that the fixture can show";
+}
+
+static const char *check_target(const struct receipt *receipt)
+{
+	const cJSON *target = json_get(receipt->json, "target"),
+		    *browsers = json_get(target, "browser_libraries");
+	const char *toolkit = json_string(target, "toolkit");
+
+	if (toolkit && text_starts_with(toolkit, "GTK 3.") && cJSON_IsArray(browsers) &&
+	    !json_first(browsers))
+		return NULL;
+	return "the target was not a native GTK 3 program, or had a browser engine in it";
+}
+
+static const char *check_native(const struct receipt *receipt)
+{
+	const cJSON *native = json_get(receipt->json, "native");
+
+	if (!lists(json_get(native, "extensions"), "XTEST"))
+		return "the X server had no XTEST, so the input was not native";
+	for (const char *const *tool = WORDS("xinput-send", "xshot", "xa11y", "xselection"); *tool;
+	     tool++)
+		if (!is_digest(json_get(native, "programs"), *tool))
+			return format("the native tool %s is not on record", *tool);
+	return NULL;
+}
+
+static const char *check_screens(const struct receipt *receipt)
+{
+	const char *seen[2] = { NULL, NULL };
+
+	json_each (capture, json_get(receipt->json, "captures")) {
+		int64_t screen = json_integer(capture, "screen", -1);
+
+		if ((screen == 0 || screen == 1) && is_digest(capture, "pixel_sha256") &&
+		    is_digest(capture, "png_sha256"))
+			seen[screen] = json_string(capture, "pixel_sha256");
+	}
+	if (cJSON_GetArraySize(json_get(receipt->json, "displays")) >= 2 && seen[0] && seen[1] &&
+	    !text_equal(seen[0], seen[1]))
+		return NULL;
+	return "it does not show two screens, each with a capture of its own";
+}
+
+static const char *check_scale(const struct receipt *receipt)
+{
+	json_each (display, json_get(receipt->json, "displays")) {
+		const cJSON *scale = json_get(display, "scale");
+		double measured = screen_scale(
+		    json_integer(display, "width", 0), json_integer(display, "width_mm", 0));
+
+		if (!cJSON_IsNumber(scale) || scale->valuedouble != measured || measured <= 1)
+			return "a screen's scale is not above 1, or is not what its pixels and "
+			       "millimetres give";
+	}
+	return NULL;
+}
+
+static const char *check_accessibility(const struct receipt *receipt)
+{
+	for (const char *const *part = WORDS("window", "entry", "button"); *part; part++)
+		if (json_integer(json_get(json_get(receipt->json, "accessibility"), *part),
+			"matches", 0) != 1)
+			return format("accessibility did not find exactly one %s", *part);
+	return NULL;
+}
+
+static const char *check_refusal(const struct receipt *receipt)
+{
+	const cJSON *occlusion = json_get(receipt->json, "occlusion");
+
+	if (lists(json_get(occlusion, "refusals"), "no-anchor") &&
+	    lists(json_get(occlusion, "refusals"), "occluded") &&
+	    json_integer(occlusion, "events_while_occluded", -1) == 0)
+		return NULL;
+	return "input was not refused while the occluder was up";
+}
+
+/* Going by the log: refusals, then the occluder's end, and only then the three steps. */
+static const char *check_recovery(const struct receipt *receipt)
+{
+	const char *const *step = WORDS("window-close", "mouse-click", "key", "mouse-click");
+	bool refused = false, early = false;
+
+	json_each (action, json_get(receipt->json, "actions")) {
+		const char *name = json_string(action, "action");
+		bool succeeded = text_equal(json_string(action, "outcome"), "succeeded");
+		bool input = text_is_among(name, WORDS("mouse-click", "key"));
+
+		if (succeeded && refused && text_equal(name, *step) &&
+		    (!input || json_true(action, "anchored")))
+			step++;
+		else if (input && succeeded)
+			early = true;
+		refused =
+		    refused || (input && text_equal(json_string(action, "outcome"), "refused"));
+	}
+	if (!*step && !early && json_true(json_get(receipt->json, "occlusion"), "occluder_exited"))
+		return NULL;
+	return "the input did not follow the occluder's exit and a fresh sight of the anchor";
+}
+
+static const char *check_transaction(const struct receipt *receipt)
+{
+	const cJSON *transaction = json_get(receipt->json, "transaction"),
+		    *observed = json_get(transaction, "observed");
+
+	for (const char *const *key = WORDS("source_sha256", "pasted_sha256", "clipboard_sha256");
+	     *key; key++)
+		if (!is_digest(observed, *key) ||
+		    !text_equal(json_string(observed, *key),
+			json_string(json_get(transaction, "expected"), *key)))
+			return format("the target's own %s is not the expected one", *key);
+	return NULL;
+}
+
+static const char *check_pixels(const struct receipt *receipt)
+{
+	const cJSON *pixels = json_get(receipt->json, "pixels");
+	int64_t redactions = 0;
+
+	json_each (capture, json_get(receipt->json, "captures")) {
+		if (!has_only(capture,
+			WORDS("screen", "width", "height", "bytes", "mode", "path", "png_sha256",
+			    "pixel_sha256", "redactions", "sensitive_pixels")))
+			return "a capture holds more than its size and digests";
+		if (json_integer(capture, "sensitive_pixels", -1) != 0 ||
+		    !text_equal(json_string(capture, "mode"), "0600"))
+			return "a capture had sensitive pixels in it, or was readable by others";
+		redactions += json_integer(capture, "redactions", 0);
+	}
+	if (redactions > 0 && json_integer(pixels, "files_searched", 0) > 0 &&
+	    json_integer(pixels, "files_with_raw_pixels", -1) == 0)
+		return NULL;
+	return "raw pixels were written, or nothing was redacted";
+}
+
+static const char *check_retention(const struct receipt *receipt)
+{
+	const cJSON *retention = json_get(receipt->json, "retention"),
+		    *captures = json_get(receipt->json, "captures");
+	bool kept = json_integer(retention, "milliseconds", -1) != 0 ||
+	    json_integer(retention, "pictures_left", -1) != 0 ||
+	    json_integer(retention, "expired", -1) != cJSON_GetArraySize(captures);
+
+	json_each (capture, captures)
+		kept = kept || !cJSON_IsNull(json_get(capture, "path"));
+	return kept ? "a screenshot was kept past its expiry" : NULL;
+}
+
+static const char *check_cleanup(const struct receipt *receipt)
+{
+	for (const char *const *fact =
+		 WORDS("processes_gone", "socket_gone", "scratch_gone", "files_gone");
+	     *fact; fact++)
+		if (!json_true(json_get(receipt->json, "cleanup"), *fact))
+			return format(
+			    "the cleanup was not seen to be complete: %s is not true", *fact);
+	return NULL;
+}
+
+static const char *check_sources(const struct receipt *receipt)
+{
+	const cJSON *sources = json_get(receipt->json, "sources");
+	struct list files = { 0 };
+	struct digest digest;
+	int64_t size;
+
+	if (!list_folder(receipt->root, FIXTURE ".", &files) || !files.count)
+		return "there is no " FIXTURE " here to compare it with; see --sources";
+	for (size_t i = 0; i < files.count; i++) {
+		const char *path = format(FIXTURE "%s", files.items[i]);
+
+		if (!digest_file(receipt->root, path, &digest, &size) ||
+		    !text_equal(digest.text, json_string(sources, path)))
+			return format("%s is not the source that it was made from", path);
+	}
+	return (size_t)cJSON_GetArraySize(sources) == files.count ?
+	    NULL :
+	    "it was made from source files that are gone";
+}
+
+static const struct {
+	const char *reason;
+	const char *(*check)(const struct receipt *);
+} checks[] = {
+	{ "unexpected-contents", check_contents },
+	{ "overclaim", check_claims },
+	{ "browser-substitution", check_target },
+	{ "missing-capability", check_native },
+	{ "single-display", check_screens },
+	{ "unscaled", check_scale },
+	{ "accessibility-mismatch", check_accessibility },
+	{ "no-occlusion-refusal", check_refusal },
+	{ "no-occlusion-recovery", check_recovery },
+	{ "transaction-mismatch", check_transaction },
+	{ "raw-pixels", check_pixels },
+	{ "retained-screenshot", check_retention },
+	{ "incomplete-cleanup", check_cleanup },
+	{ "stale-sources", check_sources },
+};
+
+void verify_receipt(const char *path, const char *root)
+{
+	struct receipt receipt = { json_read_input(path, path),
+		open(root, O_RDONLY | O_DIRECTORY | O_CLOEXEC) };
+	cJSON *result = json_object(), *problems = json_array();
+
+	if (!text_equal(json_string(receipt.json, "kind"), KIND) ||
+	    json_integer(receipt.json, "schema", 0) < 1)
+		die(EXIT_USAGE, "bad-file", "%s is not a receipt of the desktop fixture", path);
+	if (json_integer(receipt.json, "schema", 0) > RECORD_SCHEMA)
+		die(EXIT_REFUSED, "newer-schema",
+		    "%s was written by a newer xwitness; upgrade to check it", path);
+	for (size_t i = 0; i < LENGTH(checks); i++) {
+		const char *wrong = checks[i].check(&receipt);
+		cJSON *problem = wrong ? json_append(problems, json_object()) : NULL;
+
+		if (problem) {
+			json_set_string(problem, "reason", checks[i].reason);
+			json_set_string(problem, "problem", wrong);
+		}
+	}
+	json_set_bool(result, "verified", !json_first(problems));
+	json_set(result, "problems", problems);
+	if (json_first(problems)) {
+		die_add_details(json_compact(result));
+		die(EXIT_REFUSED, "verification-failed", "%s: %s", path,
+		    json_string(json_first(problems), "problem"));
+	}
+	json_merge(result, receipt.json, WORDS("claims", "boundary"));
+	json_print(result);
+}

@@ -1,0 +1,14 @@
+/* Reading the AT-SPI tree. */
+#pragma once
+
+#include "lib/json.h"
+
+enum { WALK_NODE_LIMIT = 20000, WALK_DEPTH_LIMIT = 100 };
+
+/* Connects to $AT_SPI_BUS_ADDRESS, or dies. */
+void walk_connect(int64_t milliseconds);
+/*
+ * Every showing node, parents first, each with its depth and its top_level. If a limit cuts the
+ * list short, *truncated says so. Dies if a program does not answer.
+ */
+cJSON *walk_tree(bool *truncated);

@@ -1,0 +1,80 @@
+/* The owner is the guest, so its sizes are checked, and the watchdog limits its silences. */
+#include "xinput/selection.h"
+
+#include <stdlib.h>
+
+#include "lib/die.h"
+#include "lib/text.h"
+#include "xinput/connection.h"
+
+static bool ask(const struct clipboard *clipboard, xcb_atom_t type)
+{
+	xcb_convert_selection(clipboard->connection, clipboard->window, clipboard->atoms[CLIPBOARD],
+	    type, clipboard->atoms[MAILBOX], clipboard->time);
+	for (;;) {
+		xcb_generic_event_t *event = clipboard_event(clipboard);
+
+		if ((event->response_type & 0x7f) == XCB_SELECTION_NOTIFY)
+			return ((xcb_selection_notify_event_t *)event)->property != XCB_NONE;
+		free(event);
+	}
+}
+
+static void await_part(const struct clipboard *clipboard)
+{
+	for (bool arrived = false; !arrived;) {
+		xcb_property_notify_event_t *event =
+		    (xcb_property_notify_event_t *)clipboard_event(clipboard);
+
+		arrived = event->response_type == XCB_PROPERTY_NOTIFY &&
+		    event->atom == clipboard->atoms[MAILBOX] &&
+		    event->state == XCB_PROPERTY_NEW_VALUE;
+		free(event);
+	}
+}
+
+/* Appends what is in the mailbox, and empties it. Returns its type. */
+static xcb_atom_t take(const struct clipboard *clipboard, struct buffer *text)
+{
+	xcb_get_property_reply_t *reply = xcb_get_property_reply(clipboard->connection,
+	    xcb_get_property(clipboard->connection, true, clipboard->window,
+		clipboard->atoms[MAILBOX], XCB_GET_PROPERTY_TYPE_ANY, 0, CLIPBOARD_LIMIT / 4),
+	    NULL);
+
+	if (!reply)
+		connection_lost();
+	xcb_atom_t type = reply->type;
+
+	if (reply->format == 8)
+		buffer_append(text, xcb_get_property_value(reply), reply->value_len);
+	if (reply->bytes_after || text->length > CLIPBOARD_LIMIT)
+		die(EXIT_REFUSED, "too-large", "the clipboard holds more than the limit of %d MiB",
+		    CLIPBOARD_LIMIT >> 20);
+	free(reply);
+	return type;
+}
+
+struct buffer clipboard_fetch(const struct clipboard *clipboard)
+{
+	struct buffer text = { 0 }, converted = { 0 };
+
+	if (!clipboard_owner(clipboard))
+		die(EXIT_REFUSED, "no-selection", "the clipboard is empty");
+	if (!ask(clipboard, clipboard->atoms[UTF8_STRING]) && !ask(clipboard, XCB_ATOM_STRING))
+		die(EXIT_REFUSED, "no-selection", "what is on the clipboard is not text");
+	xcb_atom_t type = take(clipboard, &text);
+
+	/* An empty part is the last. A notice for a part that we have taken already finds none. */
+	for (bool more = type == clipboard->atoms[INCR]; more;) {
+		size_t before = text.length;
+
+		await_part(clipboard);
+		type = take(clipboard, &text);
+		more = type == XCB_NONE || text.length > before;
+	}
+	if (type != XCB_ATOM_STRING)
+		return text;
+	for (size_t i = 0; i < text.length; i++)
+		text_encode(&converted, (unsigned char)text.data[i]);
+	return converted;
+}

@@ -1,0 +1,129 @@
+/* xa11y: list or find the controls that programs expose through AT-SPI. It sends no input. */
+#include <ctype.h>
+#include <stdio.h>
+#include <string.h>
+
+#include "lib/clock.h"
+#include "lib/die.h"
+#include "lib/number.h"
+#include "lib/options.h"
+#include "lib/privilege.h"
+#include "lib/text.h"
+#include "xinput/a11y-walk.h"
+#include "xinput/nodes.h"
+
+static const struct syntax syntax = {
+	"xa11y [--timeout S] tree [--all] | find [--role ROLE] [--name NAME] | serve",
+	"timeout= all role= name=", 0
+};
+
+/* push-button, PUSH_BUTTON and button are all one: toolkits and versions differ. */
+static char *plain_role(const char *role)
+{
+	char *plain = copy_string(role);
+
+	for (char *at = plain; *at; at++)
+		*at = (char)(strchr("-_", *at) ? ' ' : tolower((unsigned char)*at));
+	return text_equal(plain, "push button") ? plain + strlen("push ") : plain;
+}
+
+static cJSON *find(const cJSON *query)
+{
+	const char *role = json_string(query, "role"), *name = json_string(query, "name");
+	bool truncated;
+	cJSON *all = walk_tree(&truncated), *found = json_array();
+
+	if (truncated)
+		die(EXIT_REFUSED, "no-a11y", "the tree has more than %d nodes or %d levels",
+		    WALK_NODE_LIMIT, WALK_DEPTH_LIMIT);
+	json_each (node, all)
+		if ((!role ||
+			text_equal(plain_role(role), plain_role(json_string(node, "role")))) &&
+		    (!name || text_equal(name, json_string(node, "name"))))
+			json_append(found, json_copy(node));
+	cJSON_Delete(all);
+	return found;
+}
+
+static bool is_mere_layout(const cJSON *node)
+{
+	return !*json_string(node, "name") &&
+	    text_is_among(json_string(node, "role"),
+		WORDS("filler", "panel", "separator", "scroll pane", "viewport"));
+}
+
+static void print_tree(bool all)
+{
+	cJSON *result = json_object(), *listed = json_array();
+	bool truncated;
+
+	json_each (node, walk_tree(&truncated))
+		if (all || !is_mere_layout(node))
+			json_merge(json_append(listed, json_object()), node,
+			    WORDS("depth", "role", "name", "states", "extents"));
+	json_set_bool(result, "self_reported", true);
+	json_set_bool(result, "truncated", truncated);
+	json_set(result, "nodes", listed);
+	json_print(result);
+}
+
+static void print_match(const struct arguments *arguments)
+{
+	cJSON *query = json_object();
+
+	json_set_string(query, "role", option_value(arguments, "--role", NULL));
+	json_set_string(query, "name", option_value(arguments, "--name", NULL));
+	cJSON *node = nodes_only(find(query), query);
+
+	json_set_bool(node, "self_reported", true);
+	json_print(node);
+}
+
+static void limit_time(int64_t milliseconds)
+{
+	watchdog_start(milliseconds,
+	    format("no answer to an accessibility query in %g s", (double)milliseconds / 1000));
+}
+
+/* For the X tools, which must ask at the very moment that they act. */
+static void serve(int64_t timeout)
+{
+	char line[8192];
+
+	for (watchdog_stop(); fgets(line, sizeof(line), stdin); watchdog_stop()) {
+		cJSON *query = json_parse_object(line, strlen(line)), *answer = json_object();
+
+		if (!query)
+			die_usage("a query is a JSON object on one line");
+		limit_time(timeout);
+		json_set(answer, "nodes", find(query));
+		json_print(answer);
+		cJSON_Delete(answer);
+		cJSON_Delete(query);
+	}
+}
+
+int main(int argc, char **argv)
+{
+	struct arguments arguments = options_parse(&syntax, argv + (argc > 0));
+	int64_t timeout = require_seconds("--timeout", option_value(&arguments, "--timeout", "8"));
+
+	options_expect(&arguments, 1, 1);
+	const char *verb = arguments.operands.items[0];
+
+	if (!text_is_among(verb, WORDS("tree", "find", "serve")))
+		options_refuse_verb(verb, WORDS("tree", "find", "serve"), syntax.usage);
+	if (text_equal(verb, "find") !=
+	    (option_given(&arguments, "--role") || option_given(&arguments, "--name")))
+		die_usage("find, and only find, needs --role or --name");
+	drop_capabilities();
+	limit_time(timeout);
+	walk_connect(timeout);
+	if (text_equal(verb, "tree"))
+		print_tree(option_given(&arguments, "--all"));
+	else if (text_equal(verb, "find"))
+		print_match(&arguments);
+	else
+		serve(timeout);
+	return EXIT_DONE;
+}

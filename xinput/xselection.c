@@ -1,0 +1,173 @@
+/* xselection: set or get the text on the clipboard. What it reports never holds that text. */
+#include <limits.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "lib/attended.h"
+#include "lib/clock.h"
+#include "lib/die.h"
+#include "lib/file.h"
+#include "lib/number.h"
+#include "lib/text.h"
+#include "xinput/connection.h"
+#include "xinput/selection.h"
+
+static const struct syntax syntax = {
+	"xselection [--timeout S] set [TEXT | --file FILE] | get [--output-fd N]",
+	"timeout= file= output-fd=", 0
+};
+
+static const char *const atom_names[SELECTION_ATOMS] = { "CLIPBOARD", "TARGETS", "TIMESTAMP",
+	"UTF8_STRING", "text/plain;charset=utf-8", "TEXT", "INCR", "XSELECTION" };
+
+xcb_generic_event_t *clipboard_event(const struct clipboard *clipboard)
+{
+	xcb_flush(clipboard->connection);
+	xcb_generic_event_t *event = xcb_wait_for_event(clipboard->connection);
+
+	if (!event)
+		connection_lost();
+	return event;
+}
+
+xcb_window_t clipboard_owner(const struct clipboard *clipboard)
+{
+	const xcb_get_selection_owner_reply_t *reply =
+	    xcb_get_selection_owner_reply(clipboard->connection,
+		xcb_get_selection_owner(clipboard->connection, clipboard->atoms[CLIPBOARD]), NULL);
+
+	if (!reply)
+		connection_lost();
+	return reply->owner;
+}
+
+static struct clipboard open_clipboard(
+    const struct arguments *arguments, const char *action, const cJSON *parameters)
+{
+	int64_t limit = connection_timeout(arguments, X_TIMEOUT_MS);
+
+	attended_request(action, parameters, limit);
+	xcb_connection_t *connection = connection_open(limit);
+	struct clipboard clipboard = { .connection = connection,
+		.window = xcb_generate_id(connection) };
+
+	connection_intern(connection, atom_names, SELECTION_ATOMS, clipboard.atoms);
+	xcb_create_window(connection, 0, clipboard.window,
+	    xcb_setup_roots_iterator(xcb_get_setup(connection)).data->root, 0, 0, 1, 1, 0,
+	    XCB_WINDOW_CLASS_INPUT_ONLY, XCB_COPY_FROM_PARENT, XCB_CW_EVENT_MASK,
+	    &(uint32_t){ XCB_EVENT_MASK_PROPERTY_CHANGE });
+	/* Selections go by the server's clock, which it tells only in an event. */
+	xcb_change_property(connection, XCB_PROP_MODE_REPLACE, clipboard.window, XCB_ATOM_WM_NAME,
+	    XCB_ATOM_STRING, 8, 0, "");
+	while (!clipboard.time) {
+		const xcb_generic_event_t *event = clipboard_event(&clipboard);
+
+		if (event->response_type == XCB_PROPERTY_NOTIFY)
+			clipboard.time = ((const xcb_property_notify_event_t *)event)->time;
+	}
+	return clipboard;
+}
+
+static struct buffer read_text(const struct arguments *arguments)
+{
+	const char *file = option_value(arguments, "--file", NULL);
+	struct buffer text = { 0 };
+
+	if (arguments->operands.count > (file ? 1 : 2))
+		die_usage("set takes one TEXT, or --file");
+	if (arguments->operands.count == 2) {
+		buffer_append_string(&text, arguments->operands.items[1]);
+	} else {
+		text = read_input(file ? file : "-", CLIPBOARD_LIMIT, "the text");
+		text_from_saved_file(&text);
+	}
+	size_t valid = text_valid_length(text.data, text.length);
+
+	if (text.length > CLIPBOARD_LIMIT)
+		die(EXIT_USAGE, "too-large", "the text is larger than the limit of %d MiB",
+		    CLIPBOARD_LIMIT >> 20);
+	if (valid < text.length)
+		die(EXIT_USAGE, "bad-text", "the text is not valid UTF-8 at byte %zu", valid + 1);
+	return text;
+}
+
+/*
+ * The owner keeps nothing of ours but the connection, so no caller waits for it. After two forks
+ * it is an orphan of the pid namespace that our children are born in, and ends with that.
+ */
+static void leave_owner(const struct clipboard *clipboard, const struct buffer *text)
+{
+	int connection = xcb_get_file_descriptor(clipboard->connection), status = 0;
+	pid_t child = fork();
+
+	if (child != 0) {
+		if (child < 0 || waitpid(child, &status, 0) < 0 || status != 0)
+			die_system("cannot leave an owner for the clipboard");
+		return;
+	}
+	close_other_descriptors(&connection, 1);
+	for (int descriptor = 0; descriptor < 3; descriptor++)
+		close(descriptor);
+	fill_standard_descriptors();
+	if (setsid() < 0 || chdir("/") < 0 || (child = fork()) != 0)
+		_exit(child > 0 ? EXIT_DONE : EXIT_SYSTEM);
+	clipboard_serve(clipboard, text);
+	_exit(EXIT_DONE);
+}
+
+static cJSON *set(const struct arguments *arguments)
+{
+	struct buffer text = read_text(arguments);
+	cJSON *result = json_object();
+
+	json_set_integer(result, "bytes", (int64_t)text.length);
+	struct clipboard clipboard = open_clipboard(arguments, "clipboard-set", result);
+
+	attended_intent(NULL);
+	xcb_set_selection_owner(
+	    clipboard.connection, clipboard.window, clipboard.atoms[CLIPBOARD], clipboard.time);
+	if (clipboard_owner(&clipboard) != clipboard.window)
+		die(EXIT_REFUSED, "rejected",
+		    "another program took the clipboard at the same moment");
+	leave_owner(&clipboard, &text);
+	return result;
+}
+
+static cJSON *get(const struct arguments *arguments, int output)
+{
+	cJSON *result = json_object();
+
+	options_expect(arguments, 1, 1);
+	struct clipboard clipboard = open_clipboard(arguments, "clipboard-get", result);
+	struct buffer text = clipboard_fetch(&clipboard);
+
+	watchdog_stop();
+	json_set_integer(result, "bytes", (int64_t)text.length);
+	if (isatty(output))
+		text = text_for_terminal(text);
+	if (!write_all(output, text.data, text.length))
+		die_system("cannot print the text");
+	return result;
+}
+
+int main(int argc, char **argv)
+{
+	struct arguments arguments = options_parse(&syntax, argv + (argc > 0));
+	int output =
+	    require_int("--output-fd", option_value(&arguments, "--output-fd", "1"), 1, INT_MAX);
+
+	options_expect(&arguments, 1, SIZE_MAX);
+	const char *verb = arguments.operands.items[0];
+
+	if (text_equal(verb, "set")) {
+		json_print(set(&arguments));
+	} else if (!text_equal(verb, "get")) {
+		options_refuse_verb(verb, WORDS("set", "get"), syntax.usage);
+	} else if (output == STDOUT_FILENO) {
+		die_without_json();
+		get(&arguments, output);
+	} else {
+		json_print(get(&arguments, output));
+	}
+	return EXIT_DONE;
+}

@@ -1,0 +1,32 @@
+/* The one way to pixels. What is sensitive is overwritten before any caller sees a picture. */
+#pragma once
+
+#include "xshot/capture.h"
+
+#define CAMERA_OPTIONS "redact= sensitive= a11y-fd= "
+
+struct camera {
+	struct scene *scene;
+	const struct selection *selection;
+	cJSON *redact;		/* boxes in the target */
+	const cJSON *sensitive; /* places: a box in a window, or a node */
+	int a11y;		/* with it, password fields are sensitive too */
+};
+
+struct shot {
+	const struct window *target; /* if NULL, there is no picture */
+	struct view view;
+	struct picture picture;
+	struct digest digest;
+	cJSON *redactions; /* the boxes of the picture that were overwritten */
+};
+
+/* Checks the options. The scene need not be connected yet. */
+struct camera camera_make(
+    const struct arguments *arguments, struct scene *scene, const struct selection *selection);
+
+typedef const struct window *target_chooser(const struct selection *selection, struct scene *scene);
+
+/* Reads the scene afresh. Dies if a sensitive place cannot be located. */
+struct shot camera_shoot(
+    const struct camera *camera, target_chooser *choose, struct box region, bool with_digest);
