@@ -23,6 +23,18 @@ $(eval $(call executable,tests/fixtures/shim-test,tests/genera/shim-test.c, \
 	-lX11 -lcmocka -pthread $(SHA256_LIBS)))
 $(eval $(call module,tests/fixtures/below.so,tests/genera/below.c))
 
+DESKTOP := $(BUILD)/tests/fixtures/desktop
+HELPERS += $(DESKTOP)/target $(DESKTOP)/panel
+$(foreach name,target panel,$(eval $(call executable,tests/fixtures/desktop/$(name), \
+	tests/desktop/$(name).c,-lgtk-3 -lgdk-3 -latk-1.0 -lcairo -lgobject-2.0 -lglib-2.0)))
+$(BUILD)/obj/tests/desktop/%.o: private INCLUDES = $(call system_includes,gtk+-3.0)
+
+receipt: all $(DESKTOP)/target $(DESKTOP)/panel
+	@rm -f $(BUILD)/receipt.json
+	PATH='$(abspath $(BUILD))/bin':"$$PATH" tests/desktop/run $(DESKTOP) >$(BUILD)/receipt.draft
+	$(BUILD)/bin/recordctl verify-receipt $(BUILD)/receipt.draft
+	mv $(BUILD)/receipt.draft $(BUILD)/receipt.json
+
 demo-genera: all $(STAND_IN)
 	@tests/fixtures/make-stand-in $(STAND_IN) launch/profiles/genera.json $(BUILD)/stand-in
 	@echo 'This runs a stand-in, not Genera.'
@@ -35,6 +47,6 @@ check: all $(HELPERS)
 	@MAKE='$(MAKE)' tests/run '$(BUILD)' $(TESTS)
 
 lint: $(filter deps,$(MAKECMDGOALS))
-	@tests/lint $(LANGUAGE)
+	@tests/lint $(LANGUAGE) $(call system_includes,gtk+-3.0 atspi-2)
 
-.PHONY: check demo-genera lint
+.PHONY: check demo-genera lint receipt

@@ -354,6 +354,7 @@ int main(void)
 
 	if (!(below = dlsym(RTLD_DEFAULT, "below")))
 		return 1;
+	unsetenv("LD_PRELOAD");
 	real_errors = dup(STDERR_FILENO);
 	XInitThreads();
 	XSetErrorHandler(count_error);

@@ -11,7 +11,7 @@ pin() {
 
 @test "the record has the digest of every program that the tree executed" {
 	strace -f -z -o calls -e trace=execve xwitness serve -- sh -c 'exit 0' >/dev/null 2>&1 || true
-	recorded '.provenance.execution.files[] | "\(.sha256)  \(.path)"' >listed
+	recorded '.provenance.execution.files[] | select(.path) | "\(.sha256)  \(.path)"' >listed
 	sha256sum --check --quiet listed
 	recorded '.provenance.execution.files[].name' | sed 's|.*/||' | sort -u >names
 	grep -oP 'execve\("\K[^"]*' calls | sed 's|.*/||' | sort -u >executed

@@ -1,0 +1,89 @@
+#!/usr/bin/env bats
+# The clipboard, judged by xclip and by a real paste.
+
+source "$BATS_TEST_DIRNAME/helpers.bash"
+
+theirs() {
+	on_display xclip -selection clipboard -o "$@"
+}
+
+# give FILE: xclip owns the clipboard. It has taken it by the time that it asks to be waited for.
+give() {
+	: >owner
+	on_display xclip -selection clipboard -verbose -i "${@:2}" <"$1" >/dev/null 2>owner 3>&- &
+	await text owner 'Waiting for'
+}
+
+@test "set returns inside a command substitution, and mousepad pastes the text" {
+	touch notes
+	ok xwitness start --put notes -- mousepad notes
+	same "$(xwitness clipboard set 'Zürich 你好' 2>&1 | jq -r .outcome)" succeeded
+	ok xwitness key ctrl+v
+	ok xwitness wait --title '^\*'
+	ok xwitness key ctrl+s
+	await text "$RUNTIME/notes" 'Zürich 你好'
+	same "$(xwitness clipboard get)" 'Zürich 你好'
+	run -1 grep -r --exclude-dir=runtime -e rich -e "$(printf 'Zürich 你好' | sha256)" "$SESSION"
+	same "$(logged 'map(select(.action | startswith("clipboard")) | .result.bytes // empty)')" '[14,14]'
+}
+
+@test "16 MiB go both ways, and more is refused" {
+	start_target
+	yes 'É 0123456789ab' | head -c 16777215 >large
+	echo >>large
+	ok xwitness clipboard set --file large
+	theirs | cmp - large
+	xwitness clipboard get | cmp - large
+	tr a b <large >other
+	give other
+	xwitness clipboard get | cmp - other
+	echo >>other
+	fails 100 too-large xwitness clipboard set <other
+	give other
+	run -1 --separate-stderr xwitness clipboard get
+	same "$output" ''
+	says 'limit of 16 MiB'
+}
+
+@test "Latin-1 is offered only when it is exact; empty text is text; bad text is refused" {
+	start_target
+	run -1 --separate-stderr xwitness clipboard get
+	says 'clipboard is empty'
+	printf '\xef\xbb\xbfé\r\n' | xwitness clipboard set
+	same "$(theirs -t STRING | od -An -tx1)" ' e9 0d 0a'
+	ok xwitness clipboard set 你
+	same "$(theirs -t TARGETS | grep -c STRING)" 1
+	ok xwitness clipboard set ''
+	run -0 xwitness clipboard get
+	same "$output" ''
+	fails 100 bad-text xwitness clipboard set $'\xff'
+	fails 100 usage xwitness clipboard set two words
+}
+
+@test "an owner that does not answer cannot hang get" {
+	start_target
+	echo text >text
+	give text
+	local owner
+	owner=$(member $! xclip)
+	kill -STOP "$owner"
+	run -1 --separate-stderr xwitness clipboard get --timeout 0.3
+	kill -KILL "$owner"
+	same "$(logged last.error)" timeout
+}
+
+@test "the owner is inside the session: it gives way to the next, and dies with it even if stopped" {
+	start_target
+	local keeper first second
+	keeper=$(field .supervisor_pid)
+	ok xwitness clipboard set one
+	first=$(member "$keeper" xselection)
+	run -1 grep -a one "/proc/$first/cmdline"
+	ok xwitness clipboard set two
+	await exit "$first"
+	same "$(theirs)" two
+	second=$(member "$keeper" xselection)
+	kill -STOP "$second"
+	ok xwitness stop
+	none_alive "$second"
+}
