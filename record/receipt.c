@@ -16,6 +16,8 @@
 #define CLAIM "x11-on-xvfb"
 #define FIXTURE "tests/desktop/"
 
+enum { LONGEST_TEXT = 120 };
+
 struct receipt {
 	const cJSON *json;
 	int root;
@@ -36,24 +38,47 @@ static bool lists(const cJSON *array, const char *text)
 	return false;
 }
 
-static bool has_only(const cJSON *object, const char *const *keys)
+/* Every key that a receipt has, at any depth, but for the names of its source files. */
+static const char *const known_keys[] = { "schema", "kind", "created_at", "claims", "boundary",
+	"runtime", "xwitness", "system", "x_vendor", "x_release", "target", "toolkit",
+	"browser_libraries", "programs", "panel", "native", "extensions", "xinput-send", "xshot",
+	"xa11y", "xselection", "Xvfb", "displays", "width", "height", "depth", "width_mm",
+	"height_mm", "scale", "accessibility", "self_reported", "window", "entry", "button", "role",
+	"name", "matches", "occlusion", "refusals", "events_while_occluded", "occluder_exited",
+	"captures", "screen", "bytes", "mode", "path", "png_sha256", "pixel_sha256", "redactions",
+	"sensitive_pixels", "actions", "action", "outcome", "error", "anchored", "transaction",
+	"expected", "observed", "source_sha256", "pasted_sha256", "clipboard_sha256", "pixels",
+	"files_searched", "files_with_raw_pixels", "retention", "milliseconds", "pictures_left",
+	"expired", "cleanup", "processes_gone", "socket_gone", "scratch_gone", "files_gone",
+	"sources", NULL };
+
+/* The first part that could hide pixels, text or a socket's path; or NULL. */
+static const cJSON *find_stranger(const cJSON *container)
 {
-	json_each (member, object)
-		if (!text_is_among(member->string, keys))
-			return false;
-	return cJSON_IsObject(object);
+	json_each (item, container) {
+		const char *text = cJSON_GetStringValue(item);
+		bool known = !item->string || text_is_among(item->string, known_keys) ||
+		    text_equal(container->string, "sources");
+		const cJSON *stranger =
+		    !known || (text && (*text == '/' || strlen(text) > LONGEST_TEXT)) ?
+		    item :
+		    find_stranger(item);
+
+		if (stranger)
+			return stranger;
+	}
+	return NULL;
 }
 
 /* Each returns what is wrong, or NULL. */
 
 static const char *check_contents(const struct receipt *receipt)
 {
-	if (!has_only(receipt->json,
-		WORDS("schema", "kind", "created_at", "claims", "boundary", "runtime", "target",
-		    "native", "displays", "accessibility", "occlusion", "captures", "actions",
-		    "transaction", "pixels", "retention", "cleanup", "sources")))
-		return "it has a part that no receipt has, which might hold pixels, text or a "
-		       "socket";
+	const cJSON *stranger = find_stranger(receipt->json);
+
+	if (stranger)
+		return format("its \"%.40s\" is nothing that a receipt may hold",
+		    stranger->string ? stranger->string : "list");
 	return json_string(json_get(receipt->json, "runtime"), "xwitness") ?
 	    NULL :
 	    "it does not say which versions ran";
@@ -78,7 +103,7 @@ static const char *check_target(const struct receipt *receipt)
 	const char *toolkit = json_string(target, "toolkit");
 
 	if (toolkit && text_starts_with(toolkit, "GTK 3.") && cJSON_IsArray(browsers) &&
-	    !json_first(browsers))
+	    !json_first(browsers) && is_digest(json_get(target, "programs"), "target"))
 		return NULL;
 	return "the target was not a native GTK 3 program, or had a browser engine in it";
 }
@@ -104,7 +129,7 @@ static const char *check_screens(const struct receipt *receipt)
 		int64_t screen = json_integer(capture, "screen", -1);
 
 		if ((screen == 0 || screen == 1) && is_digest(capture, "pixel_sha256") &&
-		    is_digest(capture, "png_sha256"))
+		    is_digest(capture, "png_sha256") && json_integer(capture, "bytes", 0) > 0)
 			seen[screen] = json_string(capture, "pixel_sha256");
 	}
 	if (cJSON_GetArraySize(json_get(receipt->json, "displays")) >= 2 && seen[0] && seen[1] &&
@@ -156,12 +181,13 @@ static const char *check_recovery(const struct receipt *receipt)
 	json_each (action, json_get(receipt->json, "actions")) {
 		const char *name = json_string(action, "action");
 		bool succeeded = text_equal(json_string(action, "outcome"), "succeeded");
-		bool input = text_is_among(name, WORDS("mouse-click", "key"));
+		bool input =
+		    !text_is_among(name, WORDS("screenshot", "clipboard-set", "window-close"));
 
 		if (succeeded && refused && text_equal(name, *step) &&
 		    (!input || json_true(action, "anchored")))
 			step++;
-		else if (input && succeeded)
+		else if (input && !text_equal(json_string(action, "outcome"), "refused"))
 			early = true;
 		refused =
 		    refused || (input && text_equal(json_string(action, "outcome"), "refused"));
@@ -191,10 +217,6 @@ static const char *check_pixels(const struct receipt *receipt)
 	int64_t redactions = 0;
 
 	json_each (capture, json_get(receipt->json, "captures")) {
-		if (!has_only(capture,
-			WORDS("screen", "width", "height", "bytes", "mode", "path", "png_sha256",
-			    "pixel_sha256", "redactions", "sensitive_pixels")))
-			return "a capture holds more than its size and digests";
 		if (json_integer(capture, "sensitive_pixels", -1) != 0 ||
 		    !text_equal(json_string(capture, "mode"), "0600"))
 			return "a capture had sensitive pixels in it, or was readable by others";

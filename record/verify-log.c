@@ -48,7 +48,7 @@ static void verify_picture(
 	cJSON *tombstone = expires_at ? json_read_file(verdict->store->folder, marker) : NULL;
 	const char *deleted_at = json_string(tombstone, "deleted_at");
 	struct timestamp now = clock_utc();
-	bool expired = deleted_at && strcmp(expires_at, deleted_at) <= 0 &&
+	bool expired = expires_at && deleted_at && strcmp(expires_at, deleted_at) <= 0 &&
 	    strcmp(deleted_at, now.text) <= 0 &&
 	    text_equal(json_string(tombstone, "png_sha256"), expected);
 

@@ -3,6 +3,7 @@
 #include <atspi/atspi.h>
 
 #include "lib/die.h"
+#include "lib/text.h"
 #include "xinput/box.h"
 
 /* A node that goes away during a walk is an error too, so a walk may be begun again. */
@@ -76,7 +77,8 @@ static cJSON *describe(struct walk *walk, AtspiAccessible *object, AtspiStateSet
 }
 
 /* The desktop is at depth -2 and the programs at -1. Neither has a place on the screen. */
-static void visit(struct walk *walk, AtspiAccessible *object, int depth, const cJSON *top)
+static void visit(
+    struct walk *walk, AtspiAccessible *object, int depth, const cJSON *top, bool in_menu)
 {
 	AtspiStateSet *set = depth >= 0 ? atspi_accessible_get_state_set(object) : NULL;
 
@@ -91,6 +93,9 @@ static void visit(struct walk *walk, AtspiAccessible *object, int depth, const c
 
 		top = top ? top : node;
 		json_set_integer(node, "depth", depth);
+		json_set_bool(node, "in_menu", in_menu);
+		in_menu = in_menu ||
+		    text_is_among(json_string(node, "role"), WORDS("menu", "popup menu"));
 		json_merge(
 		    json_set(node, "top_level", json_object()), top, WORDS("name", "extents"));
 	}
@@ -103,7 +108,7 @@ static void visit(struct walk *walk, AtspiAccessible *object, int depth, const c
 		    atspi_accessible_get_child_at_index(object, i, &walk->error);
 
 		if (child && !walk->error)
-			visit(walk, child, depth + 1, top);
+			visit(walk, child, depth + 1, top, in_menu);
 	}
 }
 
@@ -116,7 +121,7 @@ cJSON *walk_tree(bool *truncated)
 
 		walk = (struct walk){ .nodes = json_array() };
 		atspi_accessible_set_cache_mask(desktop, ATSPI_CACHE_NONE);
-		visit(&walk, desktop, -2, NULL);
+		visit(&walk, desktop, -2, NULL, false);
 		*truncated = walk.truncated;
 		if (!walk.error)
 			return walk.nodes;

@@ -43,10 +43,16 @@ static void require_anchor(const struct sender *sender, const cJSON *anchor)
 
 	/* The whole window, since it may have become too small to hold the anchor at all. */
 	struct shot shot = camera_shoot(&camera, target_require, (struct box){ 0 }, false);
+	struct box in_picture = box_shift(box, -shot.view.shown.x, -shot.view.shown.y);
 
+	/* Blanked pixels would match whatever is really there. */
+	json_each (blank, shot.redactions)
+		if (!box_is_empty(box_intersect(in_picture, box_from_json(blank))))
+			die(EXIT_REFUSED, "no-anchor",
+			    "the anchor at %d,%d overlaps a sensitive region, so it cannot be seen",
+			    box.x, box.y);
 	if (box_equal(box_intersect(box, shot.view.shown), box)) {
-		struct picture seen = picture_crop(
-		    &shot.picture, box_shift(box, -shot.view.shown.x, -shot.view.shown.y));
+		struct picture seen = picture_crop(&shot.picture, in_picture);
 
 		if (strcasecmp(picture_digest(&seen).text, json_string(anchor, "pixel_sha256")) ==
 		    0)
@@ -65,8 +71,12 @@ static void require_anchor(const struct sender *sender, const cJSON *anchor)
 
 void conditions_require(const struct sender *sender)
 {
-	json_each (query, option_objects(sender->arguments, "--require-node"))
-		nodes_only(nodes_find(nodes_socket(sender->arguments), query), query);
+	const cJSON *queries = option_objects(sender->arguments, "--require-node");
+	const cJSON *nodes =
+	    json_first(queries) ? nodes_read(nodes_socket(sender->arguments)) : NULL;
+
+	json_each (query, queries)
+		nodes_only(nodes_select(nodes, query), query);
 	/* Last, so that the frame is as fresh as it can be. */
 	json_each (anchor, option_objects(sender->arguments, "--anchor"))
 		require_anchor(sender, anchor);

@@ -23,8 +23,8 @@ void connection_prepare(int64_t milliseconds)
 	drop_capabilities();
 	signal(SIGPIPE, SIG_IGN);
 	watchdog_start(milliseconds,
-	    format("not finished after %g s; the X server may be grabbed by another client, "
-		   "or --timeout too short",
+	    format("not finished after %g s; the X server may be grabbed, the program slow to "
+		   "answer, or --timeout too short",
 		(double)milliseconds / 1000));
 }
 

@@ -258,7 +258,9 @@ void verb_type(char **words)
 	const char *problem = presses_add_text(&typist.presses, text.data, text.length);
 
 	if (problem)
-		die(EXIT_USAGE, "bad-text", "%s", problem);
+		die(EXIT_USAGE, "bad-text", "%s",
+		    secret ? "the secret is too long, is not UTF-8, or has a control character" :
+			     problem);
 	if (enter)
 		presses_add_text(&typist.presses, "\n", 1);
 	typist.exact = true;

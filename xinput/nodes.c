@@ -1,5 +1,6 @@
 #include "xinput/nodes.h"
 
+#include <ctype.h>
 #include <limits.h>
 #include <stdlib.h>
 #include <string.h>
@@ -9,7 +10,7 @@
 #include "lib/number.h"
 #include "lib/text.h"
 
-enum { ANSWER_LIMIT = 16 << 20 };
+enum { ANSWER_LIMIT = 16 << 20, LARGEST_SCALE = 4 };
 
 int nodes_socket(const struct arguments *arguments)
 {
@@ -24,31 +25,63 @@ char *nodes_wording(const cJSON *query)
 		      copy_string(role ? role : "node");
 }
 
-cJSON *nodes_find(int socket, const cJSON *query)
+cJSON *nodes_read(int socket)
 {
-	if (socket < 0)
-		die(EXIT_REFUSED, "no-a11y", "finding %s needs accessibility; start with --a11y",
-		    nodes_wording(query));
-	char *line = format("%s\n", json_compact(query)), block[16384];
 	struct buffer text = { 0 };
+	char block[16384];
 
+	if (socket < 0)
+		die(EXIT_REFUSED, "no-a11y",
+		    "a role or name needs accessibility; start with --a11y");
 	/* If it has ended already, its error is there to read. The watchdog limits the wait. */
-	send(socket, line, strlen(line), MSG_NOSIGNAL);
-	for (ssize_t length; !strchr(buffer_string(&text), '\n') && text.length < ANSWER_LIMIT &&
-	     (length = recv(socket, block, sizeof(block), 0)) > 0;)
+	send(socket, "\n", 1, MSG_NOSIGNAL);
+	for (ssize_t length;
+	     text.length < ANSWER_LIMIT && (length = recv(socket, block, sizeof(block), 0)) > 0;) {
 		buffer_append(&text, block, (size_t)length);
-	cJSON *answer = json_parse_object(text.data, text.length);
+		if (block[length - 1] == '\n')
+			break;
+	}
+	cJSON *answer = json_parse_object(buffer_string(&text), text.length);
 	const char *message = json_string(answer, "message");
 
 	if (!cJSON_IsArray(json_get(answer, "nodes")))
-		die(EXIT_REFUSED, "no-a11y", "cannot look for %s: %s", nodes_wording(query),
+		die(EXIT_REFUSED, "no-a11y", "cannot look for controls: %s",
 		    message ? message : "the accessibility client gave no answer");
 	cJSON *nodes = cJSON_DetachItemFromObjectCaseSensitive(answer, "nodes");
 
 	cJSON_Delete(answer);
 	free(text.data);
-	free(line);
 	return nodes;
+}
+
+/* push-button, PUSH_BUTTON and button are all one: toolkits and versions differ. */
+static char *plain_role(const char *role)
+{
+	char *plain = copy_string(role ? role : "");
+
+	for (char *at = plain; *at; at++)
+		*at = (char)(strchr("-_", *at) ? ' ' : tolower((unsigned char)*at));
+	if (text_equal(plain, "push button"))
+		memcpy(plain, "button", sizeof("button"));
+	return plain;
+}
+
+cJSON *nodes_select(const cJSON *nodes, const cJSON *query)
+{
+	const char *name = json_string(query, "name");
+	char *wanted = plain_role(json_string(query, "role"));
+	cJSON *selected = json_array();
+
+	json_each (node, nodes) {
+		char *role = plain_role(json_string(node, "role"));
+
+		if ((!*wanted || text_equal(wanted, role)) &&
+		    (!name || text_equal(name, json_string(node, "name"))))
+			json_append(selected, json_copy(node));
+		free(role);
+	}
+	free(wanted);
+	return selected;
 }
 
 cJSON *nodes_only(const cJSON *nodes, const cJSON *query)
@@ -68,28 +101,43 @@ cJSON *nodes_only(const cJSON *nodes, const cJSON *query)
 	    nodes_wording(query));
 }
 
-struct box node_extents(const cJSON *node)
+static struct box scaled_extents(const cJSON *node, int scale)
 {
-	return box_from_json(json_get(node, "extents"));
+	struct box box = box_from_json(json_get(node, "extents"));
+
+	return (struct box){ scale * box.x, scale * box.y, scale * box.width, scale * box.height };
 }
 
-const struct window *node_window(const cJSON *node, const struct scene *scene)
+/* How well a top-level fits a window: 0 for not at all. Frames and shadows make it inexact. */
+static int fit(const cJSON *top, int scale, const struct window *window)
 {
-	const cJSON *top = json_get(node, "top_level");
-	struct box extents = node_extents(top);
-	const struct window *best = NULL;
-	int best_score = 0;
+	struct box extents = scaled_extents(top, scale), area = window->area;
+	bool named = text_equal(window->title, json_string(top, "name"));
+	bool near = !box_is_empty(box_intersect(area, extents)) &&
+	    abs(extents.width - area.width) < area.width / 8 &&
+	    abs(extents.height - area.height) < area.height / 4;
+
+	if (box_equal(area, extents) || box_equal(window->outline, extents))
+		return 2 + named;
+	return named && near;
+}
+
+struct node_place node_locate(const cJSON *node, const struct scene *scene)
+{
+	struct node_place place = { 0 };
+	int best = 0;
 
 	for (const struct window *window = scene->windows; window < scene->windows + scene->count;
 	     window++) {
-		bool named = text_equal(window->title, json_string(top, "name")) &&
-		    !box_is_empty(box_intersect(window->area, extents));
-		int score = 2 * named +
-		    (box_equal(window->area, extents) || box_equal(window->outline, extents));
+		for (int scale = 1; scale <= LARGEST_SCALE; scale++) {
+			int score = fit(json_get(node, "top_level"), scale, window);
 
-		if (score >= best_score)
-			best = score > best_score ? window : NULL;
-		best_score = score > best_score ? score : best_score;
+			if (score < best)
+				continue;
+			place = (struct node_place){ score > best ? window : NULL,
+				scaled_extents(node, scale) };
+			best = score;
+		}
 	}
-	return best;
+	return box_is_empty(place.box) ? (struct node_place){ 0 } : place;
 }

@@ -6,14 +6,19 @@
 
 /* The socket given by --a11y-fd, or -1. */
 int nodes_socket(const struct arguments *arguments);
-/* The showing nodes with the role and name that query has. Dies unless it can be answered. */
-cJSON *nodes_find(int socket, const cJSON *query);
+/* Every node that is showing now. Dies unless they can all be had. */
+cJSON *nodes_read(int socket);
+/* Copies of the nodes that have the role and the name that query has. */
+cJSON *nodes_select(const cJSON *nodes, const cJSON *query);
 /* The only one of nodes, which matched query. Dies, listing them, unless there is exactly one. */
 cJSON *nodes_only(const cJSON *nodes, const cJSON *query);
 /* push button "Save" */
 char *nodes_wording(const cJSON *query);
 
-/* In screen coordinates. */
-struct box node_extents(const cJSON *node);
-/* Extents name no screen and no window, so this goes by the place and name of its top-level. */
-const struct window *node_window(const cJSON *node, const struct scene *scene);
+struct node_place {
+	const struct window *window; /* NULL if it cannot be told */
+	struct box box;		     /* in that window's screen's pixels */
+};
+
+/* Extents name no window or screen, and may be scaled, so this goes by the node's top-level. */
+struct node_place node_locate(const cJSON *node, const struct scene *scene);

@@ -7,7 +7,6 @@
 #include "lib/die.h"
 #include "lib/number.h"
 #include "lib/text.h"
-#include "xinput/nodes.h"
 
 enum { LAST_BUTTON = 9, MOST_REPEATS = 1000 };
 
@@ -134,15 +133,8 @@ static void require_reachable(
 		    "%d,%d of %s is off the screen; move or resize the window", point.x, point.y,
 		    window_wording(target));
 	while ((cover = target_next_cover(&sender->scene, target, spot, cover))) {
-		if (target_owns_popup(&sender->scene, target, cover))
-			continue;
-		cJSON *details = json_object();
-
-		json_set(details, "covered_by", window_json(cover));
-		die_add_details(json_compact(details));
-		die(EXIT_REFUSED, "occluded",
-		    "%s covers %d,%d of %s; use window raise, or aim at it", window_wording(cover),
-		    point.x, point.y, window_wording(target));
+		if (!target_owns_popup(&sender->scene, target, cover))
+			sender_refuse_occluded(sender, cover, point.x, point.y);
 	}
 }
 
@@ -190,46 +182,6 @@ static void drag(struct sender *sender, const struct gesture *gesture)
 	}
 }
 
-static bool names_a_window(const struct arguments *arguments)
-{
-	for (const char *const *option = WORDS("--window-kind", "--title", "--window"); *option;
-	     option++)
-		if (option_given(arguments, *option))
-			return true;
-	return false;
-}
-
-/* Aims at the window that holds the node, and returns the node's middle in it. */
-static struct point aim_at_node(struct sender *sender, const cJSON *query)
-{
-	cJSON *nodes = nodes_find(nodes_socket(sender->arguments), query), *kept = json_array();
-	const struct window *window, *cover = NULL, *chosen = NULL;
-
-	/* Afresh, since the answer took a while. */
-	scene_read(&sender->scene);
-	target_classify(&sender->selection, &sender->scene);
-	if (names_a_window(sender->arguments))
-		chosen = target_require(&sender->selection, &sender->scene);
-	json_each (node, nodes)
-		if (!chosen || node_window(node, &sender->scene) == chosen)
-			json_append(kept, json_copy(node));
-	cJSON *node = nodes_only(kept, query);
-	struct box extents = node_extents(node);
-	struct box middle = { extents.x + extents.width / 2, extents.y + extents.height / 2, 1, 1 };
-
-	if (!(window = node_window(node, &sender->scene)) || box_is_empty(extents))
-		die(EXIT_REFUSED, "no-window", "cannot tell which window holds %s",
-		    nodes_wording(node));
-	/* A menu's items belong to its window's tree, but lie in a window of their own. */
-	for (const struct window *owner = window;
-	     (cover = target_next_cover(&sender->scene, owner, middle, cover));)
-		if (target_owns_popup(&sender->scene, owner, cover))
-			window = cover;
-	sender_aim(sender, window);
-	json_set_bool(json_set(sender->result, "node", node), "self_reported", true);
-	return (struct point){ middle.x - window->area.x, middle.y - window->area.y };
-}
-
 void verb_mouse(char **words)
 {
 	static const struct syntax syntax = { usage,
@@ -249,7 +201,7 @@ void verb_mouse(char **words)
 	    format("mouse-%s", arguments.operands.items[0]), parameters, gesture.duration);
 
 	if (gesture.at_node)
-		gesture.from = aim_at_node(sender, json_get(parameters, "node"));
+		aim_at_node(sender, json_get(parameters, "node"), &gesture.from.x, &gesture.from.y);
 	else
 		sender_aim(sender, target_require(&sender->selection, &sender->scene));
 	if (!gesture.placed && !locate(sender, &gesture.from) && gesture.presses)

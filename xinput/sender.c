@@ -151,6 +151,17 @@ void sender_focus(struct sender *sender)
 		XSetInputFocus(sender->display, PointerRoot, RevertToPointerRoot, CurrentTime);
 }
 
+void sender_refuse_occluded(const struct sender *sender, const struct window *cover, int x, int y)
+{
+	cJSON *details = json_object();
+
+	json_set(details, "covered_by", window_json(cover));
+	die_add_details(json_compact(details));
+	die(EXIT_REFUSED, "occluded",
+	    "%s covers %d,%d of %s; close it, aim at it, or use window raise",
+	    window_wording(cover), x, y, window_wording(sender->target));
+}
+
 /* Its keys would go to the dialog, and its clicks nowhere, while the record named the target. */
 void sender_refuse_if_blocked(const struct sender *sender)
 {

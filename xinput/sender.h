@@ -38,6 +38,8 @@ void sender_commit(struct sender *sender);
 void sender_focus(struct sender *sender);
 /* Dies unless it still has. */
 void sender_require_focus(const struct sender *sender);
+_Noreturn void sender_refuse_occluded(
+    const struct sender *sender, const struct window *cover, int x, int y);
 /* Dies if a modal dialog of the target's is open. */
 void sender_refuse_if_blocked(const struct sender *sender);
 
@@ -59,6 +61,9 @@ _Noreturn void sender_finish(struct sender *sender);
 bool barrier_is_possible(const struct window *target);
 /* True once it has read everything sent so far; false if it cannot say, is gone, or is slow. */
 bool barrier_pass(struct sender *sender, int64_t milliseconds);
+
+/* aim.c: aims at the window that holds the one matching control, and gives its middle there. */
+void aim_at_node(struct sender *sender, const cJSON *query, int *x, int *y);
 
 /* conditions.c: --require-node and --anchor. The second dies unless they hold. */
 void conditions_describe(const struct arguments *arguments, cJSON *parameters);

@@ -1,7 +1,5 @@
 /* xa11y: list or find the controls that programs expose through AT-SPI. It sends no input. */
-#include <ctype.h>
 #include <stdio.h>
-#include <string.h>
 
 #include "lib/clock.h"
 #include "lib/die.h"
@@ -17,32 +15,16 @@ static const struct syntax syntax = {
 	"timeout= all role= name=", 0
 };
 
-/* push-button, PUSH_BUTTON and button are all one: toolkits and versions differ. */
-static char *plain_role(const char *role)
+/* A search of part of the tree could miss a second match, or a password field. */
+static cJSON *whole_tree(void)
 {
-	char *plain = copy_string(role);
-
-	for (char *at = plain; *at; at++)
-		*at = (char)(strchr("-_", *at) ? ' ' : tolower((unsigned char)*at));
-	return text_equal(plain, "push button") ? plain + strlen("push ") : plain;
-}
-
-static cJSON *find(const cJSON *query)
-{
-	const char *role = json_string(query, "role"), *name = json_string(query, "name");
 	bool truncated;
-	cJSON *all = walk_tree(&truncated), *found = json_array();
+	cJSON *nodes = walk_tree(&truncated);
 
 	if (truncated)
 		die(EXIT_REFUSED, "no-a11y", "the tree has more than %d nodes or %d levels",
 		    WALK_NODE_LIMIT, WALK_DEPTH_LIMIT);
-	json_each (node, all)
-		if ((!role ||
-			text_equal(plain_role(role), plain_role(json_string(node, "role")))) &&
-		    (!name || text_equal(name, json_string(node, "name"))))
-			json_append(found, json_copy(node));
-	cJSON_Delete(all);
-	return found;
+	return nodes;
 }
 
 static bool is_mere_layout(const cJSON *node)
@@ -73,7 +55,7 @@ static void print_match(const struct arguments *arguments)
 
 	json_set_string(query, "role", option_value(arguments, "--role", NULL));
 	json_set_string(query, "name", option_value(arguments, "--name", NULL));
-	cJSON *node = nodes_only(find(query), query);
+	cJSON *node = nodes_only(nodes_select(whole_tree(), query), query);
 
 	json_set_bool(node, "self_reported", true);
 	json_print(node);
@@ -88,18 +70,13 @@ static void limit_time(int64_t milliseconds)
 /* For the X tools, which must ask at the very moment that they act. */
 static void serve(int64_t timeout)
 {
-	char line[8192];
+	for (watchdog_stop(); getchar() == '\n'; watchdog_stop()) {
+		cJSON *answer = json_object();
 
-	for (watchdog_stop(); fgets(line, sizeof(line), stdin); watchdog_stop()) {
-		cJSON *query = json_parse_object(line, strlen(line)), *answer = json_object();
-
-		if (!query)
-			die_usage("a query is a JSON object on one line");
 		limit_time(timeout);
-		json_set(answer, "nodes", find(query));
+		json_set(answer, "nodes", whole_tree());
 		json_print(answer);
 		cJSON_Delete(answer);
-		cJSON_Delete(query);
 	}
 }
 

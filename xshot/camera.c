@@ -17,7 +17,7 @@ struct camera camera_make(
     const struct arguments *arguments, struct scene *scene, const struct selection *selection)
 {
 	struct camera camera = { scene, selection, json_array(),
-		option_objects(arguments, "--sensitive"), nodes_socket(arguments) };
+		option_objects(arguments, "--sensitive"), nodes_socket(arguments), NULL };
 	struct list boxes = option_values(arguments, "--redact");
 
 	for (size_t i = 0; i < boxes.count; i++)
@@ -36,35 +36,34 @@ static noreturn void refuse(const char *what, const char *why)
 	die(EXIT_REFUSED, "no-region", "the sensitive %s %s, so nothing was captured", what, why);
 }
 
-static void add_nodes(cJSON *found, const struct camera *camera, const cJSON *query, bool required)
+static void add_nodes(cJSON *found, const cJSON *showing, const cJSON *query, bool required)
 {
-	cJSON *nodes = nodes_find(camera->a11y, query);
+	cJSON *nodes = nodes_select(showing, query);
 
 	if (required && !json_first(nodes))
 		refuse(nodes_wording(query), "is not showing");
-	json_each (node, nodes) {
-		if (box_is_empty(node_extents(node)))
-			refuse(nodes_wording(node), "does not say where it is");
-		json_merge(json_append(found, json_object()), node, WORDS("extents", "top_level"));
-	}
+	json_each (node, nodes)
+		json_merge(
+		    json_append(found, json_object()), node, WORDS("role", "extents", "top_level"));
 	cJSON_Delete(nodes);
 }
 
-static cJSON *locate_nodes(const struct camera *camera)
+static cJSON *find_nodes(const struct camera *camera)
 {
 	cJSON *found = json_array(), *passwords = json_object();
+	cJSON *showing = camera->a11y >= 0 ? nodes_read(camera->a11y) : NULL;
 
 	json_set_string(passwords, "role", "password text");
-	if (camera->a11y >= 0)
-		add_nodes(found, camera, passwords, false);
+	add_nodes(found, showing, passwords, false);
 	json_each (place, camera->sensitive)
 		if (is_node(place))
-			add_nodes(found, camera, place, true);
+			add_nodes(found, showing, place, true);
 	cJSON_Delete(passwords);
+	cJSON_Delete(showing);
 	return found;
 }
 
-/* box is in the coordinates of that screen; or of every screen, for -1. */
+/* box is in the coordinates of that screen. */
 static void overwrite(struct shot *shot, int screen, struct box box)
 {
 	const struct window *target = shot->target;
@@ -72,7 +71,7 @@ static void overwrite(struct shot *shot, int screen, struct box box)
 					      -target->area.y - shot->view.shown.y),
 	    (struct box){ 0, 0, shot->picture.width, shot->picture.height });
 
-	if ((screen >= 0 && screen != target->screen) || box_is_empty(inside))
+	if (screen != target->screen || box_is_empty(inside))
 		return;
 	picture_blank(&shot->picture, inside);
 	json_append(shot->redactions, box_json(inside));
@@ -119,9 +118,11 @@ static void conceal(struct shot *shot, const struct camera *camera, const cJSON 
 		if (!is_node(place))
 			overwrite_place(shot, camera, place);
 	json_each (node, nodes) {
-		const struct window *window = node_window(node, camera->scene);
+		struct node_place place = node_locate(node, camera->scene);
 
-		overwrite(shot, window ? window->screen : -1, node_extents(node));
+		if (!place.window)
+			refuse(nodes_wording(node), "cannot be placed in any window");
+		overwrite(shot, place.window->screen, place.box);
 	}
 }
 
@@ -142,21 +143,22 @@ static struct shot expose(
 }
 
 struct shot camera_shoot(
-    const struct camera *camera, target_chooser *choose, struct box region, bool with_digest)
+    struct camera *camera, target_chooser *choose, struct box region, bool with_digest)
 {
 	/* Only with nothing to hide can the pixels be hashed as they arrive. */
 	bool plain =
 	    !json_first(camera->redact) && !json_first(camera->sensitive) && camera->a11y < 0;
 	struct sha256 *hash = plain && with_digest ? sha256_begin() : NULL;
-	cJSON *before = locate_nodes(camera);
 
+	if (!camera->nodes)
+		camera->nodes = find_nodes(camera);
 	for (int attempt = 0; attempt < ATTEMPTS; attempt++) {
 		struct shot shot = expose(camera, choose, region, hash);
-		cJSON *after = locate_nodes(camera);
-		bool still = cJSON_Compare(before, after, true);
+		cJSON *after = find_nodes(camera);
+		bool still = cJSON_Compare(camera->nodes, after, true);
 
-		cJSON_Delete(before);
-		before = after;
+		cJSON_Delete(camera->nodes);
+		camera->nodes = after;
 		if (!still) {
 			free(shot.picture.rgb);
 			continue;
@@ -166,7 +168,6 @@ struct shot camera_shoot(
 			conceal(&shot, camera, after);
 		if (shot.target && with_digest)
 			shot.digest = hash ? digest_finish(hash) : picture_digest(&shot.picture);
-		cJSON_Delete(after);
 		return shot;
 	}
 	refuse("controls", "kept moving");

@@ -11,6 +11,7 @@ struct camera {
 	cJSON *redact;		/* boxes in the target */
 	const cJSON *sensitive; /* places: a box in a window, or a node */
 	int a11y;		/* with it, password fields are sensitive too */
+	cJSON *nodes;		/* the sensitive controls, as they were after the last shot */
 };
 
 struct shot {
@@ -29,4 +30,4 @@ typedef const struct window *target_chooser(const struct selection *selection, s
 
 /* Reads the scene afresh. Dies if a sensitive place cannot be located. */
 struct shot camera_shoot(
-    const struct camera *camera, target_chooser *choose, struct box region, bool with_digest);
+    struct camera *camera, target_chooser *choose, struct box region, bool with_digest);

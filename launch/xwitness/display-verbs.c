@@ -132,8 +132,10 @@ int verb_wait(const struct arguments *arguments, struct session *session)
 
 	if (picture)
 		action_read_ahead(&action, picture, REFERENCE_LIMIT, "the picture");
-	if (picture || option_given(arguments, "--stable-for"))
+	if (picture || option_given(arguments, "--stable-for")) {
 		action_add_privacy(&action);
+		action_raise_first(&action, false);
+	}
 	action_become(&action, WORDS("wait"));
 }
 

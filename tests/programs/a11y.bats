@@ -10,7 +10,8 @@ start_gtk() {
 
 @test "a11y finds and clicks controls in mousepad" {
 	ok xwitness start --a11y --timeout 60 -- mousepad
-	ok xwitness type ''
+	ok xwitness window resize 400 300
+	ok xwitness wait --stable-for 0.3 --region 0,0,300,20
 	ok xwitness a11y tree
 	is '[.self_reported, .truncated, .nodes[0].role, (.nodes | any(.role == "text" and (.states | index("editable"))))]' '[true,false,"frame",true]'
 	fails 1 ambiguous-node xwitness a11y find --role menu
@@ -18,6 +19,7 @@ start_gtk() {
 	fails 1 no-node xwitness mouse click --role 'menu item' --name New
 	ok xwitness mouse click --role menu --name File
 	ok xwitness wait --window-kind popup
+	fails 1 occluded xwitness mouse move --role text
 	ok xwitness mouse click --role Menu_Item --name New
 	is '[.window_kind, .node.name, .node.self_reported]' '["popup","New",true]'
 	ok xwitness wait --title 'Untitled 2'
@@ -75,6 +77,24 @@ start_gtk() {
 	is .redactions '[{"x":80,"y":120,"width":360,"height":50}]'
 	ok xwitness screenshot --root --screen-number 1
 	is .redactions '[]'
+}
+
+@test "when GTK scales, controls are still blanked and clicked where they are" {
+	start_gtk --env GDK_SCALE=2
+	ok xwitness screenshot
+	is .redactions '[{"x":40,"y":160,"width":720,"height":100}]'
+	echo source >"$RUNTIME/source.txt"
+	chmod 644 "$RUNTIME/source.txt"
+	ok xwitness mouse click --name Commit
+	await text "$RUNTIME/result.json" pasted_sha256
+}
+
+@test "a password field whose window cannot be told refuses the capture" {
+	start_gtk
+	local window
+	window=$(field .window_id)
+	on_display xdotool windowmove "$window" 3000 0
+	fails 1 no-region xwitness screenshot --root
 }
 
 @test "a sensitive control that is not showing refuses the capture" {

@@ -45,7 +45,7 @@ rejects() {
 }
 
 @test "a browser in the target's place is rejected" {
-	rejects browser-substitution '.target.toolkit = "Chromium 120"' '.target.browser_libraries = ["webkit"]'
+	rejects browser-substitution '.target.toolkit = "Chromium 120"' '.target.browser_libraries = ["webkit"]' 'del(.target.programs)'
 }
 
 @test "a missing native capability is rejected" {
@@ -53,7 +53,8 @@ rejects() {
 }
 
 @test "a single display, or an unscaled one, is rejected" {
-	rejects single-display '.displays |= .[:1]' '.captures[2].screen = 0' '.captures[2].pixel_sha256 = .captures[1].pixel_sha256'
+	rejects single-display '.displays |= .[:1]' 'del(.captures[].bytes)' \
+		'.captures[2].screen = 0' '.captures[2].pixel_sha256 = .captures[1].pixel_sha256'
 	rejects unscaled '.displays[1] |= (.scale = 1 | .width_mm = 169)' '.displays[0].scale = 2'
 }
 
@@ -64,7 +65,8 @@ rejects() {
 @test "a missing occlusion refusal or recovery is rejected" {
 	rejects no-occlusion-refusal '.occlusion.refusals = ["no-window"]' '.occlusion.events_while_occluded = 1'
 	rejects no-occlusion-recovery '.occlusion.occluder_exited = false' '.actions[].anchored = false' \
-		'.actions |= map(select(.outcome != "refused"))' '.actions |= reverse'
+		'.actions |= map(select(.outcome != "refused"))' '.actions |= reverse' \
+		'.actions |= [{action: "type", outcome: "failed-or-partial"}] + .'
 }
 
 @test "a transaction that the target did not see is rejected" {
@@ -73,7 +75,7 @@ rejects() {
 
 @test "raw pixels, or a screenshot that outlived its time, are rejected" {
 	rejects raw-pixels '.pixels.files_with_raw_pixels = 1' '.captures[0].sensitive_pixels = 5' '.captures[].redactions = 0' \
-		'.captures[0].png = "iVBORw0KGgo"' '.captures[0].mode = "0644"'
+		'.captures[0].mode = "0644"'
 	rejects retained-screenshot '.retention.pictures_left = 1' '.captures[0].path = "0001.png"'
 }
 
@@ -94,7 +96,8 @@ rejects() {
 
 @test "a claim beyond X11 on Xvfb, or anything that a receipt excludes, is rejected" {
 	rejects overclaim '.claims += ["wayland"]' '.boundary = "Any desktop"'
-	rejects unexpected-contents '.clipboard = "text"'
+	rejects unexpected-contents '.transaction.clipboard = "text"' '.captures[0].png = "iVBORw0KGgo"' \
+		'.runtime.system = "/tmp/.X11-unix/X0"' '.native.wayland_proven = true'
 	fails 100 bad-file recordctl verify-receipt - <<<'{}'
 	fails 1 newer-schema recordctl verify-receipt <(jq '.schema = 2' "$RECEIPT")
 }

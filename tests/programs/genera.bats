@@ -106,6 +106,8 @@ stops_with() {
 	ok genera mouse click 5 5 --window-kind cold-load
 	same "$(logged 'map(select(.phase == "intent") | .action + " " + .target.kind)')" \
 		'["window-raise main","key main","window-raise cold-load","mouse-click cold-load"]'
+	ok genera wait --stable-for 0
+	same "$(logged '.[-2] | .action + " " + .target.kind')" 'window-raise main'
 	fails 1 no-window genera key --window-kind debugger a
 	ok genera status
 	is .window_title 'Genera on DIS-LOCAL-HOST'

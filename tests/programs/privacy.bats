@@ -67,6 +67,8 @@ blanked() {
 	fails 1 timeout xwitness wait --changed-from "$before" --timeout 0.3
 	ok xwitness wait --stable-for 0
 	is .pixel_sha256 "$digest"
+	fails 1 no-anchor xwitness key a --anchor "$before@0,0"
+	says 'overlaps a sensitive region'
 	ok xwitness window move 100 100
 	ok xwitness screenshot --root
 	blanked 1280x1024+0+0 '120,130 159,139'
@@ -99,6 +101,8 @@ blanked() {
 	ok xwitness type --secret <secret
 	fails 100 usage xwitness type --secret hunter2é
 	[[ $output$stderr != *hunter2* ]]
+	fails 100 bad-text xwitness type --secret <<<$'a\001'
+	[[ $output$stderr != *0001* ]]
 	ok xwitness stop
 	same "$(cat "$RUNTIME/text")" hunter2éhunter2é
 	run -1 grep -r --exclude-dir=runtime -e hunter2 -e "$(sha256 secret)" "$SESSION"
