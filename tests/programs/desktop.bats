@@ -41,7 +41,7 @@ rejects() {
 	tests/desktop/run "$FIXTURES/desktop" >leaky.json
 	same "$(jq -c '[.captures[1].sensitive_pixels, .pixels.files_with_raw_pixels, .retention.pictures_left]' leaky.json)" '[6400,3,3]'
 	fails 1 verification-failed recordctl verify-receipt leaky.json
-	is '.problems | map(.reason)' '["raw-pixels","retained-screenshot"]'
+	is '.problems | map(.reason)' '["unexpected-contents","raw-pixels","retained-screenshot"]'
 }
 
 @test "a browser in the target's place is rejected" {
