@@ -38,6 +38,7 @@ static const struct program programs[] = {
 	{ SERVICES "xvfb/log", NULL, NULL },
 	{ SERVICES "guest/run", NULL, NULL },
 	{ SERVICES "guest/finish", NULL, NULL },
+	{ SERVICES "guest/end", NULL, NULL },
 	{ SERVICES "guest/log", NULL, NULL },
 	{ SERVICES "bus/run", NULL, "a11y" },
 	{ SERVICES "bus/settings", NULL, "a11y" },

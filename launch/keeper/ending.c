@@ -5,7 +5,8 @@
 
 static bool ended_by_itself(const struct ending *ending)
 {
-	return ending->guest_ended && !ending->signalled && !ending->x_server_died;
+	return ending->guest_ended && !ending->signalled && !ending->x_server_died &&
+	    !ending->a11y_died;
 }
 
 static const char *exec_hint(int error)
@@ -18,8 +19,7 @@ static const char *exec_hint(int error)
 /* One mishap brings others after it, so the order is that of cause before effect. */
 static cJSON *find_failure(const struct ending *ending)
 {
-	if (ending->a11y_died && !ending->stop_requested && !ending->guest_ended &&
-	    !ending->failure)
+	if (ending->a11y_died)
 		return json_error("service-failed", "the accessibility bus or its registry died");
 	if (ending->x_server_died)
 		return json_error("x-server-died",
@@ -126,7 +126,7 @@ const char *const *ending_logs(const struct ending *ending)
 	static const char *const of_tree[] = { "guest", "supervisor", NULL };
 	static const char *const of_a11y[] = { "bus", "a11y", NULL };
 
-	if (ending->a11y_died && !ending->guest_ended)
+	if (ending->a11y_died)
 		return of_a11y;
 	if (ending->x_server_died)
 		return of_server;
