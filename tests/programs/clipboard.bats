@@ -7,11 +7,15 @@ theirs() {
 	on_display xclip -selection clipboard -o "$@"
 }
 
-# give FILE: xclip owns the clipboard. It has taken it by the time that it asks to be waited for.
+# give FILE: xclip owns the clipboard. It has taken it once our own owner has given way.
 give() {
-	: >owner
-	on_display xclip -selection clipboard -verbose -i "${@:2}" <"$1" >/dev/null 2>owner 3>&- &
-	await text owner 'Waiting for'
+	local ours
+	xwitness clipboard set '' >/dev/null
+	ours=$(family "$(recorded .supervisor_pid)" | paste -sd ,)
+	ours=$(ps -o pid=,comm= -p "$ours" | awk '$2 == "xselection" { print $1 }')
+	on_display xclip -selection clipboard -quiet -i <"$1" &>/dev/null 3>&- &
+	# shellcheck disable=SC2086
+	await exit $ours
 }
 
 @test "set returns inside a command substitution, and mousepad pastes the text" {
