@@ -10,6 +10,9 @@
 
 #define ATTENDED_VARIABLE "XWITNESS_RECORDER_FD"
 
+/* Where a tool writes bytes that are not its reply: a picture, or the clipboard's text. */
+enum { ATTENDED_OUTPUT = 4 };
+
 /* Says what was asked, once the arguments are known to be good, and how long it may take. */
 void attended_request(const char *action, const cJSON *parameters, int64_t milliseconds);
 /* Names the target, and returns only once the intent is on disk. */

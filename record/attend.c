@@ -7,6 +7,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "lib/attended.h"
 #include "lib/clock.h"
 #include "lib/die.h"
 #include "lib/file.h"
@@ -14,7 +15,7 @@
 #include "record/screenshots.h"
 #include "record/tool.h"
 
-enum { PICTURE_DESCRIPTOR = 4, TURN_DESCRIPTOR = 5 };
+enum { TURN_DESCRIPTOR = 5 };
 
 /* How the log names the target's parts, and how a tool's reply does. */
 static const struct {
@@ -198,7 +199,7 @@ int attend_capture(const struct store *store, struct command *command, int64_t p
 	struct attendance attendance = take_turn(store, command, patience);
 	int picture = screenshot_begin(store, attendance.record), status;
 
-	command_pass(command, picture, PICTURE_DESCRIPTOR);
+	command_pass(command, picture, ATTENDED_OUTPUT);
 	struct tool tool = tool_start(command);
 	cJSON *entry = observe(&tool, &status);
 

@@ -15,12 +15,6 @@
 #include "lib/file.h"
 #include "lib/text.h"
 
-static void record(cJSON *file, const char *key, struct digest digest, int64_t size)
-{
-	json_set_string(file, key, digest.text);
-	json_set_integer(file, "bytes", size);
-}
-
 static int open_source(const cJSON *file)
 {
 	const char *text = json_string(file, "text");
@@ -109,7 +103,8 @@ void stage_prepare(cJSON *file, const struct destination *destination)
 		digest = stage_transfer(name, kept, -1, &size);
 		close(kept);
 	}
-	record(file, "sha256", digest, size);
+	json_set_string(file, "sha256", digest.text);
+	json_set_integer(file, "bytes", size);
 	cJSON_DeleteItemFromObjectCaseSensitive(file, "text");
 }
 

@@ -3,9 +3,7 @@
 
 #include <xcb/xcb.h>
 
-#include "lib/memory.h"
-
-enum { CLIPBOARD_LIMIT = 16 << 20 };
+#include "lib/file.h"
 
 enum selection_atom {
 	CLIPBOARD,

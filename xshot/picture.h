@@ -6,7 +6,7 @@
 #include "lib/digest.h"
 #include "xinput/box.h"
 
-enum { PICTURE_SIDE_LIMIT = 16384, PICTURE_PIXEL_LIMIT = 64 << 20, PNG_FILE_LIMIT = 512 << 20 };
+enum { PICTURE_SIDE_LIMIT = 16384, PICTURE_PIXEL_LIMIT = 64 << 20 };
 
 struct picture {
 	int width, height;

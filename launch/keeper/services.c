@@ -2,13 +2,14 @@
 #include "launch/keeper/keeper.h"
 
 #include <inttypes.h>
-#include <stdlib.h>
 #include <string.h>
 
+#include "launch/programs.h"
 #include "launch/summary.h"
 #include "launch/trees.h"
 #include "lib/number.h"
 #include "lib/path.h"
+#include "lib/text.h"
 
 struct list guest_mounts(const cJSON *configuration)
 {
@@ -131,6 +132,15 @@ static struct list sandbox_options(const cJSON *configuration)
 	return words;
 }
 
+/* Found as it was for hashing. */
+static const char *loader_path(const cJSON *configuration)
+{
+	each_program (program, configuration)
+		if (text_equal(program->name, "ld.so"))
+			return program_path(program);
+	return NULL;
+}
+
 static struct list guest_command(const cJSON *configuration)
 {
 	struct list words = { 0 }, modules = { 0 },
@@ -145,8 +155,8 @@ static struct list guest_command(const cJSON *configuration)
 	/* Through the loader and not LD_PRELOAD, so that the program's children are without them.
 	 */
 	if (modules.count)
-		LIST_ADD(&words, "--", realpath(path_search("ld.so", path_of_caller()), NULL),
-		    "--preload", list_join(&modules, ":"), "--argv0", program.items[0], path);
+		LIST_ADD(&words, "--", loader_path(configuration), "--preload",
+		    list_join(&modules, ":"), "--argv0", program.items[0], path);
 	else
 		LIST_ADD(&words, "--path", path, "--", program.items[0]);
 	list_extend(&words, program.items + 1);

@@ -146,12 +146,13 @@ static bool record_host(struct keeper *keeper)
 {
 	struct list words = { 0 };
 
+	if (!json_true(keeper->configuration, "host_provenance"))
+		return true;
 	list_add(&words, path_installed(LIBEXEC_FOLDER "/host-provenance"));
 	json_each (file, json_get(keeper->prepared, "files"))
 		if (json_string(file, "path") && in_system_tree(json_string(file, "path")))
 			list_add(&words, json_string(file, "path"));
-	return !json_true(keeper->configuration, "host_provenance") ||
-	    keeper_note(keeper, "host", words.items, NULL, NO_DEADLINE);
+	return keeper_note(keeper, "host", words.items, NULL, NO_DEADLINE);
 }
 
 static cJSON *prepare_runtime(struct keeper *keeper)

@@ -6,17 +6,13 @@
 
 #include "launch/summary.h"
 #include "launch/xwitness/action.h"
+#include "lib/attended.h"
 #include "lib/die.h"
 #include "lib/file.h"
 #include "lib/number.h"
 #include "lib/text.h"
 
-enum {
-	OUTPUT_DESCRIPTOR = 4,
-	PIDS_DESCRIPTOR = 7,
-	REFERENCE_LIMIT = 512 << 20,
-	CLIPBOARD_FILE_LIMIT = 16 << 20
-};
+enum { PIDS_DESCRIPTOR = 7 };
 
 static struct action begin_on_window(
     const struct arguments *arguments, struct session *session, const char *const *tool)
@@ -131,7 +127,7 @@ int verb_wait(const struct arguments *arguments, struct session *session)
 	struct action action = begin_on_window(arguments, session, WORDS("xwait"));
 
 	if (picture)
-		action_read_ahead(&action, picture, REFERENCE_LIMIT, "the picture");
+		action_read_ahead(&action, picture, PNG_FILE_LIMIT, "the picture");
 	if (picture || option_given(arguments, "--stable-for")) {
 		action_add_privacy(&action);
 		action_raise_first(&action, false);
@@ -151,7 +147,7 @@ int verb_screenshot(const struct arguments *arguments, struct session *session)
 	require_plain_name("the label", label);
 	options_expect(arguments, 0, 0);
 	struct action action = begin_on_window(arguments, session,
-	    WORDS("xshot", "capture", "--output-fd", format("%d", OUTPUT_DESCRIPTOR)));
+	    WORDS("xshot", "capture", "--output-fd", format("%d", ATTENDED_OUTPUT)));
 
 	action_add_privacy(&action);
 	action_raise_first(&action, false);
@@ -199,7 +195,7 @@ static noreturn void set_clipboard(const struct arguments *arguments, struct ses
 	if (text)
 		command_pass(&action.passed, memory_file(text, strlen(text)), STDIN_FILENO);
 	else
-		action_read_ahead(&action, file ? file : "-", CLIPBOARD_FILE_LIMIT, "the text");
+		action_read_ahead(&action, file ? file : "-", CLIPBOARD_LIMIT, "the text");
 	command_pass(&action.passed, session_pid_namespace(session), PIDS_DESCRIPTOR);
 	LIST_ADD(&action.recorder, "--pids-fd", format("%d", PIDS_DESCRIPTOR));
 	action_become(&action, WORDS("input"));
@@ -214,11 +210,11 @@ int verb_clipboard(const struct arguments *arguments, struct session *session)
 		options_refuse_verb(
 		    arguments->operands.items[0], WORDS("set", "get"), arguments->syntax->usage);
 	die_without_json();
-	struct action action = action_begin(arguments, session,
-	    WORDS("xselection", "--output-fd", format("%d", OUTPUT_DESCRIPTOR)));
+	struct action action = action_begin(
+	    arguments, session, WORDS("xselection", "--output-fd", format("%d", ATTENDED_OUTPUT)));
 
 	/* The text goes straight to our caller. recordctl never sees it. */
-	command_pass(&action.passed, STDOUT_FILENO, OUTPUT_DESCRIPTOR);
+	command_pass(&action.passed, STDOUT_FILENO, ATTENDED_OUTPUT);
 	command_pass(&action.passed, open("/dev/null", O_WRONLY | O_CLOEXEC), STDOUT_FILENO);
 	action_become(&action, WORDS("wait"));
 }
