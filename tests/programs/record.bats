@@ -34,7 +34,8 @@ begin_typing() {
 
 @test "the intent is synced before the first key is written to the server" {
 	start_target
-	strace -f -o calls -y -s 64 -e trace=fdatasync,sendto,write,read xwitness key a >/dev/null
+	# The recorder alone: strace splits a call over two lines when another process interrupts.
+	strace -o calls -y -s 64 -e trace=fdatasync,sendto,write xwitness key a >/dev/null
 	same "$(grep -oE 'write\([0-9]+<[^>]*jsonl>|fdatasync|sendto\([0-9]+<socket[^>]*>, "\\n"' calls | cut -d '(' -f 1 | paste -sd ' ')" \
 		'write fdatasync sendto write fdatasync'
 }
