@@ -2,9 +2,12 @@
 
 #include <arpa/inet.h>
 #include <ctype.h>
+#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
+#include "lib/die.h"
 #include "lib/memory.h"
 #include "lib/number.h"
 
@@ -48,4 +51,29 @@ char *ipv4_text(struct in_addr address)
 	char text[INET_ADDRSTRLEN];
 
 	return copy_string(inet_ntop(AF_INET, &address, text, sizeof(text)));
+}
+
+struct sockaddr_un unix_address(const char *path)
+{
+	struct sockaddr_un address = { .sun_family = AF_UNIX };
+
+	if (strlen(path) >= sizeof(address.sun_path))
+		die_usage("the path %s is too long for a socket", path);
+	memcpy(address.sun_path, path, strlen(path) + 1);
+	return address;
+}
+
+int unix_connect(const char *path, int type)
+{
+	struct sockaddr_un address = unix_address(path);
+	int connection = socket(AF_UNIX, type | SOCK_CLOEXEC, 0);
+
+	if (connection < 0 ||
+	    connect(connection, (struct sockaddr *)&address, sizeof(address)) == 0)
+		return connection;
+	int cause = errno;
+
+	close(connection);
+	errno = cause;
+	return -1;
 }

@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <limits.h>
 #include <stdlib.h>
+#include <string.h>
 #include <unistd.h>
 
 #include "lib/die.h"
@@ -43,4 +44,17 @@ void attended_intent(const cJSON *target)
 	if (recorder >= 0 && TEMP_FAILURE_RETRY(read(recorder, &answer, 1)) != 1)
 		die(EXIT_SYSTEM, "not-recorded",
 		    "the intent was not recorded, so nothing was sent");
+}
+
+void attended_done(const cJSON *result)
+{
+	tell("done", result);
+}
+
+cJSON *attended_held(void)
+{
+	const char *text = getenv(ATTENDED_HELD_VARIABLE);
+	cJSON *held = text ? json_parse(text, strlen(text), NULL) : NULL;
+
+	return cJSON_IsArray(held) ? held : NULL;
 }

@@ -9,6 +9,7 @@
 #include "lib/json.h"
 
 #define ATTENDED_VARIABLE "XWITNESS_RECORDER_FD"
+#define ATTENDED_HELD_VARIABLE "XWITNESS_HELD"
 
 /* Where a tool writes bytes that are not its reply: a picture, or the clipboard's text. */
 enum { ATTENDED_OUTPUT = 4 };
@@ -17,3 +18,7 @@ enum { ATTENDED_OUTPUT = 4 };
 void attended_request(const char *action, const cJSON *parameters, int64_t milliseconds);
 /* Names the target, and returns only once the intent is on disk. */
 void attended_intent(const cJSON *target);
+/* Says that all the input has been sent, so that no later failure makes it partial. */
+void attended_done(const cJSON *result);
+/* The keys and buttons that earlier commands hold on purpose; NULL if we run alone. */
+cJSON *attended_held(void);

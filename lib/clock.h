@@ -7,6 +7,9 @@
 
 #define NO_DEADLINE INT64_MAX
 
+/* How long a wait lasts, unless it is told. */
+enum { WAIT_TIMEOUT_MS = 30000 };
+
 struct timestamp {
 	char text[40];
 };

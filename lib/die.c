@@ -11,7 +11,7 @@
 #include "lib/text.h"
 
 static const char *details;
-static bool without_json;
+static bool without_json, runner;
 
 void die_add_details(const char *object)
 {
@@ -21,6 +21,11 @@ void die_add_details(const char *object)
 void die_without_json(void)
 {
 	without_json = true;
+}
+
+void die_as_runner(void)
+{
+	without_json = runner = true;
 }
 
 char *die_json_text(const char *code, const char *message)
@@ -40,6 +45,10 @@ void die(enum exit_status status, const char *code, const char *pattern, ...)
 {
 	va_list arguments;
 
+	if (runner)
+		status = !text_equal(code, "no-program") ? EXIT_RUNNER :
+		    errno == ENOENT			 ? EXIT_NOT_FOUND :
+							   EXIT_CANNOT_RUN;
 	va_start(arguments, pattern);
 	char *message = format_list(pattern, arguments);
 	va_end(arguments);

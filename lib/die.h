@@ -9,6 +9,9 @@ enum exit_status {
 	EXIT_FORCED = 2,
 	EXIT_USAGE = 100,
 	EXIT_SYSTEM = 111,
+	EXIT_RUNNER = 125,
+	EXIT_CANNOT_RUN = 126,
+	EXIT_NOT_FOUND = 127,
 };
 
 #define PRINTF_LIKE(position) __attribute__((format(printf, position, (position) + 1)))
@@ -28,6 +31,12 @@ void die_add_details(const char *object);
 
 /* For programs whose standard output is not JSON: failures go to standard error alone. */
 void die_without_json(void);
+
+/*
+ * For programs that end with the status of another, as env(1) does. Also without JSON. "no-program"
+ * then gives 127 if errno is ENOENT and else 126; any other failure gives 125.
+ */
+void die_as_runner(void);
 
 /* The two texts that die() would print, for a signal handler to write later. */
 char *die_json_text(const char *code, const char *message);

@@ -8,7 +8,7 @@
 #include "lib/memory.h"
 
 /* The most that xwitness reads for a tool, and that the tool itself takes. */
-enum { CLIPBOARD_LIMIT = 16 << 20, PNG_FILE_LIMIT = 512 << 20 };
+enum { CLIPBOARD_LIMIT = 16 << 20, PNG_FILE_LIMIT = 512 << 20, REFERENCE_LIMIT = 16 };
 
 /* Appends everything up to end of file. Fails with EFBIG as soon as there is more than limit. */
 bool read_bounded(int descriptor, size_t limit, struct buffer *out);

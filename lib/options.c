@@ -1,11 +1,13 @@
 #include "lib/options.h"
 
 #include <errno.h>
+#include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "lib/die.h"
+#include "lib/number.h"
 #include "lib/text.h"
 
 static void answer_standard_options(const char *word, const char *usage)
@@ -28,20 +30,39 @@ static noreturn void refuse(const char *what, const char *word, const char *cons
 	die_usage("unknown %s \"%s\"; see --help", what, word);
 }
 
-/* How many values the option takes. */
-static size_t look_up(const struct syntax *syntax, const char *name)
+/* How many values the option takes. An unknown one is refused if required, and else gives -1. */
+static int look_up(const struct syntax *syntax, const char *name, bool required)
 {
 	struct list known = { 0 };
 
 	for (const char *at = syntax->options; *at; at += strspn(at, "= ")) {
 		size_t length = strcspn(at, "= ");
 
-		list_add(&known, format("--%.*s", (int)length, at));
+		list_add(&known, format("%s%.*s", *at == '-' ? "" : "--", (int)length, at));
 		at += length;
 		if (text_equal(known.items[known.count - 1], name))
-			return strspn(at, "=");
+			return (int)strspn(at, "=");
 	}
-	refuse("option", name, known.items);
+	if (required)
+		refuse("option", name, known.items);
+	return -1;
+}
+
+void arguments_add(struct arguments *arguments, const char *name, const char *value)
+{
+	arguments->uses =
+	    reallocate(arguments->uses, arguments->use_count + 1, sizeof(*arguments->uses));
+	arguments->uses[arguments->use_count++] = (struct option_use){ name, value, NULL };
+}
+
+struct arguments arguments_only(const struct arguments *arguments, const char *const *names)
+{
+	struct arguments kept = { .syntax = arguments->syntax };
+
+	for (size_t i = 0; i < arguments->use_count; i++)
+		if (text_is_among(arguments->uses[i].name, names))
+			arguments_add(&kept, arguments->uses[i].name, arguments->uses[i].value);
+	return kept;
 }
 
 /* Returns how many further words it used. */
@@ -49,7 +70,7 @@ static size_t take_option(struct arguments *arguments, char *const *words)
 {
 	const char *attached = strchr(words[0], '='), *values[2] = { NULL, NULL };
 	char *name = format("%.*s", (int)strcspn(words[0], "="), words[0]);
-	size_t wanted = look_up(arguments->syntax, name), used = 0;
+	size_t wanted = (size_t)look_up(arguments->syntax, name, true), used = 0;
 
 	if (attached && !wanted)
 		die_usage("%s takes no value", name);
@@ -58,9 +79,8 @@ static size_t take_option(struct arguments *arguments, char *const *words)
 		if (!values[i])
 			die_usage("%s needs %s", name, wanted == 1 ? "a value" : "two values");
 	}
-	arguments->uses =
-	    reallocate(arguments->uses, arguments->use_count + 1, sizeof(*arguments->uses));
-	arguments->uses[arguments->use_count++] = (struct option_use){ name, values[0], values[1] };
+	arguments_add(arguments, name, values[0]);
+	arguments->uses[arguments->use_count - 1].second = values[1];
 	return used;
 }
 
@@ -74,7 +94,8 @@ struct arguments options_parse(const struct syntax *syntax, char *const *words)
 			answer_standard_options(*words, syntax->usage);
 		if (!ended && text_equal(*words, "--")) {
 			ended = true;
-		} else if (!ended && text_starts_with(*words, "--")) {
+		} else if (!ended && **words == '-' &&
+		    ((*words)[1] == '-' || look_up(syntax, *words, false) >= 0)) {
 			words += take_option(&arguments, words);
 		} else {
 			list_add(&arguments.operands, *words);
@@ -110,6 +131,13 @@ struct list option_values(const struct arguments *arguments, const char *name)
 	return values;
 }
 
+int option_descriptor(const struct arguments *arguments, const char *name, bool required)
+{
+	if (required && !option_given(arguments, name))
+		die_usage("%s is needed", name);
+	return require_int(name, option_value(arguments, name, "-1"), required ? 0 : -1, INT_MAX);
+}
+
 const char *option_choice(const struct arguments *arguments, const char *const *names)
 {
 	const char *chosen = NULL;
@@ -122,6 +150,14 @@ const char *option_choice(const struct arguments *arguments, const char *const *
 		chosen = *names;
 	}
 	return chosen;
+}
+
+void option_needs(
+    const struct arguments *arguments, const char *const *names, bool allowed, const char *what)
+{
+	for (; *names && !allowed; names++)
+		if (option_given(arguments, *names))
+			die_usage("%s needs %s", *names, what);
 }
 
 char *option_split(const char *option, const char *pair, const char **value)

@@ -11,7 +11,8 @@
 
 struct syntax {
 	const char *usage;
-	/* Names without dashes, between spaces. Each = after a name is one value that it takes. */
+	/* Names between spaces, with no dash unless they take just one. Each = after a name is a
+	 * value. */
 	const char *options;
 	/* If not 0, operand number command_at (from 1) begins a command, which is not parsed. */
 	size_t command_at;
@@ -32,12 +33,21 @@ struct arguments {
 /* words ends with NULL and does not hold the program's name. */
 struct arguments options_parse(const struct syntax *syntax, char *const *words);
 
+/* For passing options on: the uses of some of them, without any operand; and one more use. */
+struct arguments arguments_only(const struct arguments *arguments, const char *const *names);
+void arguments_add(struct arguments *arguments, const char *name, const char *value);
+
 /* Names are given with their dashes. Where an option is repeated, the last value counts. */
 bool option_given(const struct arguments *arguments, const char *name);
 const char *option_value(const struct arguments *arguments, const char *name, const char *fallback);
 struct list option_values(const struct arguments *arguments, const char *name);
+/* The number of a descriptor; -1 if the option is not given, unless it is required. */
+int option_descriptor(const struct arguments *arguments, const char *name, bool required);
 /* Dies if more than one of the NULL-terminated names was given. Returns that one, or NULL. */
 const char *option_choice(const struct arguments *arguments, const char *const *names);
+/* Unless allowed, dies if any of the names was given, saying that it needs what. */
+void option_needs(
+    const struct arguments *arguments, const char *const *names, bool allowed, const char *what);
 /* Splits the value NAME=VALUE of option. Returns NAME, or dies. */
 char *option_split(const char *option, const char *pair, const char **value);
 

@@ -1,5 +1,6 @@
 #include "lib/path.h"
 
+#include <errno.h>
 #include <libgen.h>
 #include <stdlib.h>
 #include <string.h>
@@ -55,6 +56,7 @@ char *path_search(const char *name, const char *search)
 		free(candidate);
 		search += length;
 	}
+	errno = ENOENT;
 	return NULL;
 }
 

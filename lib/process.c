@@ -12,10 +12,13 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "lib/clock.h"
 #include "lib/die.h"
 #include "lib/file.h"
 
 enum { OUTPUT_LIMIT = 16 << 20 };
+
+const int passed_signals[] = { SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGUSR1, SIGUSR2, SIGWINCH, 0 };
 
 void command_pass(struct command *command, int ours, int theirs)
 {
@@ -39,14 +42,19 @@ static void hand_over(const struct command *command)
 			die_system("cannot pass a descriptor to %s", command->words[0]);
 }
 
-static void reset_signals(void)
+void signals_unblock(void)
 {
 	sigset_t none;
 
-	for (int number = 1; number < SIGSYS; number++)
-		signal(number, SIG_DFL);
 	sigemptyset(&none);
 	sigprocmask(SIG_SETMASK, &none, NULL);
+}
+
+static void reset_signals(void)
+{
+	for (int number = 1; number < SIGSYS; number++)
+		signal(number, SIG_DFL);
+	signals_unblock();
 }
 
 /* A parent of 0 means that there is none to die with. */
@@ -109,6 +117,24 @@ int process_wait(struct child child)
 		die_system("cannot wait for a child");
 	close(child.pidfd);
 	return process_shell_status(status);
+}
+
+int process_attend(const struct command *command)
+{
+	int signals = signal_descriptor(passed_signals);
+	struct child child = process_start(command);
+	struct pollfd watched[] = { { signals, POLLIN, 0 }, { child.pidfd, POLLIN, 0 } };
+	struct signalfd_siginfo received;
+
+	if (command->given > 0)
+		close(command->given);
+	while (poll_until(watched, LENGTH(watched), NO_DEADLINE) && watched[0].revents)
+		if (read(signals, &received, sizeof(received)) > 0 &&
+		    received.ssi_code != SI_KERNEL)
+			kill(child.pid, (int)received.ssi_signo);
+	close(signals);
+	signals_unblock();
+	return process_wait(child);
 }
 
 int process_capture(struct command *command, struct buffer *output)

@@ -7,7 +7,7 @@
 
 #include "lib/memory.h"
 
-enum { HANDOVER_LIMIT = 12 };
+enum { HANDOVER_LIMIT = 32 };
 
 struct handover {
 	int ours, theirs;
@@ -27,6 +27,8 @@ struct command {
 	/* What the child gets when we die: SIGKILL unless set. */
 	int death_signal;
 	bool outlives_us;
+	/* If above 0, a descriptor of ours that process_attend() closes once the child has it. */
+	int given;
 	/* Out of reach of the terminal's signals, and off our working directory. */
 	bool own_session;
 };
@@ -45,6 +47,9 @@ _Noreturn void process_become(const struct command *command);
 /* Reaps the child, and returns its status as a shell gives it: 128 + N for signal N. */
 int process_wait(struct child child);
 int process_shell_status(int wait_status);
+/* Runs the command to its end, and passes signals on to it, except those that a terminal sent to
+ * both. */
+int process_attend(const struct command *command);
 /* Runs the command to its end, and appends its standard output to output. */
 int process_capture(struct command *command, struct buffer *output);
 
@@ -53,3 +58,6 @@ void make_pipe(int ends[2]);
 void make_socket_pair(int type, int ends[2]);
 /* Blocks the signals in a list that ends with 0, and returns a signalfd for them. */
 int signal_descriptor(const int *signals);
+void signals_unblock(void);
+/* Those that a program passes on when it stands in for another; for signal_descriptor(). */
+extern const int passed_signals[];

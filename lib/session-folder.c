@@ -139,6 +139,15 @@ bool session_folder_prune_is_due(int folder)
 	return next && strcmp(next, clock_utc().text) <= 0;
 }
 
+cJSON *session_folder_held(int folder, int64_t generation)
+{
+	cJSON *kept = json_read_file(folder, SESSION_HELD), *held = json_get(kept, "held");
+
+	return json_integer(kept, "generation", 0) == generation && cJSON_IsArray(held) ?
+	    held :
+	    json_array();
+}
+
 bool record_has_ended(const cJSON *record)
 {
 	return json_string(record, "ended_at") != NULL;

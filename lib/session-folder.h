@@ -15,6 +15,7 @@
 #define SESSION_RUNTIME "runtime"
 #define SESSION_LOCKS "locks"
 #define SESSION_NEXT_EXPIRY "next-expiry"
+#define SESSION_HELD "held.json"
 
 enum { RECORD_SCHEMA = 1, RECORD_LIMIT = 16 << 20 };
 
@@ -34,6 +35,8 @@ bool session_folder_is_readable(int folder);
 /* When the next picture expires, or NULL. Kept apart so that every command can look cheaply. */
 char *session_folder_next_expiry(int folder);
 bool session_folder_prune_is_due(int folder);
+/* The keys and buttons that are held on purpose in that generation, as an array. */
+cJSON *session_folder_held(int folder, int64_t generation);
 /* Whether a run record has its final form. */
 bool record_has_ended(const cJSON *record);
 /* "generation-0001" */

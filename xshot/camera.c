@@ -31,6 +31,23 @@ struct camera camera_make(
 	return camera;
 }
 
+bool camera_is_plain(const struct camera *camera)
+{
+	return !json_first(camera->redact) && !json_first(camera->sensitive) && camera->a11y < 0;
+}
+
+struct boxes shot_blind_spots(const struct shot *shot, struct boxes ignored)
+{
+	struct boxes spots = { 0 };
+
+	for (size_t i = 0; i < ignored.count; i++)
+		boxes_add(
+		    &spots, box_shift(ignored.items[i], -shot->view.shown.x, -shot->view.shown.y));
+	json_each (blank, shot->redactions)
+		boxes_add(&spots, box_from_json(blank));
+	return spots;
+}
+
 static noreturn void refuse(const char *what, const char *why)
 {
 	die(EXIT_REFUSED, "no-region", "the sensitive %s %s, so nothing was captured", what, why);
@@ -69,7 +86,7 @@ static void overwrite(struct shot *shot, int screen, struct box box)
 	const struct window *target = shot->target;
 	struct box inside = box_intersect(box_shift(box, -target->area.x - shot->view.shown.x,
 					      -target->area.y - shot->view.shown.y),
-	    (struct box){ 0, 0, shot->picture.width, shot->picture.height });
+	    picture_box(&shot->picture));
 
 	if (screen != target->screen || box_is_empty(inside))
 		return;
@@ -84,7 +101,7 @@ static void overwrite_in_window(struct shot *shot, const struct window *window, 
 	    box_intersect(box_shift(box, window->area.x, window->area.y), window->area);
 
 	if (box_is_empty(inside))
-		refuse(format("region %d,%d,%d,%d", box.x, box.y, box.width, box.height),
+		refuse(format("region %s", box_wording(box)),
 		    format("lies outside %s", window_wording(window)));
 	overwrite(shot, window->screen, inside);
 }
@@ -146,9 +163,7 @@ struct shot camera_shoot(
     struct camera *camera, target_chooser *choose, struct box region, bool with_digest)
 {
 	/* Only with nothing to hide can the pixels be hashed as they arrive. */
-	bool plain =
-	    !json_first(camera->redact) && !json_first(camera->sensitive) && camera->a11y < 0;
-	struct sha256 *hash = plain && with_digest ? sha256_begin() : NULL;
+	struct sha256 *hash = camera_is_plain(camera) && with_digest ? sha256_begin() : NULL;
 
 	if (!camera->nodes)
 		camera->nodes = find_nodes(camera);

@@ -5,6 +5,9 @@
 
 #define CAMERA_OPTIONS "redact= sensitive= a11y-fd= "
 
+/* What a look at the pixels that has begun may take beyond a time limit. */
+enum { LOOK_MS = 5000 };
+
 struct camera {
 	struct scene *scene;
 	const struct selection *selection;
@@ -26,7 +29,14 @@ struct shot {
 struct camera camera_make(
     const struct arguments *arguments, struct scene *scene, const struct selection *selection);
 
+/* Whether it never has anything to overwrite. */
+bool camera_is_plain(const struct camera *camera);
+
 typedef const struct window *target_chooser(const struct selection *selection, struct scene *scene);
+
+/* What a comparison is to leave out of the picture: these boxes of its target, and the redactions.
+ */
+struct boxes shot_blind_spots(const struct shot *shot, struct boxes ignored);
 
 /* Reads the scene afresh. Dies if a sensitive place cannot be located. */
 struct shot camera_shoot(

@@ -18,9 +18,8 @@ struct view capture_view(const struct scene *scene, const struct window *target,
 	struct view view = { .wanted = box_is_empty(region) ? whole : region };
 
 	if (!box_equal(box_intersect(view.wanted, whole), view.wanted))
-		die(EXIT_USAGE, "outside-window",
-		    "the region %d,%d,%d,%d is not inside %s, which is %dx%d", region.x, region.y,
-		    region.width, region.height, window_wording(target), whole.width, whole.height);
+		die(EXIT_USAGE, "outside-window", "the region %s is not inside %s, which is %dx%d",
+		    box_wording(region), window_wording(target), whole.width, whole.height);
 	view.shown = box_intersect(view.wanted, screen);
 	if (box_is_empty(view.shown))
 		die(EXIT_REFUSED, "off-screen",
@@ -118,6 +117,19 @@ static void take_strip(const struct scene *scene, xcb_get_image_cookie_t cookie,
 	free(strip);
 }
 
+/*
+ * The server paints translucent windows onto the root only once it has begun a GetImage reply, and
+ * a damage event that this causes lands in the middle of the pixels. A reply of no planes has no
+ * middle.
+ */
+static void flush_painting(xcb_connection_t *connection, xcb_window_t root, struct box box)
+{
+	xcb_discard_reply(connection,
+	    xcb_get_image(connection, XCB_IMAGE_FORMAT_XY_PIXMAP, root, (int16_t)box.x,
+		(int16_t)box.y, (uint16_t)box.width, (uint16_t)box.height, 0)
+		.sequence);
+}
+
 struct picture capture_pixels(
     const struct scene *scene, const struct window *target, struct view view, struct sha256 *hash)
 {
@@ -128,6 +140,7 @@ struct picture capture_pixels(
 	int rows = MAX(1, STRIP_BYTES / (4 * box.width)), strips = (box.height + rows - 1) / rows;
 	xcb_get_image_cookie_t cookies[IN_FLIGHT] = { 0 };
 
+	flush_painting(scene->connection, screen->root, box);
 	for (int asked = 0, taken = 0; taken < strips; taken++) {
 		for (; asked < strips && asked < taken + IN_FLIGHT; asked++) {
 			cookies[asked % IN_FLIGHT] = xcb_get_image(scene->connection,

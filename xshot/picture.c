@@ -43,10 +43,29 @@ struct picture picture_crop(const struct picture *picture, struct box box)
 	return part;
 }
 
+void picture_paste(const struct picture *picture, const struct picture *part, int x, int y)
+{
+	for (int row = 0; row < part->height; row++)
+		memcpy(picture_row(picture, y + row) + 3 * x, picture_row(part, row),
+		    picture_stride(part));
+}
+
+struct box picture_box(const struct picture *picture)
+{
+	return (struct box){ 0, 0, picture->width, picture->height };
+}
+
 void picture_blank(const struct picture *picture, struct box box)
 {
+	box = box_intersect(box, picture_box(picture));
 	for (int y = 0; y < box.height; y++)
 		memset(picture_row(picture, box.y + y) + 3 * box.x, 0, 3 * (size_t)box.width);
+}
+
+void picture_blank_all(const struct picture *picture, struct boxes boxes)
+{
+	for (size_t i = 0; i < boxes.count; i++)
+		picture_blank(picture, boxes.items[i]);
 }
 
 struct box picture_difference(const struct picture *before, const struct picture *after)
@@ -55,7 +74,7 @@ struct box picture_difference(const struct picture *before, const struct picture
 	int top = -1, bottom = -1;
 
 	if (before->width != after->width || before->height != after->height)
-		return (struct box){ 0, 0, after->width, after->height };
+		return picture_box(after);
 	for (int y = 0; y < after->height; y++) {
 		const uint8_t *old = picture_row(before, y), *new = picture_row(after, y);
 		size_t first = 0, last = stride - 1;

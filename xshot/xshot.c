@@ -1,9 +1,6 @@
-/* xshot: capture a window, a region or a screen as PNG; and give any PNG's digests. */
-#include <fcntl.h>
+/* xshot: capture a window, a region or a screen as PNG; compare PNGs; give their digests. */
+#include <inttypes.h>
 #include <limits.h>
-#include <stdio.h>
-#include <stdlib.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 #include "lib/attended.h"
@@ -11,55 +8,19 @@
 #include "lib/die.h"
 #include "lib/file.h"
 #include "lib/number.h"
-#include "lib/path.h"
 #include "lib/privilege.h"
 #include "lib/text.h"
 #include "xinput/connection.h"
 #include "xshot/camera.h"
+#include "xshot/compare.h"
+#include "xshot/output.h"
 
 enum { COVERS_LISTED = 50 };
 
 static const char usage[] =
     "xshot capture [--region X,Y,W,H] [--redact X,Y,W,H]... [TARGET] FILE | - | --output-fd N\n"
+    "       xshot compare [--tolerance N] [--ignore X,Y,W,H]... [--output FILE] BEFORE AFTER\n"
     "       xshot digest FILE\n" TARGET_USAGE;
-
-/* A file is written under a temporary name, so that a failure spares what was there. */
-struct output {
-	int descriptor;
-	const char *path;
-};
-
-static char *temporary;
-
-static void remove_temporary(void)
-{
-	if (temporary)
-		unlink(temporary);
-}
-
-static struct output open_output(const struct arguments *arguments)
-{
-	const char *number = option_value(arguments, "--output-fd", NULL);
-	struct stat status;
-
-	options_expect(arguments, number ? 0 : 1, number ? 0 : 1);
-	if (number)
-		return (struct output){ require_int("--output-fd", number, 3, INT_MAX), NULL };
-	const char *path = arguments->operands.items[0];
-
-	if (text_equal(path, "-")) {
-		die_without_json();
-		if (isatty(STDOUT_FILENO))
-			die_usage("standard output is a terminal; redirect it, or name a file");
-		return (struct output){ STDOUT_FILENO, NULL };
-	}
-	/* A device or a FIFO is written to, never replaced. */
-	if (stat(path, &status) == 0 && !S_ISREG(status.st_mode))
-		return (struct output){ open(path, O_WRONLY | O_CLOEXEC), NULL };
-	temporary = format("%s/.xshot-XXXXXX", path_parent(path));
-	atexit(remove_temporary);
-	return (struct output){ mkostemp(temporary, O_CLOEXEC), path };
-}
 
 static void describe(
     cJSON *result, const struct picture *picture, struct digest pixels, const struct buffer *png)
@@ -99,12 +60,15 @@ static int capture(char **words)
 	struct camera camera = camera_make(&arguments, &scene, &selection);
 	cJSON *parameters = json_object();
 
+	const char *number = option_value(&arguments, "--output-fd", NULL);
+
+	options_expect(&arguments, number ? 0 : 1, number ? 0 : 1);
 	/* First, so that a place where we cannot write is refused before the capture. */
 	drop_capabilities();
-	struct output output = open_output(&arguments);
+	struct output output = number ?
+	    (struct output){ require_int("--output-fd", number, 3, INT_MAX), NULL } :
+	    output_open(arguments.operands.items[0]);
 
-	if (output.descriptor < 0)
-		die_system("cannot write %s", arguments.operands.items[0]);
 	json_set(parameters, "region", given ? box_json(region) : json_text(NULL));
 	json_set(parameters, "redact", json_copy(camera.redact));
 	attended_request("screenshot", parameters, limit);
@@ -115,15 +79,58 @@ static int capture(char **words)
 	struct buffer png = png_encode(&shot.picture);
 	cJSON *result = window_json(shot.target);
 
-	if (!write_all(output.descriptor, png.data, png.length) ||
-	    (output.path && (close(output.descriptor) < 0 || rename(temporary, output.path) < 0)))
-		die_system("cannot write the picture");
-	temporary = NULL;
-	if (output.path)
-		json_set_string(result, "path", output.path);
+	output_finish(output, &png, result);
 	describe(result, &shot.picture, shot.digest, &png);
 	describe_view(result, &scene, shot.target, shot.view);
 	json_set(result, "redactions", shot.redactions);
+	json_write(output.descriptor == STDOUT_FILENO ? STDERR_FILENO : STDOUT_FILENO, result);
+	return EXIT_DONE;
+}
+
+static int compare(char **words)
+{
+	static const struct syntax syntax = {
+		"xshot compare [--tolerance N] [--ignore X,Y,W,H]... [--output FILE] BEFORE AFTER",
+		"tolerance= ignore= output=", 0
+	};
+	struct arguments arguments = options_parse(&syntax, words);
+	const char *const *names = arguments.operands.items,
+			  *path = option_value(&arguments, "--output", NULL);
+	int tolerance =
+	    require_int("--tolerance", option_value(&arguments, "--tolerance", "0"), 0, 254);
+	cJSON *result = json_object();
+	struct boxes ignored = option_boxes(&arguments, "--ignore", result);
+	struct buffer files[2];
+	struct picture pictures[2];
+
+	options_expect(&arguments, 2, 2);
+	for (size_t i = 0; i < LENGTH(files); i++)
+		files[i] = read_input(names[i], PNG_FILE_LIMIT, names[i]);
+	drop_capabilities();
+	struct output output = path ? output_open(path) : (struct output){ -1, NULL };
+
+	for (size_t i = 0; i < LENGTH(files); i++) {
+		pictures[i] = png_decode(&files[i], names[i]);
+		picture_blank_all(&pictures[i], ignored);
+	}
+	struct comparison comparison = pictures_compare(&pictures[0], &pictures[1], tolerance);
+	bool same_size = box_equal(picture_box(&pictures[0]), picture_box(&pictures[1]));
+
+	json_set_bool(result, "same", comparison.count == 0);
+	json_set_bool(result, "same_size", same_size);
+	json_set_integer(result, "changed_pixels", comparison.count);
+	json_set(result, "changed", box_json_or_null(comparison.box));
+	if (path) {
+		struct buffer png = png_encode(&comparison.marked);
+
+		output_finish(output, &png, result);
+	}
+	if (comparison.count) {
+		die_add_details(json_compact(result));
+		die(EXIT_REFUSED, "pictures-differ", "%" PRId64 " pixels differ, within %s%s",
+		    comparison.count, box_wording(comparison.box),
+		    same_size ? "" : "; so do the sizes");
+	}
 	json_write(output.descriptor == STDOUT_FILENO ? STDERR_FILENO : STDOUT_FILENO, result);
 	return EXIT_DONE;
 }
@@ -153,7 +160,9 @@ int main(int argc, char **argv)
 
 	if (text_equal(verb, "capture"))
 		return capture(argv + 2);
+	if (text_equal(verb, "compare"))
+		return compare(argv + 2);
 	if (text_equal(verb, "digest"))
 		return digest(argv + 2);
-	options_refuse_verb(verb, WORDS("capture", "digest"), usage);
+	options_refuse_verb(verb, WORDS("capture", "compare", "digest"), usage);
 }

@@ -1,0 +1,52 @@
+#include "xshot/output.h"
+
+#include <fcntl.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "lib/die.h"
+#include "lib/file.h"
+#include "lib/path.h"
+#include "lib/text.h"
+
+static char *temporary;
+
+static void remove_temporary(void)
+{
+	if (temporary)
+		unlink(temporary);
+}
+
+struct output output_open(const char *path)
+{
+	struct output output = { STDOUT_FILENO, NULL };
+	struct stat status;
+
+	if (text_equal(path, "-")) {
+		die_without_json();
+		if (isatty(STDOUT_FILENO))
+			die_usage("standard output is a terminal; redirect it, or name a file");
+	} else if (stat(path, &status) == 0 && !S_ISREG(status.st_mode)) {
+		/* A device or a FIFO is written to, never replaced. */
+		output.descriptor = open(path, O_WRONLY | O_CLOEXEC);
+	} else {
+		temporary = format("%s/.xshot-XXXXXX", path_parent(path));
+		atexit(remove_temporary);
+		output = (struct output){ mkostemp(temporary, O_CLOEXEC), path };
+	}
+	if (output.descriptor < 0)
+		die_system("cannot write %s", path);
+	return output;
+}
+
+void output_finish(struct output output, const struct buffer *bytes, cJSON *result)
+{
+	if (!write_all(output.descriptor, bytes->data, bytes->length) ||
+	    (output.path && (close(output.descriptor) < 0 || rename(temporary, output.path) < 0)))
+		die_system("cannot write the picture");
+	temporary = NULL;
+	if (output.path)
+		json_set_string(result, "path", output.path);
+}

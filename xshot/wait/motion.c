@@ -1,0 +1,96 @@
+/* The conditions on movement: --stable-for and --changed-from. */
+#include "xshot/wait/waiter.h"
+
+#include "lib/clock.h"
+#include "lib/file.h"
+#include "lib/privilege.h"
+
+static struct picture reference;
+
+static void report_digest(struct waiter *waiter)
+{
+	json_set_string(waiter->result, "pixel_sha256", picture_digest(&waiter->shot.picture).text);
+}
+
+static void prepare_stable(struct waiter *waiter)
+{
+	waiter_read_duration(waiter, "--stable-for");
+}
+
+/* Other windows come and go, and titles change. None of that begins the time anew. */
+static bool target_has_moved(struct waiter *waiter)
+{
+	struct window was = waiter->target ? *waiter->target : (struct window){ 0 };
+
+	scene_read(&waiter->scene);
+	waiter->target = target_find(&waiter->selection, &waiter->scene);
+	return !waiter->target || waiter->target->id != was.id ||
+	    !box_equal(waiter->target->area, was.area);
+}
+
+static bool look_for_rest(struct waiter *waiter)
+{
+	int64_t now = clock_now();
+
+	if (waiter->windows_changed && target_has_moved(waiter))
+		waiter_shoot(waiter);
+	if (!waiter->target)
+		return false;
+	watch_update(&waiter->watch);
+	waiter->next_look = waiter->watch.changed_at + waiter->duration;
+	if (now < waiter->next_look || !waiter_shoot(waiter))
+		return false;
+	report_digest(waiter);
+	return true;
+}
+
+static const char *explain_unrest(struct waiter *waiter)
+{
+	struct box change = waiter_place(waiter, waiter->watch.last_change);
+
+	json_set(waiter->result, "changed", box_json_or_null(change));
+	return box_is_empty(change) ?
+	    "had not been in its place for long enough" :
+	    format(
+		"had not come to rest; it last changed at %s, see --ignore", box_wording(change));
+}
+
+static void prepare_changed(struct waiter *waiter)
+{
+	struct buffer file = read_input(
+	    option_value(waiter->arguments, "--changed-from", NULL), PNG_FILE_LIMIT, "the picture");
+
+	drop_capabilities();
+	reference = png_decode(&file, "the file of --changed-from");
+	json_set_string(waiter->parameters, "pixel_sha256", picture_digest(&reference).text);
+}
+
+static bool look_for_change(struct waiter *waiter)
+{
+	const struct stillness *seen = &waiter->watch.stillness;
+
+	if (!waiter_shoot(waiter))
+		return false;
+	struct picture before = picture_crop(&reference, picture_box(&reference));
+
+	stillness_mask(seen, &before);
+	struct box change = picture_difference(&before, &seen->frame);
+
+	free(before.rgb);
+	if (box_is_empty(change))
+		return false;
+	report_digest(waiter);
+	json_set(waiter->result, "changed", box_json(waiter_place(waiter, change)));
+	return true;
+}
+
+static const char *explain_sameness(struct waiter *waiter)
+{
+	report_digest(waiter);
+	return "had not changed";
+}
+
+const struct condition stable_condition = { "stable-for", true, LOOK_MS, prepare_stable,
+	look_for_rest, explain_unrest };
+const struct condition changed_condition = { "changed-from", true, LOOK_MS, prepare_changed,
+	look_for_change, explain_sameness };

@@ -1,0 +1,46 @@
+/* xwait's loop, and the conditions that it can wait for. */
+#pragma once
+
+#include "xshot/watch.h"
+
+struct waiter {
+	const struct arguments *arguments;
+	struct selection selection;
+	struct box region;
+	struct boxes ignored;
+	int64_t started, duration;
+	cJSON *parameters, *result;
+
+	struct scene scene;
+	struct camera camera;
+	struct watch watch;
+	const struct window *target; /* at the last look, or NULL */
+	struct shot shot;	     /* the last */
+	bool windows_changed;	     /* since the last look */
+	int64_t next_look;	     /* even if nothing happens; each look may set it */
+};
+
+struct condition {
+	const char *name;
+	bool needs_pixels;
+	/* What a look that has begun may take beyond the timeout. */
+	int64_t grace;
+	/* Reads its options and files, before there is a connection. May be NULL. */
+	void (*prepare)(struct waiter *waiter);
+	/* Whether it is met now. If so, it has added to the result. */
+	bool (*look)(struct waiter *waiter);
+	/* What the target did instead: "had not changed". It may add to the result. */
+	const char *(*explain)(struct waiter *waiter);
+};
+
+extern const struct condition window_condition, any_condition, gone_condition, seconds_condition,
+    stable_condition, changed_condition, image_condition, text_condition;
+
+/* Replaces shot and target. False if there is no target. */
+bool waiter_shoot(struct waiter *waiter);
+/* From the shot's coordinates to the target's. */
+struct box waiter_place(const struct waiter *waiter, struct box box);
+/* Puts a box of the shot in the result, as match, with its middle as x and y. */
+void waiter_report_match(struct waiter *waiter, struct box box);
+/* Reads the option's value as the duration. */
+void waiter_read_duration(struct waiter *waiter, const char *option);
