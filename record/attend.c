@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <inttypes.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/file.h>
 #include <sys/stat.h>
@@ -126,28 +127,66 @@ static cJSON *record_intent(struct attendance *attendance, const struct tool *to
 	return intent;
 }
 
-int attend_input(const struct store *store, struct command *command, int64_t patience)
+static void keep_held(const struct attendance *attendance, const cJSON *was, const cJSON *is)
 {
-	struct attendance attendance = take_turn(store, command, patience);
-	struct tool tool = tool_start(command);
-	cJSON *intent = NULL;
+	cJSON *kept = json_object();
 
-	if (tool_listen(&tool)) {
-		intent = record_intent(&attendance, &tool);
-		tool_acknowledge(&tool);
-		tool_listen(&tool);
+	if (!cJSON_IsArray(is) || cJSON_Compare(was, is, true))
+		return;
+	json_set_integer(kept, "schema", RECORD_SCHEMA);
+	json_set_integer(kept, "generation", attendance->log.generation);
+	json_set(kept, "held", json_copy(is));
+	const char *text = json_indented(kept);
+
+	store_lock(attendance->store, LOCK_EX);
+	/* If it is not kept, the next input takes them for strays, and releases them. */
+	if (!replace_file(attendance->store->folder, SESSION_HELD, text, strlen(text), 0600))
+		warn("cannot note which keys are held: %s", strerror(errno));
+	store_unlock(attendance->store);
+}
+
+static int attempt(struct attendance *attendance, struct command command, struct tool *tool)
+{
+	cJSON *held = session_folder_held(attendance->store->folder, attendance->log.generation),
+	      *intent = NULL;
+
+	if (setenv(ATTENDED_HELD_VARIABLE, json_compact(held), true) < 0)
+		die_system("cannot set " ATTENDED_HELD_VARIABLE);
+	*tool = tool_start(&command);
+	if (tool_listen(tool)) {
+		intent = record_intent(attendance, tool);
+		tool_acknowledge(tool);
+		tool_listen(tool);
 	}
-	int status = tool_finish(&tool);
-	const char *ending = !intent ? "refused" : status ? "failed-or-partial" : "succeeded";
+	int status = tool_finish(tool);
+	const char *ending = !intent ? "refused" :
+	    status && !tool->done    ? "failed-or-partial" :
+				       "succeeded";
 
-	if (!intent && worth_logging(&tool, status))
-		intent = record_intent(&attendance, &tool);
+	keep_held(attendance, held, json_get(tool->done, "held"));
+	if (!intent && worth_logging(tool, status))
+		intent = record_intent(attendance, tool);
 	if (intent) {
 		cJSON *outcome = log_outcome(intent, ending);
 
-		add_ending(outcome, &tool, status);
-		append(&attendance, outcome);
-		json_merge(tool.reply, outcome, WORDS("attempt_id", "outcome"));
+		add_ending(outcome, tool, status);
+		append(attendance, outcome);
+		json_merge(tool->reply, outcome, WORDS("attempt_id", "outcome"));
+	}
+	return status;
+}
+
+int attend_input(
+    const struct store *store, struct command *command, int64_t patience, const char *const *undo)
+{
+	struct attendance attendance = take_turn(store, command, patience);
+	struct tool tool, undoer;
+	int status = attempt(&attendance, *command, &tool);
+
+	/* A tool that fails releases what it pressed. One that was killed could not. */
+	if (undo && tool.killed && tool.intent && !tool.done) {
+		command->words = undo;
+		attempt(&attendance, *command, &undoer);
 	}
 	json_print(tool.reply);
 	return status;
@@ -232,4 +271,15 @@ int attend_capture(const struct store *store, struct command *command, int64_t p
 	if (echo)
 		print_picture(picture);
 	return EXIT_DONE;
+}
+
+void attend_event(const struct store *store, const char *action, const cJSON *facts)
+{
+	struct attendance attendance = open_log(store);
+	cJSON *entry = log_entry("observation", action, NULL);
+
+	json_merge(entry, facts,
+	    WORDS("parameters", "outcome", "result", "error", "message", "duration_ms"));
+	append(&attendance, entry);
+	json_print(action_log_position(&attendance.log));
 }

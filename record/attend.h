@@ -7,10 +7,16 @@
 #include "lib/process.h"
 #include "record/store.h"
 
-/* Input: the intent is on disk before the tool may act. One at a time. */
-int attend_input(const struct store *store, struct command *command, int64_t patience);
+/*
+ * Input: the intent is on disk before the tool may act. One at a time. If it is killed while it
+ * acts, the command undo, unless that is NULL, follows as an action of its own.
+ */
+int attend_input(
+    const struct store *store, struct command *command, int64_t patience, const char *const *undo);
 /* A wait: one observation when it ends. It holds up nothing else. */
 int attend_wait(const struct store *store, struct command *command, int64_t patience);
 /* A capture, which the tool writes to descriptor 4. With echo, the picture is printed too. */
 int attend_capture(const struct store *store, struct command *command, int64_t patience,
     const char *label, bool echo);
+/* An observation that the caller has made itself. */
+void attend_event(const struct store *store, const char *action, const cJSON *facts);

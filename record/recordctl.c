@@ -25,6 +25,7 @@ static const char usage[] =
     "       recordctl input | wait [--join-fd N] [--timeout S] DIR TOOL [ARG...]\n"
     "       recordctl capture [--join-fd N] [--timeout S] [--label L] [--stdout] DIR TOOL "
     "[ARG...]\n"
+    "       recordctl event DIR ACTION < FACTS\n"
     "       recordctl actions [--generation N] DIR\n"
     "       recordctl verify | prune DIR\n"
     "       recordctl verify-receipt [--sources DIR] FILE";
@@ -111,7 +112,21 @@ static int run_input(const struct arguments *arguments)
 	struct command command = tool_command(arguments);
 	struct store store = store_open(directory(arguments));
 
-	return attend_input(&store, &command, patience(arguments));
+	struct list undo = { 0 };
+
+	list_add(&undo, command.words[0]);
+	list_extend(&undo, option_values(arguments, "--undo").items);
+	return attend_input(
+	    &store, &command, patience(arguments), undo.count > 1 ? undo.items : NULL);
+}
+
+static int run_event(const struct arguments *arguments)
+{
+	struct store store = store_open(directory(arguments));
+
+	require_plain_name("the action", arguments->operands.items[1]);
+	attend_event(&store, arguments->operands.items[1], json_read_input("-", "standard input"));
+	return EXIT_DONE;
 }
 
 static int run_wait(const struct arguments *arguments)
@@ -213,7 +228,8 @@ static const struct {
 	{ "end", run_end, 1, { "recordctl end DIR < FACTS", "", 0 } },
 	{ "note", run_note, 2, { "recordctl note DIR KEY [PROGRAM [ARG...]]", "", 3 } },
 	{ "exited", run_exited, 5, { "recordctl exited DIR KEY CODE SIGNAL EVIDENCE", "", 0 } },
-	{ "input", run_input, 2, { TOOL_USAGE("input"), TOOL_OPTIONS, 2 } },
+	{ "input", run_input, 2, { TOOL_USAGE("input [--undo ARG]..."), TOOL_OPTIONS "undo=", 2 } },
+	{ "event", run_event, 2, { "recordctl event DIR ACTION < FACTS", "", 0 } },
 	{ "wait", run_wait, 2, { TOOL_USAGE("wait"), TOOL_OPTIONS, 2 } },
 	{ "capture", run_capture, 2,
 	    { TOOL_USAGE("capture [--label L] [--stdout]"), TOOL_OPTIONS "label= stdout", 2 } },

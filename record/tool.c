@@ -105,6 +105,8 @@ bool tool_listen(struct tool *tool)
 		} else if (tool->request && !tool->intent && json_get(message, "intent")) {
 			tool->intent = json_get(message, "intent");
 			return true;
+		} else if (tool->intent && !tool->done && json_get(message, "done")) {
+			tool->done = json_get(message, "done");
 		} else {
 			cJSON_Delete(tool->reply);
 			tool->reply = message;
@@ -133,6 +135,7 @@ int tool_finish(struct tool *tool)
 			   format("%s ended with status %d and no report", tool->name, status);
 
 	warn("%s", message);
+	tool->killed = status > 128;
 	tool->reply = json_error(tool->overran ? "timeout" : "interrupted", message);
 	return tool->overran ? EXIT_REFUSED : EXIT_SYSTEM;
 }

@@ -9,11 +9,11 @@ struct tool {
 	struct child child;
 	int channel, signals, session;
 	int64_t started, deadline;
-	bool overran;
+	bool overran, killed;
 	struct buffer unread;
 
 	/* What it has said so far. reply is its result, or its error. */
-	cJSON *request, *intent, *reply;
+	cJSON *request, *intent, *done, *reply;
 };
 
 /* The tool's standard output and descriptor 3 both lead to us. */

@@ -7,7 +7,7 @@
 #include "xinput/box.h"
 
 /* A node that goes away during a walk is an error too, so a walk may be begun again. */
-enum { ATTEMPTS = 3, NAME_LIMIT = 500 };
+enum { ATTEMPTS = 3, NAME_LIMIT = 500, CHARACTER_LIMIT = 1 << 18 };
 
 static const struct {
 	AtspiStateType state;
@@ -26,7 +26,7 @@ static const struct {
 struct walk {
 	cJSON *nodes;
 	int visited;
-	bool truncated;
+	bool with_text, truncated;
 	GError *error; /* the first, which ends the walk */
 };
 
@@ -44,6 +44,18 @@ void walk_connect(int64_t milliseconds)
 	if (atspi_init() > 1)
 		die(EXIT_REFUSED, "no-a11y", "cannot reach the accessibility bus");
 	atspi_set_timeout((gint)milliseconds, (gint)milliseconds);
+}
+
+static void add_text(struct walk *walk, AtspiAccessible *object, cJSON *node)
+{
+	AtspiText *holder = walk->error ? NULL : atspi_accessible_get_text_iface(object);
+	gint count = holder ? atspi_text_get_character_count(holder, &walk->error) : 0;
+	gchar *text = count > 0 && !walk->error ?
+	    atspi_text_get_text(holder, 0, MIN(count, CHARACTER_LIMIT), &walk->error) :
+	    NULL;
+
+	json_set_string(node, "text", text);
+	g_free(text);
 }
 
 static cJSON *describe(struct walk *walk, AtspiAccessible *object, AtspiStateSet *set)
@@ -70,6 +82,8 @@ static cJSON *describe(struct walk *walk, AtspiAccessible *object, AtspiStateSet
 	json_set(node, "extents",
 	    box ? box_json((struct box){ box->x, box->y, box->width, box->height }) :
 		  json_text(NULL));
+	if (walk->with_text && !text_equal(role, "password text"))
+		add_text(walk, object, node);
 	g_free(role);
 	g_free(name);
 	g_free(box);
@@ -112,14 +126,14 @@ static void visit(
 	}
 }
 
-cJSON *walk_tree(bool *truncated)
+cJSON *walk_tree(bool with_text, bool *truncated)
 {
 	struct walk walk;
 
 	for (int attempt = 0; attempt < ATTEMPTS; attempt++) {
 		AtspiAccessible *desktop = atspi_get_desktop(0);
 
-		walk = (struct walk){ .nodes = json_array() };
+		walk = (struct walk){ .nodes = json_array(), .with_text = with_text };
 		atspi_accessible_set_cache_mask(desktop, ATSPI_CACHE_NONE);
 		visit(&walk, desktop, -2, NULL, false);
 		*truncated = walk.truncated;

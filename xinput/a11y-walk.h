@@ -11,4 +11,4 @@ void walk_connect(int64_t milliseconds);
  * Every showing node, parents first, each with depth, top_level and in_menu. If a limit cuts the
  * list short, *truncated says so. Dies if a program does not answer.
  */
-cJSON *walk_tree(bool *truncated);
+cJSON *walk_tree(bool with_text, bool *truncated);

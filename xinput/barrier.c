@@ -18,22 +18,23 @@ static bool speaks_editres(const struct window *target)
 	    text_equal(target->class, "KOI8RXTerm");
 }
 
-bool barrier_is_possible(const struct window *target)
+bool barrier_is_possible(const struct window *window)
 {
-	return target->answers_ping || speaks_editres(target);
+	return window && (window->answers_ping || speaks_editres(window));
 }
 
-static void ask(struct sender *sender, long token)
+static void ask(struct sender *sender, const struct window *target, long token)
 {
 	static Window owner;
 	const xcb_atom_t *atoms = sender->scene.atoms;
-	Window root = sender->scene.roots[sender->target->screen].id;
+	Window root = sender->scene.roots[target->screen].id;
 
-	/* A ping is answered to the root; and the root tells when the target goes. */
-	XSelectInput(sender->display, root, SubstructureNotifyMask);
-	if (sender->target->answers_ping) {
-		sender_message(sender, ATOM_WM_PROTOCOLS, 0,
-		    (long[5]){ atoms[ATOM_NET_WM_PING], token, sender->target->id });
+	/* A ping is answered to the root, by Qt under the second mask; the root also tells when the
+	 * target goes. */
+	XSelectInput(sender->display, root, SubstructureNotifyMask | StructureNotifyMask);
+	if (target->answers_ping) {
+		sender_message(sender, target, ATOM_WM_PROTOCOLS, 0,
+		    (long[5]){ atoms[ATOM_NET_WM_PING], token, target->id });
 		return;
 	}
 	/* The program answers by asking for the selection that the message names. */
@@ -41,11 +42,12 @@ static void ask(struct sender *sender, long token)
 		owner = XCreateWindow(
 		    sender->display, root, 0, 0, 1, 1, 0, 0, InputOnly, CopyFromParent, 0, NULL);
 	XSetSelectionOwner(sender->display, atoms[ATOM_EDITRES_COMMAND], owner, CurrentTime);
-	sender_message(sender, ATOM_EDITRES, 0,
+	sender_message(sender, target, ATOM_EDITRES, 0,
 	    (long[5]){ CurrentTime, atoms[ATOM_EDITRES_COMMAND], 0, EDITRES_VERSION });
 }
 
-static bool is_answer(const struct sender *sender, const XEvent *event, long token)
+static bool is_answer(
+    const struct sender *sender, const struct window *target, const XEvent *event, long token)
 {
 	const XSelectionRequestEvent *request = &event->xselectionrequest;
 
@@ -62,35 +64,61 @@ static bool is_answer(const struct sender *sender, const XEvent *event, long tok
 			       .time = request->time } };
 
 	XSendEvent(sender->display, request->requestor, False, NoEventMask, &refusal);
-	return !((request->requestor ^ sender->target->id) & sender->scene.client_mask);
+	return !((request->requestor ^ target->id) & sender->scene.client_mask);
 }
 
-static bool is_viewable(const struct sender *sender)
+static bool is_viewable(const struct sender *sender, const struct window *target)
 {
 	XWindowAttributes attributes;
 
-	return XGetWindowAttributes(sender->display, sender->target->id, &attributes) &&
+	return XGetWindowAttributes(sender->display, target->id, &attributes) &&
 	    attributes.map_state == IsViewable;
 }
 
-bool barrier_pass(struct sender *sender, int64_t milliseconds)
+bool barrier_pass(struct sender *sender, const struct window *window, int64_t deadline)
 {
 	static long asked;
 	/* Toolkits read this as a time, so it stays small, yet differs between senders. */
 	long token = (getpid() & 0xff) << 8 | (++asked & 0xff);
-	int64_t deadline = clock_now() + milliseconds;
 	bool answered = false;
 	XEvent event;
 
-	if (!barrier_is_possible(sender->target))
+	if (!barrier_is_possible(window))
 		return false;
-	ask(sender, token);
-	for (bool present = is_viewable(sender);
+	ask(sender, window, token);
+	for (bool present = is_viewable(sender, window);
 	     present && !answered && sender_next_event(sender, deadline, &event);) {
-		answered = is_answer(sender, &event, token);
-		present = event.type != UnmapNotify || event.xunmap.window != sender->target->frame;
+		answered = is_answer(sender, window, &event, token);
+		/* Not by the event alone: it may be an old one, of a window that is back. */
+		present = event.type != UnmapNotify || event.xunmap.window != window->frame ||
+		    is_viewable(sender, window);
 	}
 	/* Asking a window that has gone is an error, but not one in the input. */
 	display_sync(sender->display);
 	return answered;
+}
+
+/*
+ * A manager freezes the pointer at a press until it has given the focus, and later input could
+ * overtake the click. It is also the one to move a window of ours, which tells when it is done.
+ */
+void barrier_pass_manager(struct sender *sender)
+{
+	static Window probe;
+	static int x;
+	const struct window *root = &sender->scene.roots[sender->target->screen];
+	XEvent event;
+
+	if (!root->managed)
+		return;
+	if (!probe) {
+		probe = XCreateSimpleWindow(sender->display, root->id, 0, 0, 1, 1, 0, 0, 0);
+		XSelectInput(sender->display, probe, StructureNotifyMask);
+	}
+	XMoveWindow(sender->display, probe, ++x, 0);
+	for (int64_t deadline = clock_now() + MANAGER_MS;
+	     sender_next_event(sender, deadline, &event);)
+		if (event.type == ConfigureNotify && event.xconfigure.window == probe &&
+		    event.xconfigure.x == x)
+			return;
 }

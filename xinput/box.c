@@ -31,6 +31,17 @@ struct box box_intersect(struct box left, struct box right)
 	return box_is_empty(shared) ? (struct box){ 0 } : shared;
 }
 
+struct box box_union(struct box left, struct box right)
+{
+	if (box_is_empty(left) || box_is_empty(right))
+		return box_is_empty(left) ? right : left;
+	struct box both = { MIN(left.x, right.x), MIN(left.y, right.y), 0, 0 };
+
+	both.width = MAX(left.x + left.width, right.x + right.width) - both.x;
+	both.height = MAX(left.y + left.height, right.y + right.height) - both.y;
+	return both;
+}
+
 struct box box_shift(struct box box, int x, int y)
 {
 	return (struct box){ box.x + x, box.y + y, box.width, box.height };
@@ -73,4 +84,41 @@ struct box box_from_json(const cJSON *object)
 		numbers[i] = (int)number;
 	}
 	return (struct box){ numbers[0], numbers[1], numbers[2], numbers[3] };
+}
+
+cJSON *box_json_or_null(struct box box)
+{
+	return box_is_empty(box) ? json_text(NULL) : box_json(box);
+}
+
+char *box_wording(struct box box)
+{
+	return format("%d,%d,%d,%d", box.x, box.y, box.width, box.height);
+}
+
+void boxes_add(struct boxes *boxes, struct box box)
+{
+	boxes->items = reallocate(boxes->items, boxes->count + 1, sizeof(box));
+	boxes->items[boxes->count++] = box;
+}
+
+bool boxes_meet(struct boxes boxes, struct box box)
+{
+	for (size_t i = 0; i < boxes.count; i++)
+		if (!box_is_empty(box_intersect(boxes.items[i], box)))
+			return true;
+	return false;
+}
+
+struct boxes option_boxes(const struct arguments *arguments, const char *name, cJSON *parameters)
+{
+	struct list values = option_values(arguments, name);
+	cJSON *listed = values.count ? json_set(parameters, name + 2, json_array()) : NULL;
+	struct boxes boxes = { 0 };
+
+	for (size_t i = 0; i < values.count; i++) {
+		boxes_add(&boxes, require_box(name, values.items[i]));
+		json_append(listed, box_json(boxes.items[i]));
+	}
+	return boxes;
 }

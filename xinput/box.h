@@ -4,6 +4,7 @@
 #include <stdbool.h>
 
 #include "lib/json.h"
+#include "lib/options.h"
 
 enum { COORDINATE_LIMIT = 32767 };
 
@@ -16,6 +17,8 @@ bool box_equal(struct box left, struct box right);
 bool box_contains(struct box box, int x, int y);
 /* All zero if they do not meet. */
 struct box box_intersect(struct box left, struct box right);
+/* The smallest box around both. An empty one adds nothing. */
+struct box box_union(struct box left, struct box right);
 struct box box_shift(struct box box, int x, int y);
 
 /* X,Y,W,H, or a usage error that names what. */
@@ -23,3 +26,18 @@ struct box require_box(const char *what, const char *text);
 cJSON *box_json(struct box box);
 /* Empty unless the object has all four numbers, within what X can express. */
 struct box box_from_json(const cJSON *object);
+/* As box_json(), but null for an empty box. */
+cJSON *box_json_or_null(struct box box);
+/* X,Y,W,H */
+char *box_wording(struct box box);
+
+/* Starts zeroed. */
+struct boxes {
+	struct box *items;
+	size_t count;
+};
+
+void boxes_add(struct boxes *boxes, struct box box);
+bool boxes_meet(struct boxes boxes, struct box box);
+/* Every value of an option. Any are also listed in parameters, under the option's name. */
+struct boxes option_boxes(const struct arguments *arguments, const char *name, cJSON *parameters);

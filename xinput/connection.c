@@ -10,6 +10,8 @@
 #include "lib/number.h"
 #include "lib/privilege.h"
 
+static void (*loss_handler)(void);
+
 int64_t connection_timeout(const struct arguments *arguments, int64_t fallback)
 {
 	const char *given = option_value(arguments, "--timeout", NULL);
@@ -66,8 +68,15 @@ void connection_refused(void)
 	    display);
 }
 
+void connection_on_loss(void (*handler)(void))
+{
+	loss_handler = handler;
+}
+
 void connection_lost(void)
 {
+	if (loss_handler)
+		loss_handler();
 	die(EXIT_REFUSED, "not-running", "the X server went away");
 }
 

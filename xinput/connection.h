@@ -20,5 +20,7 @@ void connection_intern(
 
 _Noreturn void connection_refused(void);
 _Noreturn void connection_lost(void);
+/* Called first by connection_lost(). It may exit in its own way. */
+void connection_on_loss(void (*handler)(void));
 /* Dies if the server has gone, which explains any missing reply. */
 void connection_check(xcb_connection_t *connection);

@@ -5,6 +5,7 @@
 #include <X11/keysym.h>
 #include <string.h>
 
+#include "lib/clock.h"
 #include "lib/die.h"
 #include "lib/file.h"
 #include "lib/number.h"
@@ -14,10 +15,13 @@
 enum {
 	/* Keys that may be on their way at once, where the target can tell us that it has them. */
 	BATCH = 2000,
-	/* How long a target may take over a batch, and over the last before we settle for "sent".
-	 */
-	BATCH_MS = 8000,
+	/* Chords to a write. They must not fill Xlib's buffer, which would part a press from its
+	   release. */
+	FLUSH_EVERY = 8,
+	/* How long a target may take over the last batch, before we make do with "sent". */
 	CONFIRM_MS = 2000,
+	/* The most that a dialog gets to take in its text. */
+	DIALOG_MS = 2000,
 	ALLOWANCE_PER_KEY_MS = 20,
 };
 
@@ -30,6 +34,7 @@ struct typist {
 	bool exact; /* text: the keyboard's state must not bend it */
 
 	struct sender *sender;
+	const struct window *listener; /* who gets the keys, if that is known */
 	struct keymap *keymap;
 	XkbStateRec found; /* as we found the keyboard */
 	bool found_down[KEYCODES];
@@ -47,16 +52,17 @@ static void lock_group(unsigned int group)
 
 static void take_keyboard(struct sender *sender)
 {
-	char down[KEYCODES / 8];
-
 	XkbGetState(sender->display, XkbUseCoreKbd, &typist.found);
-	XQueryKeymap(sender->display, down);
+	keys_down(sender->display, typist.found_down);
 	typist.group = typist.found.locked_group;
-	for (int code = 0; code < KEYCODES; code++) {
-		typist.found_down[code] = down[code / 8] >> code % 8 & 1;
+	for (int code = 0; code < KEYCODES; code++)
 		if (typist.found_down[code] && typist.exact)
 			sender_key(sender, (KeyCode)code, false);
-	}
+	if (typist.exact && typist.found.latched_mods)
+		XkbLatchModifiers(sender->display, XkbUseCoreKbd, typist.found.latched_mods, 0);
+	if (typist.found.latched_group)
+		XkbLatchGroup(sender->display, XkbUseCoreKbd,
+		    (unsigned int)-(short)typist.found.latched_group);
 	if (typist.exact && typist.found.locked_mods)
 		XkbLockModifiers(sender->display, XkbUseCoreKbd, typist.found.locked_mods, 0);
 }
@@ -92,6 +98,21 @@ static size_t add_key(KeyCode *keys, size_t count, KeyCode code)
 	return count + 1;
 }
 
+/* The Shift key that moves with the stroke, or 0. It also keeps the list of held keys. */
+static KeyCode shift_for(const struct stroke *stroke)
+{
+	KeyCode shift = stroke->shifted ? keymap_find(typist.keymap, XK_Shift_L)->code : 0;
+
+	if (typist.motion == DOWN)
+		held_add_key(stroke->keysym, stroke->code, shift);
+	if (typist.motion != UP)
+		return shift;
+	KeyCode pressed_with = held_remove_key(stroke->code);
+
+	shift = shift ? shift : pressed_with;
+	return shift && held_needs_key(shift) ? 0 : shift;
+}
+
 /* Returns the number of presses in the chord. */
 static size_t send_chord(const struct press *chord)
 {
@@ -101,9 +122,10 @@ static size_t send_chord(const struct press *chord)
 
 	do {
 		const struct stroke *stroke = keymap_find(typist.keymap, chord[used].keysym);
+		KeyCode shift = shift_for(stroke);
 
-		if (stroke->shifted)
-			count = add_key(keys, count, keymap_find(typist.keymap, XK_Shift_L)->code);
+		if (shift)
+			count = add_key(keys, count, shift);
 		count = add_key(keys, count, stroke->code);
 		group = stroke->group ? stroke->group : group;
 	} while (chord[used++].joined);
@@ -132,10 +154,11 @@ static size_t provide_from(size_t start, size_t most)
 static void require_barrier(struct sender *sender)
 {
 	sender_sync(sender);
-	if (barrier_is_possible(sender->target) && !barrier_pass(sender, BATCH_MS))
+	if (barrier_is_possible(typist.listener) &&
+	    !barrier_pass(sender, typist.listener, sender->deadline))
 		die(EXIT_REFUSED, "not-responding",
-		    "%s closed or stopped reading its input; the rest was not sent",
-		    window_wording(sender->target));
+		    "%s closed before it had read its input; the rest was not sent",
+		    window_wording(typist.listener));
 }
 
 /* A program looks a key up when it reads it, so a slot must not change until then. */
@@ -160,7 +183,7 @@ static void require_typeable(const struct sender *sender)
 {
 	const struct stroke *shift = keymap_find(typist.keymap, XK_Shift_L);
 	bool reusable =
-	    barrier_is_possible(sender->target) && typist.keymap->slot_count >= CHORD_LIMIT;
+	    barrier_is_possible(typist.listener) && typist.keymap->slot_count >= CHORD_LIMIT;
 
 	if (!shift || !keymap_is_modifier(typist.keymap, shift->code))
 		die(EXIT_REFUSED, "untypeable", "the keyboard map has no Shift key");
@@ -169,6 +192,35 @@ static void require_typeable(const struct sender *sender)
 		    "%s cannot confirm its input, so it can be given only %zu different characters "
 		    "from outside the layout in all; nothing was sent",
 		    window_wording(sender->target), typist.keymap->slot_count);
+}
+
+static void send_range(struct sender *sender, size_t at, size_t last)
+{
+	for (size_t end = at, chords = 1; at < last; chords++) {
+		if (at == end)
+			end = prepare_batch(sender, at);
+		at += send_chord(&typist.presses.items[at]);
+		if (at < last && (typist.delay || at == end)) {
+			sender_pause(sender, typist.delay);
+			focus_require(sender);
+		} else if (chords % FLUSH_EVERY == 0) {
+			XFlush(sender->display);
+		}
+	}
+}
+
+/* A dialog checks its text a moment later, and until then ignores the Return that accepts it. */
+static void send_text_to_dialog(struct sender *sender)
+{
+	size_t count = typist.presses.count;
+	size_t text = count - (typist.presses.items[count - 1].keysym == XK_Return);
+
+	send_range(sender, 0, text);
+	if (text > 0)
+		settle_briefly(sender, DIALOG_MS);
+	if (text < count)
+		focus_require(sender);
+	send_range(sender, text, count);
 }
 
 static noreturn void send_presses(
@@ -181,27 +233,27 @@ static noreturn void send_presses(
 	    (int64_t)typist.presses.count * (typist.delay + ALLOWANCE_PER_KEY_MS));
 
 	typist.sender = sender;
+	typist.listener = focus_listener(sender);
 	typist.keymap = keymap_read(sender->display);
 	if (typist.motion != UP)
 		sender_refuse_if_blocked(sender);
 	require_typeable(sender);
+	bool to_dialog = typist.exact && typist.presses.count && typist.listener &&
+	    typist.listener->role == ROLE_DIALOG;
+
+	if (to_dialog)
+		idle_begin(sender, DIALOG_MS);
 	sender_commit(sender);
-	sender_focus(sender);
+	focus_take(sender);
 	take_keyboard(sender);
 	sender->undo = give_keyboard_back;
-	for (size_t at = 0, end = 0; at < typist.presses.count;) {
-		if (at == end)
-			end = prepare_batch(sender, at);
-		at += send_chord(&typist.presses.items[at]);
-		if (at < typist.presses.count && (typist.delay || at == end)) {
-			sender_pause(sender, typist.delay);
-			sender_require_focus(sender);
-		}
-	}
+	if (to_dialog)
+		send_text_to_dialog(sender);
+	else
+		send_range(sender, 0, typist.presses.count);
 	give_keyboard_back(sender);
-	sender_sync(sender);
-	sender->dispatched = true;
-	if (barrier_pass(sender, CONFIRM_MS))
+	sender_dispatch(sender);
+	if (barrier_pass(sender, typist.listener, clock_now() + CONFIRM_MS))
 		json_set_string(sender->result, "delivery", "confirmed");
 	sender_finish(sender);
 }

@@ -7,8 +7,6 @@
 #include "lib/text.h"
 
 enum {
-	/* How long a window manager gets to grant a request. It is free not to. */
-	MANAGER_MS = 2000,
 	/* _NET_MOVERESIZE_WINDOW: which numbers count, and that a user is asking. */
 	WITH_POSITION = 3 << 8,
 	WITH_SIZE = 3 << 10,
@@ -37,10 +35,10 @@ static void request(struct sender *sender, enum change change, int first, int se
 	if (change == RAISE)
 		XRaiseWindow(sender->display, target->id);
 	else if (change == CLOSE)
-		sender_message(sender, ATOM_WM_PROTOCOLS, 0,
+		sender_message(sender, target, ATOM_WM_PROTOCOLS, 0,
 		    (long[5]){ sender->scene.atoms[ATOM_WM_DELETE_WINDOW], CurrentTime });
 	else if (target->managed)
-		sender_message(sender, ATOM_NET_MOVERESIZE_WINDOW, to_manager,
+		sender_message(sender, target, ATOM_NET_MOVERESIZE_WINDOW, to_manager,
 		    (long[5]){
 			NorthWestGravity | FROM_USER | (change == MOVE ? WITH_POSITION : WITH_SIZE),
 			first, second, first, second });
@@ -123,8 +121,7 @@ void verb_window(char **words)
 		    "%s does not take requests to close; use its own keys", window_wording(target));
 	sender_commit(sender);
 	request(sender, change, numbers[0], numbers[1]);
-	sender_sync(sender);
-	sender->dispatched = true;
+	sender_dispatch(sender);
 	if (change != CLOSE)
 		read_back(sender, change, numbers[0], numbers[1]);
 	sender_finish(sender);

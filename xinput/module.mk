@@ -1,11 +1,12 @@
 # Window lookup and the one way to pixels, which xinput-send, xshot and xwait all link.
 LOOKUP_SOURCES := $(addprefix xinput/,box.c scene.c target.c connection.c)
 CAMERA_SOURCES := $(LOOKUP_SOURCES) xinput/nodes.c $(addprefix xshot/,camera.c capture.c picture.c pixels.c)
+WATCH_SOURCES := xinput/display.c xshot/watch.c xshot/stillness.c
 
-$(call program,xinput,$(BIN)/xinput-send,$(CAMERA_SOURCES) $(addprefix xinput/,xinput-send.c \
-	display.c sender.c conditions.c aim.c barrier.c presses.c keymap.c keyboard.c pointer.c \
-	manage.c), \
-	-lXtst -lX11-xcb -lX11 -lxcb -lxkbcommon -lcjson -lcap $(SHA256_LIBS))
+$(call program,xinput,$(BIN)/xinput-send,$(CAMERA_SOURCES) $(WATCH_SOURCES) \
+	$(addprefix xinput/,xinput-send.c sender.c conditions.c aim.c barrier.c focus.c held.c \
+	settle.c idle.c presses.c keymap.c keyboard.c pointer.c click-pace.c manage.c), \
+	-lXtst -lXdamage -lX11-xcb -lX11 -lxcb -lxkbcommon -lcjson -lcap $(SHA256_LIBS))
 $(call program,xinput,$(BIN)/xwindows,$(LOOKUP_SOURCES) xinput/xwindows.c,-lxcb -lcjson -lcap)
 $(call program,xinput,$(BIN)/xselection,$(addprefix xinput/,xselection.c selection-owner.c \
 	selection-fetch.c connection.c),-lxcb -lcjson -lcap)

@@ -1,20 +1,18 @@
 #include "xinput/nodes.h"
 
 #include <ctype.h>
-#include <limits.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/socket.h>
 
 #include "lib/die.h"
-#include "lib/number.h"
+#include "lib/helper.h"
 #include "lib/text.h"
 
-enum { ANSWER_LIMIT = 16 << 20, LARGEST_SCALE = 4 };
+enum { LARGEST_SCALE = 4 };
 
 int nodes_socket(const struct arguments *arguments)
 {
-	return require_int("--a11y-fd", option_value(arguments, "--a11y-fd", "-1"), -1, INT_MAX);
+	return option_descriptor(arguments, "--a11y-fd", false);
 }
 
 char *nodes_wording(const cJSON *query)
@@ -25,23 +23,12 @@ char *nodes_wording(const cJSON *query)
 		      copy_string(role ? role : "node");
 }
 
-cJSON *nodes_read(int socket)
+static cJSON *ask(int socket, const char *question)
 {
-	struct buffer text = { 0 };
-	char block[16384];
-
 	if (socket < 0)
 		die(EXIT_REFUSED, "no-a11y",
 		    "a role or name needs accessibility; start with --a11y");
-	/* If it has ended already, its error is there to read. The watchdog limits the wait. */
-	send(socket, "\n", 1, MSG_NOSIGNAL);
-	for (ssize_t length;
-	     text.length < ANSWER_LIMIT && (length = recv(socket, block, sizeof(block), 0)) > 0;) {
-		buffer_append(&text, block, (size_t)length);
-		if (block[length - 1] == '\n')
-			break;
-	}
-	cJSON *answer = json_parse_object(buffer_string(&text), text.length);
+	cJSON *answer = helper_ask(socket, question, strlen(question));
 	const char *message = json_string(answer, "message");
 
 	if (!cJSON_IsArray(json_get(answer, "nodes")))
@@ -50,8 +37,17 @@ cJSON *nodes_read(int socket)
 	cJSON *nodes = cJSON_DetachItemFromObjectCaseSensitive(answer, "nodes");
 
 	cJSON_Delete(answer);
-	free(text.data);
 	return nodes;
+}
+
+cJSON *nodes_read(int socket)
+{
+	return ask(socket, "\n");
+}
+
+cJSON *nodes_read_with_text(int socket)
+{
+	return ask(socket, "t");
 }
 
 /* push-button, PUSH_BUTTON and button are all one: toolkits and versions differ. */

@@ -4,11 +4,12 @@
 #include <X11/extensions/XTest.h>
 #include <strings.h>
 
+#include "lib/clock.h"
 #include "lib/die.h"
 #include "lib/number.h"
 #include "lib/text.h"
 
-enum { LAST_BUTTON = 9, MOST_REPEATS = 1000 };
+enum { MOST_REPEATS = 1000, STEP_MS = 500, DRAG_IDLE_MS = 5000 };
 
 struct point {
 	int x, y;
@@ -16,7 +17,7 @@ struct point {
 
 /* Every gesture is: go to a point, press and release some times, perhaps moving in between. */
 struct gesture {
-	bool placed, at_node, dragged, presses, releases;
+	bool placed, at_node, dragged, scrolls, presses, releases;
 	struct point from, to;
 	int button, count, steps, duration;
 };
@@ -74,6 +75,7 @@ static struct gesture read_gesture(const struct arguments *arguments, cJSON *par
 	struct gesture gesture = { .placed = !down && !up,
 		.at_node = at_node,
 		.dragged = drag,
+		.scrolls = scroll,
 		.presses = !move && !up,
 		.releases = !move && !down,
 		.count = 1 };
@@ -142,15 +144,10 @@ static void require_reachable(
 static bool locate(const struct sender *sender, struct point *point)
 {
 	const struct window *target = sender->target;
-	Window root, child;
-	unsigned int state;
-	int x, y;
-	bool here = XQueryPointer(sender->display, sender->scene.roots[target->screen].id, &root,
-	    &child, &point->x, &point->y, &x, &y, &state);
+	struct pointer pointer = sender_pointer(sender, target->screen);
 
-	point->x -= target->area.x;
-	point->y -= target->area.y;
-	return here;
+	*point = (struct point){ pointer.x - target->area.x, pointer.y - target->area.y };
+	return pointer.on_screen;
 }
 
 static void move_to(const struct sender *sender, struct point point)
@@ -179,7 +176,40 @@ static void drag(struct sender *sender, const struct gesture *gesture)
 			gesture->from.y +
 			    (gesture->to.y - gesture->from.y) * step / gesture->steps });
 		sender_pause(sender, gesture->duration / gesture->steps);
+		/* A busy program would otherwise see the steps as one. */
+		barrier_pass(sender, sender->target, clock_now() + STEP_MS);
+		idle_await(sender);
 	}
+}
+
+static void perform(struct sender *sender, const struct gesture *gesture)
+{
+	int x = sender->target->area.x + gesture->from.x,
+	    y = sender->target->area.y + gesture->from.y;
+	bool clicks = gesture->presses && !gesture->scrolls;
+
+	/* Not for down, with which a caller may be making a double click of its own. */
+	if (clicks && gesture->releases)
+		click_await_turn(sender, gesture->button, x, y);
+	focus_take(sender);
+	if (gesture->placed)
+		move_to(sender, gesture->from);
+	if (clicks)
+		focus_follow_click(sender);
+	for (int i = 0; i < gesture->count; i++) {
+		if (gesture->presses) {
+			sender_button(sender, (unsigned int)gesture->button, true);
+			barrier_pass_manager(sender);
+		}
+		if (gesture->dragged)
+			drag(sender, gesture);
+		if (gesture->releases)
+			sender_button(sender, (unsigned int)gesture->button, false);
+	}
+	if (clicks)
+		click_note(sender, gesture->button, x, y);
+	if (gesture->button)
+		held_set_button(gesture->button, !gesture->releases);
 }
 
 void verb_mouse(char **words)
@@ -197,8 +227,9 @@ void verb_mouse(char **words)
 	if (gesture.button > last)
 		die_usage("that needs button %d, but this program has only buttons 1 to %d",
 		    gesture.button, last);
-	struct sender *sender = sender_connect(&arguments,
-	    format("mouse-%s", arguments.operands.items[0]), parameters, gesture.duration);
+	struct sender *sender =
+	    sender_connect(&arguments, format("mouse-%s", arguments.operands.items[0]), parameters,
+		gesture.duration + gesture.steps * STEP_MS + gesture.dragged * DRAG_IDLE_MS);
 
 	if (gesture.at_node)
 		aim_at_node(sender, json_get(parameters, "node"), &gesture.from.x, &gesture.from.y);
@@ -215,22 +246,14 @@ void verb_mouse(char **words)
 		require_reachable(sender, gesture.to, EXIT_USAGE);
 	if (gesture.presses)
 		sender_refuse_if_blocked(sender);
+	if (gesture.dragged)
+		idle_begin(sender, DRAG_IDLE_MS);
 	sender_commit(sender);
-	sender_focus(sender);
-	if (gesture.placed)
-		move_to(sender, gesture.from);
-	for (int i = 0; i < gesture.count; i++) {
-		if (gesture.presses)
-			sender_button(sender, (unsigned int)gesture.button, true);
-		if (gesture.dragged)
-			drag(sender, &gesture);
-		if (gesture.releases)
-			sender_button(sender, (unsigned int)gesture.button, false);
-	}
-	sender_sync(sender);
+	perform(sender, &gesture);
 	cJSON *pointer = json_set(sender->result, "pointer", json_object());
 
 	json_set_integer(pointer, "x", gesture.dragged ? gesture.to.x : gesture.from.x);
 	json_set_integer(pointer, "y", gesture.dragged ? gesture.to.y : gesture.from.y);
+	sender_dispatch(sender);
 	sender_finish(sender);
 }

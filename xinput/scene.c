@@ -29,6 +29,7 @@ static const char *const atom_names[ATOM_COUNT] = {
 	[ATOM_NET_MOVERESIZE_WINDOW] = "_NET_MOVERESIZE_WINDOW",
 	[ATOM_EDITRES] = "Editres",
 	[ATOM_EDITRES_COMMAND] = "EditresCommand",
+	[ATOM_LAST_CLICK] = "_XWITNESS_LAST_CLICK",
 };
 
 enum { NET_NAME, NAME, CLASS, TRANSIENT_FOR, TYPE, STATE, PROTOCOLS, PROPERTY_COUNT };
@@ -266,6 +267,7 @@ static void read_windows(struct scene *scene, int screen)
 	size_t count = tree->children_len;
 	struct inquiry *inquiries = allocate(count, sizeof(*inquiries));
 
+	scene->roots[screen].managed = root->all_event_masks & XCB_EVENT_MASK_SUBSTRUCTURE_REDIRECT;
 	scene->windows = reallocate(scene->windows, scene->count + count, sizeof(*scene->windows));
 	for (size_t i = 0; i < count; i++) {
 		inquiries[i].window =
@@ -273,8 +275,7 @@ static void read_windows(struct scene *scene, int screen)
 		ask_about_frame(scene, &inquiries[i]);
 	}
 	for (size_t i = 0; i < count; i++)
-		hear_about_frame(scene, &inquiries[i],
-		    root->all_event_masks & XCB_EVENT_MASK_SUBSTRUCTURE_REDIRECT);
+		hear_about_frame(scene, &inquiries[i], scene->roots[screen].managed);
 	for (size_t i = 0; i < count; i++)
 		if (inquiries[i].shown)
 			ask_about_client(scene, &inquiries[i]);

@@ -24,6 +24,7 @@ enum atom {
 	ATOM_NET_MOVERESIZE_WINDOW,
 	ATOM_EDITRES,
 	ATOM_EDITRES_COMMAND,
+	ATOM_LAST_CLICK,
 	ATOM_COUNT
 };
 
@@ -38,7 +39,8 @@ struct window {
 	struct box area;    /* the client area, in the screen's coordinates */
 	struct box outline; /* with border and frame */
 	enum role role;
-	bool managed, answers_ping, accepts_delete;
+	bool managed; /* for a root: it has a window manager */
+	bool answers_ping, accepts_delete;
 	char *title, *class; /* valid UTF-8, chosen by the guest; NULL if it has none */
 	const char *kind;    /* see target_classify() */
 };

@@ -36,14 +36,19 @@ static void release_everything(void)
 	XSync(sender->display, False);
 }
 
-static int lose_server(Display *display)
+static noreturn void report(const struct sender *sender)
 {
-	(void)display;
+	watchdog_stop();
+	json_print(sender->result);
+	exit(EXIT_DONE);
+}
+
+static void lose_server(void)
+{
 	armed = false;
 	/* The input may be what ended the program, and the server with it. */
 	if (the_sender.dispatched)
-		sender_finish(&the_sender);
-	connection_lost();
+		report(&the_sender);
 }
 
 struct sender *sender_connect(
@@ -61,10 +66,12 @@ struct sender *sender_connect(
 	conditions_describe(arguments, parameters);
 	/* The watchdog cannot release anything, so it comes only after our own deadline. */
 	sender->deadline = clock_now() + limit;
-	attended_request(action, parameters, limit + RELEASE_MS);
+	int64_t afterwards = settle_describe(arguments, parameters);
+
+	attended_request(action, parameters, limit + RELEASE_MS + afterwards);
 	sender->display = display_open(limit + RELEASE_MS);
 	sender->signals = -1;
-	XSetIOErrorHandler(lose_server);
+	connection_on_loss(lose_server);
 	/* Without the extension, libXtst does nothing and says nothing. */
 	if (!XTestQueryExtension(sender->display, &unused, &unused, &unused, &unused))
 		die(EXIT_REFUSED, "unsupported", "the X server has no XTEST extension");
@@ -96,59 +103,14 @@ void sender_commit(struct sender *sender)
 	conditions_require(sender);
 	if (option_given(sender->arguments, "--dry-run")) {
 		json_set_string(sender->result, "delivery", "none");
-		sender_finish(sender);
+		report(sender);
 	}
+	settle_begin(sender);
 	attended_intent(window_json(sender->target));
 	/* From here on a signal is taken between keys, so that none is left down. */
 	sender->signals = signal_descriptor((const int[]){ SIGTERM, SIGINT, SIGHUP, 0 });
 	armed = atexit(release_everything) == 0;
-}
-
-/* The window that has the focus, if that is the target or inside it, as with toolkits; or None. */
-static Window focus_within(const struct sender *sender)
-{
-	Window focus, window, root, *children;
-	unsigned int count;
-	int revert;
-
-	XGetInputFocus(sender->display, &focus, &revert);
-	for (window = focus; window > PointerRoot && window != sender->target->id; XFree(children))
-		if (!XQueryTree(sender->display, window, &root, &window, &children, &count))
-			return None;
-	return window == sender->target->id ? focus : None;
-}
-
-/* A menu holds the keyboard by a grab, and closes if the focus moves. */
-static bool takes_focus(const struct window *target)
-{
-	return target->role != ROLE_ROOT && target->role != ROLE_POPUP;
-}
-
-void sender_require_focus(const struct sender *sender)
-{
-	if (takes_focus(sender->target) && !focus_within(sender))
-		die(EXIT_REFUSED, "no-focus",
-		    "%s has closed or lost the focus; the rest was not sent",
-		    window_wording(sender->target));
-}
-
-void sender_focus(struct sender *sender)
-{
-	Window focus;
-	int revert;
-
-	if (takes_focus(sender->target)) {
-		/* If the target closes, keys are to go nowhere, not to the window under the
-		 * pointer. */
-		focus = focus_within(sender);
-		XSetInputFocus(
-		    sender->display, focus ? focus : sender->target->id, RevertToNone, CurrentTime);
-		sender_require_focus(sender);
-		return;
-	}
-	XGetInputFocus(sender->display, &focus, &revert);
-	if (focus == None)
-		XSetInputFocus(sender->display, PointerRoot, RevertToPointerRoot, CurrentTime);
+	held_begin(sender, sender->releases_everything);
 }
 
 void sender_refuse_occluded(const struct sender *sender, const struct window *cover, int x, int y)
@@ -193,9 +155,20 @@ void sender_button(struct sender *sender, unsigned int button, bool down)
 	sender->buttons[button] = down;
 }
 
-void sender_message(struct sender *sender, enum atom type, long mask, const long data[5])
+struct pointer sender_pointer(const struct sender *sender, int screen)
 {
-	const struct window *target = sender->target;
+	struct pointer pointer = { 0 };
+	Window root, child;
+	int x, y;
+
+	pointer.on_screen = XQueryPointer(sender->display, sender->scene.roots[screen].id, &root,
+	    &child, &pointer.x, &pointer.y, &x, &y, &pointer.state);
+	return pointer;
+}
+
+void sender_message(struct sender *sender, const struct window *target, enum atom type, long mask,
+    const long data[5])
+{
 	XEvent event = { .xclient = { .type = ClientMessage,
 			     .window = target->id,
 			     .message_type = sender->scene.atoms[type],
@@ -213,8 +186,11 @@ bool sender_next_event(struct sender *sender, int64_t deadline, XEvent *event)
 	    sender->display, sender->signals, MIN(deadline, sender->deadline), event);
 
 	if (wake == WOKE_DESCRIPTOR || readable_by(sender->signals, 0))
-		die(EXIT_REFUSED, "interrupted",
-		    "stopped by a signal; part of the input may have been sent");
+		die(EXIT_REFUSED, "interrupted", "stopped by a signal; %s",
+		    sender->dispatched ? "the input had been sent" :
+					 "part of the input may have been sent");
+	if (wake == WOKE_EVENT)
+		watch_note(&sender->watch, event);
 	if (!sender->dispatched && clock_now() >= sender->deadline)
 		die(EXIT_REFUSED, "timeout",
 		    "the time was up before all the input was sent; see --timeout");
@@ -238,10 +214,17 @@ void sender_pause(struct sender *sender, int64_t milliseconds)
 		continue;
 }
 
+void sender_dispatch(struct sender *sender)
+{
+	held_report(sender);
+	sender_sync(sender);
+	armed = false;
+	sender->dispatched = true;
+	attended_done(sender->result);
+}
+
 void sender_finish(struct sender *sender)
 {
-	armed = false;
-	watchdog_stop();
-	json_print(sender->result);
-	exit(EXIT_DONE);
+	settle_finish(sender);
+	report(sender);
 }

@@ -4,9 +4,17 @@
 #include "xinput/display.h"
 #include "xinput/keymap.h"
 #include "xinput/target.h"
-#include "xshot/camera.h"
+#include "xshot/watch.h"
 
-#define SENDER_OPTIONS TARGET_OPTIONS CAMERA_OPTIONS "dry-run anchor= require-node= "
+#define SENDER_OPTIONS                                                                             \
+	TARGET_OPTIONS CAMERA_OPTIONS "dry-run anchor= require-node= settle try-settle "           \
+				      "settle-for= settle-timeout= ignore= idle-fd= "
+
+enum {
+	LAST_BUTTON = 9,
+	/* How long a window manager gets to grant a request. It is free not to. */
+	MANAGER_MS = 2000,
+};
 
 struct sender {
 	const struct arguments *arguments;
@@ -23,6 +31,14 @@ struct sender {
 	void (*undo)(struct sender *sender);
 	/* The server has all the input, so its going away is no failure of ours. */
 	bool dispatched;
+	bool releases_everything; /* even what is held on purpose */
+	struct watch watch;	  /* zeroed until the screen is watched */
+};
+
+struct pointer {
+	bool on_screen;
+	int x, y;
+	unsigned int state;
 };
 
 /* States the request, connects and reads the scene. allowance extends the time limit. */
@@ -34,10 +50,6 @@ struct sender *sender_open(
     const struct arguments *arguments, const char *action, cJSON *parameters, int64_t allowance);
 /* Returns once the conditions hold and the intent is recorded. Nothing may be sent before. */
 void sender_commit(struct sender *sender);
-/* Gives the target the focus unless it has it, and reads that back. */
-void sender_focus(struct sender *sender);
-/* Dies unless it still has. */
-void sender_require_focus(const struct sender *sender);
 _Noreturn void sender_refuse_occluded(
     const struct sender *sender, const struct window *cover, int x, int y);
 /* Dies if a modal dialog of the target's is open. */
@@ -45,8 +57,10 @@ void sender_refuse_if_blocked(const struct sender *sender);
 
 void sender_key(struct sender *sender, KeyCode code, bool down);
 void sender_button(struct sender *sender, unsigned int button, bool down);
-/* A client message about the target. With a mask it goes to the root, for a window manager. */
-void sender_message(struct sender *sender, enum atom type, long mask, const long data[5]);
+struct pointer sender_pointer(const struct sender *sender, int screen);
+/* A client message about a window. With a mask it goes to the root, for a window manager. */
+void sender_message(struct sender *sender, const struct window *target, enum atom type, long mask,
+    const long data[5]);
 
 /* The next event, or false at the deadline. Dies if we are told to stop, or our time is up. */
 bool sender_next_event(struct sender *sender, int64_t deadline, XEvent *event);
@@ -54,13 +68,53 @@ bool sender_next_event(struct sender *sender, int64_t deadline, XEvent *event);
 void sender_pause(struct sender *sender, int64_t milliseconds);
 /* Dies unless the server has accepted everything so far. */
 void sender_sync(struct sender *sender);
-/* Prints the result and exits. Whatever is still held stays so, on purpose. */
+/* All the input has been given. Whatever is still held stays so, on purpose. */
+void sender_dispatch(struct sender *sender);
+/* Lets the screen settle if that was asked for, prints the result and exits. */
 _Noreturn void sender_finish(struct sender *sender);
 
-/* Whether the target has a way to show that it has read its events. */
-bool barrier_is_possible(const struct window *target);
+/* focus.c: gives the target the focus unless it has it, and reads that back. */
+void focus_take(struct sender *sender);
+/* Dies unless it still has. */
+void focus_require(const struct sender *sender);
+/* For a click on a whole screen, does what a window manager would, if there is none. */
+void focus_follow_click(struct sender *sender);
+/* The window that keys will reach after focus_take(), or NULL. */
+const struct window *focus_listener(const struct sender *sender);
+
+/* barrier.c: whether the window, which may be NULL, can show that it has read its events. */
+bool barrier_is_possible(const struct window *window);
 /* True once it has read everything sent so far; false if it cannot say, is gone, or is slow. */
-bool barrier_pass(struct sender *sender, int64_t milliseconds);
+bool barrier_pass(struct sender *sender, const struct window *window, int64_t deadline);
+/* Returns when any window manager has dealt with everything sent so far. */
+void barrier_pass_manager(struct sender *sender);
+
+/* held.c: reads the list, and releases whatever is down and not on it. */
+void held_begin(struct sender *sender, bool everything);
+/* shift is the key that is held for its sake, or 0. Removing returns that. */
+void held_add_key(uint32_t keysym, KeyCode code, KeyCode shift);
+KeyCode held_remove_key(KeyCode code);
+bool held_needs_key(KeyCode code);
+void held_set_button(int button, bool down);
+void held_report(struct sender *sender);
+void keys_down(Display *display, bool down[KEYCODES]);
+
+/* click-pace.c: points are the screen's. The first waits if that spot was just clicked. */
+void click_await_turn(struct sender *sender, int button, int x, int y);
+void click_note(struct sender *sender, int button, int x, int y);
+
+/* idle.c: before the input. All later waits together then last no longer than that. */
+void idle_begin(const struct sender *sender, int64_t milliseconds);
+/* Returns when no thread of the guest can run, or at once without --idle-fd. */
+void idle_await(struct sender *sender);
+
+/* settle.c: reads the options, and returns how long settling may take. */
+int64_t settle_describe(const struct arguments *arguments, cJSON *parameters);
+/* Both do nothing unless it was asked for. The second adds to the result, or dies. */
+void settle_begin(struct sender *sender);
+void settle_finish(struct sender *sender);
+/* In the middle of the input, whether asked for or not. It gives up after that long. */
+void settle_briefly(struct sender *sender, int64_t milliseconds);
 
 /* aim.c: aims at the window that holds the one matching control, and gives its middle there. */
 void aim_at_node(struct sender *sender, const cJSON *query, int *x, int *y);
@@ -74,3 +128,4 @@ _Noreturn void verb_key(char **words);
 _Noreturn void verb_type(char **words);
 _Noreturn void verb_mouse(char **words);
 _Noreturn void verb_window(char **words);
+_Noreturn void verb_release(char **words);

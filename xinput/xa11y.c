@@ -16,10 +16,10 @@ static const struct syntax syntax = {
 };
 
 /* A search of part of the tree could miss a second match, or a password field. */
-static cJSON *whole_tree(void)
+static cJSON *whole_tree(bool with_text)
 {
 	bool truncated;
-	cJSON *nodes = walk_tree(&truncated);
+	cJSON *nodes = walk_tree(with_text, &truncated);
 
 	if (truncated)
 		die(EXIT_REFUSED, "no-a11y", "the tree has more than %d nodes or %d levels",
@@ -39,7 +39,7 @@ static void print_tree(bool all)
 	cJSON *result = json_object(), *listed = json_array();
 	bool truncated;
 
-	json_each (node, walk_tree(&truncated))
+	json_each (node, walk_tree(false, &truncated))
 		if (all || !is_mere_layout(node))
 			json_merge(json_append(listed, json_object()), node,
 			    WORDS("depth", "role", "name", "states", "extents"));
@@ -55,7 +55,7 @@ static void print_match(const struct arguments *arguments)
 
 	json_set_string(query, "role", option_value(arguments, "--role", NULL));
 	json_set_string(query, "name", option_value(arguments, "--name", NULL));
-	cJSON *node = nodes_only(nodes_select(whole_tree(), query), query);
+	cJSON *node = nodes_only(nodes_select(whole_tree(false), query), query);
 
 	json_set_bool(node, "self_reported", true);
 	json_print(node);
@@ -70,11 +70,13 @@ static void limit_time(int64_t milliseconds)
 /* For the X tools, which must ask at the very moment that they act. */
 static void serve(int64_t timeout)
 {
-	for (watchdog_stop(); getchar() == '\n'; watchdog_stop()) {
+	int question;
+
+	for (watchdog_stop(); (question = getchar()) == '\n' || question == 't'; watchdog_stop()) {
 		cJSON *answer = json_object();
 
 		limit_time(timeout);
-		json_set(answer, "nodes", whole_tree());
+		json_set(answer, "nodes", whole_tree(question == 't'));
 		json_print(answer);
 		cJSON_Delete(answer);
 	}

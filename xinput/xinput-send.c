@@ -6,7 +6,8 @@ static const char usage[] =
     "xinput-send key [--down | --up] [--delay-ms N] [TARGET] KEY...\n"
     "       xinput-send type [--delay-ms N] [--enter] [TARGET] TEXT | --file FILE\n"
     "       xinput-send mouse [TARGET] move | click | down | up | drag | scroll ...\n"
-    "       xinput-send window [TARGET] raise | move X Y | resize W H | close\n" TARGET_USAGE;
+    "       xinput-send window [TARGET] raise | move X Y | resize W H | close\n"
+    "       xinput-send release\n" TARGET_USAGE;
 
 int main(int argc, char **argv)
 {
@@ -20,5 +21,7 @@ int main(int argc, char **argv)
 		verb_mouse(argv + 2);
 	if (text_equal(verb, "window"))
 		verb_window(argv + 2);
-	options_refuse_verb(verb, WORDS("key", "type", "mouse", "window"), usage);
+	if (text_equal(verb, "release"))
+		verb_release(argv + 2);
+	options_refuse_verb(verb, WORDS("key", "type", "mouse", "window", "release"), usage);
 }

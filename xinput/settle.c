@@ -1,0 +1,205 @@
+/* Waiting, after input, until the screen has come to rest; and saying where it changed. */
+#include "xinput/sender.h"
+
+#include "lib/clock.h"
+#include "lib/die.h"
+#include "lib/number.h"
+
+#define QUIET_SECONDS "0.2"
+#define LIMIT_SECONDS "10"
+
+static struct {
+	bool asked;
+	int64_t quiet, limit;
+	struct boxes ignored;
+	struct scene scene;
+	struct selection screen;
+	struct camera camera;
+	struct picture before;
+} settling;
+
+int64_t settle_describe(const struct arguments *arguments, cJSON *parameters)
+{
+	settling.asked = option_choice(arguments, WORDS("--settle", "--try-settle")) != NULL;
+	option_needs(arguments, WORDS("--settle-for", "--settle-timeout", "--ignore"),
+	    settling.asked, "--settle");
+	settling.quiet =
+	    require_seconds("--settle-for", option_value(arguments, "--settle-for", QUIET_SECONDS));
+	if (!settling.asked)
+		return 0;
+	const char *limit = option_value(arguments, "--settle-timeout", NULL);
+	cJSON *described = json_set(parameters, "settle", json_object());
+
+	settling.limit = require_seconds("--settle-timeout", limit ? limit : LIMIT_SECONDS) +
+	    (limit ? 0 : settling.quiet);
+	if (settling.limit < settling.quiet)
+		die_usage("--settle-timeout is shorter than the time of rest");
+	json_set_integer(described, "for_ms", settling.quiet);
+	json_set_integer(described, "timeout_ms", settling.limit);
+	settling.ignored = option_boxes(arguments, "--ignore", described);
+	return settling.limit + LOOK_MS;
+}
+
+static struct shot shoot_screen(void)
+{
+	return camera_shoot(&settling.camera, target_require, (struct box){ 0 }, false);
+}
+
+/* All of the screen, since what input brings about may open anywhere. */
+static void watch_screen(struct sender *sender, const struct arguments *privacy)
+{
+	struct box origin = sender->target->area;
+
+	settling.scene.connection = sender->scene.connection;
+	settling.screen = target_selection_at(&sender->selection, NULL);
+	settling.screen.root = true;
+	settling.screen.screen = sender->target->screen;
+	settling.camera = camera_make(privacy, &settling.scene, &settling.screen);
+	for (size_t i = 0; i < settling.ignored.count; i++)
+		settling.ignored.items[i] =
+		    box_shift(settling.ignored.items[i], origin.x, origin.y);
+	sender->watch = watch_make(sender->display, &settling.scene);
+	struct shot shot = shoot_screen();
+
+	watch_aim(&sender->watch, &shot, settling.ignored);
+	settling.before = shot.picture;
+}
+
+void settle_begin(struct sender *sender)
+{
+	if (!settling.asked)
+		return;
+	idle_begin(sender, settling.limit / 2);
+	watch_screen(sender, sender->arguments);
+}
+
+/* The target; or, as when a dialog has closed, the topmost window that can answer. */
+static const struct window *find_respondent(const struct sender *sender)
+{
+	const struct window *found = NULL;
+
+	scene_read(&settling.scene);
+	for (size_t i = 0; i < settling.scene.count; i++) {
+		const struct window *window = &settling.scene.windows[i];
+
+		if (window->id == sender->target->id && window->role != ROLE_POPUP)
+			return window;
+		if (barrier_is_possible(window) && window->role <= ROLE_DIALOG)
+			found = window;
+	}
+	return found;
+}
+
+/* Returns how long the program took to get through its input, or as long as we could wait. */
+static int64_t await_program(struct sender *sender, int64_t deadline)
+{
+	const struct window *respondent = find_respondent(sender);
+	int64_t asked = clock_now();
+
+	barrier_pass(sender, respondent, deadline);
+	idle_await(sender);
+	return clock_now() - asked;
+}
+
+static void await_quiet(struct sender *sender, int64_t since, int64_t deadline)
+{
+	struct watch *watch = &sender->watch;
+	XEvent event;
+
+	do {
+		while (XQLength(sender->display) > 0 && sender_next_event(sender, deadline, &event))
+			continue;
+		watch_update(watch);
+	} while (sender_next_event(
+	    sender, MIN(deadline, MAX(since, watch->changed_at) + settling.quiet), &event));
+}
+
+/* A still screen may only mean a busy program, so it is asked before the time and after it. */
+static bool await_rest(struct sender *sender, int64_t deadline)
+{
+	await_program(sender, deadline);
+	while (clock_now() < deadline) {
+		int64_t since = clock_now();
+
+		await_quiet(sender, since, deadline);
+		int64_t still_since = sender->watch.changed_at;
+
+		if (clock_now() < MAX(since, still_since) + settling.quiet)
+			continue;
+		int64_t delay = await_program(sender, deadline + settling.quiet + 1);
+
+		watch_update(&sender->watch);
+		if (sender->watch.changed_at == still_since && delay <= MAX(settling.quiet / 2, 20))
+			return true;
+	}
+	return false;
+}
+
+void settle_briefly(struct sender *sender, int64_t milliseconds)
+{
+	/* No box is reported, so there is nothing to hide. */
+	if (!sender->watch.display)
+		watch_screen(sender, &(struct arguments){ 0 });
+	await_rest(sender, MIN(clock_now() + milliseconds, sender->deadline));
+}
+
+static struct box find_change(const struct sender *sender)
+{
+	const struct stillness *stillness = &sender->watch.stillness;
+	struct picture after = stillness->frame;
+
+	/* What is sensitive may have moved, and even a box around it could tell its length. */
+	if (!camera_is_plain(&settling.camera)) {
+		struct shot shot = shoot_screen();
+
+		after = shot.picture;
+	}
+	stillness_mask(stillness, &settling.before);
+	stillness_mask(stillness, &after);
+	return picture_difference(&settling.before, &after);
+}
+
+static bool has_closed(const struct window *target)
+{
+	for (size_t i = 0; i < settling.scene.count; i++)
+		if (settling.scene.windows[i].id == target->id)
+			return false;
+	return target->role != ROLE_ROOT;
+}
+
+static cJSON *describe_box(const struct sender *sender, struct box box)
+{
+	return box_json_or_null(box_shift(box, -sender->target->area.x, -sender->target->area.y));
+}
+
+void settle_finish(struct sender *sender)
+{
+	if (!settling.asked)
+		return;
+	int64_t started = clock_now();
+	bool secret = option_given(sender->arguments, "--secret");
+
+	sender->deadline = NO_DEADLINE;
+	watchdog_start(settling.limit + LOOK_MS,
+	    "the input was sent, but then the X server stopped answering");
+	/* As it stands if the input ends the program, and the server with it. */
+	json_set_bool(sender->result, "settled", false);
+	bool settled = await_rest(sender, started + settling.limit);
+	struct box last = sender->watch.last_change;
+
+	json_set_bool(sender->result, "settled", settled);
+	json_set_integer(sender->result, "settle_ms", clock_now() - started);
+	json_set_bool(sender->result, "window_closed", has_closed(sender->target));
+	if (!secret)
+		json_set(sender->result, "changed", describe_box(sender, find_change(sender)));
+	if (settled || option_given(sender->arguments, "--try-settle"))
+		return;
+	die_add_details(json_compact(sender->result));
+	die(EXIT_REFUSED, "timeout", "the input was sent, but after %g s %s",
+	    (double)settling.limit / 1000,
+	    secret || box_is_empty(last) ||
+		    sender->watch.changed_at < clock_now() - 2 * settling.quiet ?
+		"the program was still busy" :
+		format("the screen was still changing, last at %s; see --ignore",
+		    box_wording(box_from_json(describe_box(sender, last)))));
+}
