@@ -5,7 +5,6 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <inttypes.h>
-#include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -143,8 +142,7 @@ int main(int argc, char **argv)
 	    (limit ? require_integer("--limit", limit, LOG_LIMIT_LEAST, LOG_LIMIT_MOST) :
 		     LOG_LIMIT_DEFAULT) /
 	    3;
-	log.keeper =
-	    require_int("--watch-fd", option_value(&arguments, "--watch-fd", "-1"), -1, INT_MAX);
+	log.keeper = option_descriptor(&arguments, "--watch-fd", false);
 	drop_capabilities();
 	open_current(&log);
 	if (read_file(AT_FDCWD, log.dropped, 32, &earlier))

@@ -1,4 +1,6 @@
-/* What guest-init and the keeper say over their SOCK_SEQPACKET socket: a word, a space, a number.
+/*
+ * What guest-init says and hears on SOCK_SEQPACKET sockets: a word, a space, a number. It has one
+ * line to the keeper, and one to each guest-exec or sender.
  */
 #pragma once
 
@@ -9,8 +11,17 @@
 #define GUEST_EXITED "exited"
 #define GUEST_KILLED "killed"
 
-/* To it. */
+/* To it. With GO 1, the program is not started until a SPAWN without words brings its stdio. */
 #define GUEST_GO "go"
+#define GUEST_SPAWN "spawn"
 #define GUEST_SIGNAL "signal"
+#define GUEST_SIGNAL_GROUP "signal-group"
 
-enum { GUEST_MESSAGE_LIMIT = 32 };
+/* A LISTEN brings just a line, on which each BUSY is answered: 0, or how many answers in a row were
+ * not 0. */
+#define GUEST_LISTEN "listen"
+#define GUEST_BUSY "busy"
+
+/* A SPAWN's descriptors. The words each end with a NUL. Without stdio, it outlives its line. */
+enum { SPAWN_LINE, SPAWN_WORDS, SPAWN_STDIO, SPAWN_DESCRIPTORS = SPAWN_STDIO + 3 };
+enum { SPAWN_WORDS_LIMIT = 2 << 20 };

@@ -22,24 +22,29 @@ static void read_part(int folder, const char *path, const char *suffix, struct b
 	free(name);
 }
 
-struct buffer log_read(int session_folder, int64_t generation, const char *name)
+struct buffer log_read_at(int folder, const char *path)
 {
-	char *path = format(SESSION_LOGS "/%s/%s.log", generation_name(generation), name);
 	struct buffer text = { 0 }, dropped = { 0 };
 
-	read_part(session_folder, path, LOG_FIRST, &text);
-	read_part(session_folder, path, LOG_DROPPED, &dropped);
+	read_part(folder, path, LOG_FIRST, &text);
+	read_part(folder, path, LOG_DROPPED, &dropped);
 	if (dropped.length)
 		buffer_append_string(&text,
 		    format("\n[xwitness: %lld bytes dropped]\n", strtoll(dropped.data, NULL, 10)));
-	read_part(session_folder, path, LOG_PREVIOUS, &text);
-	read_part(session_folder, path, "", &text);
+	read_part(folder, path, LOG_PREVIOUS, &text);
+	read_part(folder, path, "", &text);
+	free(dropped.data);
 	return text;
 }
 
-char *log_tail(int session_folder, int64_t generation, const char *name)
+struct buffer log_read(int session_folder, int64_t generation, const char *name)
 {
-	struct buffer text = log_read(session_folder, generation, name);
+	return log_read_at(
+	    session_folder, format(SESSION_LOGS "/%s/%s.log", generation_name(generation), name));
+}
+
+char *log_last_lines(struct buffer text)
+{
 	size_t end = text.length, lines = 0;
 
 	while (end > 0 && strchr(" \r\n", text.data[end - 1]))

@@ -2,27 +2,21 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <stdio.h>
 #include <string.h>
 #include <sys/socket.h>
-#include <sys/un.h>
 #include <unistd.h>
 
+#include "lib/address.h"
 #include "lib/die.h"
 #include "lib/file.h"
 #include "lib/text.h"
 
 int proc_connect(const char *path, pid_t *listener)
 {
-	struct sockaddr_un address = { .sun_family = AF_UNIX };
-	int connection = socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0);
+	int connection = unix_connect(path, SOCK_STREAM);
 	struct ucred peer;
 
-	if (strlen(path) >= sizeof(address.sun_path))
-		die_usage("the path %s is too long for a socket", path);
-	snprintf(address.sun_path, sizeof(address.sun_path), "%s", path);
 	if (connection < 0 ||
-	    connect(connection, (struct sockaddr *)&address, sizeof(address)) < 0 ||
 	    getsockopt(connection, SOL_SOCKET, SO_PEERCRED, &peer, &(socklen_t){ sizeof(peer) }) <
 		0)
 		die(EXIT_REFUSED, "no-display", "cannot connect to %s: %s", path, strerror(errno));

@@ -30,6 +30,18 @@ cJSON *change_record(const char *verb, const char *session_path, const cJSON *fa
 	return said;
 }
 
+int record_event(const char *session_path, const char *action, const cJSON *facts, bool quietly)
+{
+	struct command command = { .words = WORDS(path_installed(BIN_FOLDER "/recordctl"), "event",
+				       session_path, action) };
+	struct buffer output = { 0 };
+
+	command_pass(&command, json_memory_file(facts), STDIN_FILENO);
+	if (quietly)
+		command_pass(&command, json_memory_file(NULL), STDERR_FILENO);
+	return process_capture(&command, &output);
+}
+
 static bool run_quietly(const char *const *words)
 {
 	struct command command = { .words = words };

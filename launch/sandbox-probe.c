@@ -14,12 +14,15 @@
 #include "lib/path.h"
 #include "lib/text.h"
 
-static const struct syntax syntax = { "sandbox-probe [--allow-net-admin] PID | --socket PATH",
-	"socket= allow-net-admin", 0 };
+static const struct syntax syntax = {
+	"sandbox-probe [--allow-net-admin] [--allow-root] PID | --socket PATH",
+	"socket= allow-net-admin allow-root", 0
+};
 
 struct probe {
 	pid_t process;
 	unsigned long long allowed; /* capabilities */
+	bool root_allowed;
 	cJSON *facts;
 	struct list faults;
 };
@@ -53,7 +56,7 @@ static void read_status(struct probe *probe)
 	    probe->facts, "host_gid", strtoll(status_value(&status, "Gid:"), NULL, 10));
 	json_set_bool(probe->facts, "no_new_privs", no_new_privs);
 	json_set_bool(probe->facts, "seccomp_filter", filtered);
-	expect(probe, user != 0, "it runs as root");
+	expect(probe, user != 0 || probe->root_allowed, "it runs as root");
 	expect(probe, no_new_privs, "it can gain privileges");
 	expect(probe, filtered, "it has no seccomp filter");
 	cJSON *capabilities = json_set(probe->facts, "capabilities", json_object());
@@ -126,7 +129,8 @@ int main(int argc, char **argv)
 {
 	struct arguments arguments = options_parse(&syntax, argv + (argc > 0));
 	const char *socket = option_value(&arguments, "--socket", NULL);
-	struct probe probe = { .facts = json_object() };
+	struct probe probe = { .facts = json_object(),
+		.root_allowed = option_given(&arguments, "--allow-root") };
 
 	options_expect(&arguments, socket ? 0 : 1, socket ? 0 : 1);
 	if (socket)

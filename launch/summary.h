@@ -13,7 +13,11 @@
 #define SCRATCH_PROGRAMS SCRATCH "/programs"
 #define SCRATCH_BUS SCRATCH "/bus"
 #define SCRATCH_COOKIE SCRATCH "/Xauthority"
+/* The keeper's socket, for requests to run a program in the guest's sandbox. */
+#define SCRATCH_SPAWN SCRATCH "/spawn"
 #define JOINED_ENVIRONMENT "DISPLAY=:0", "XAUTHORITY=" SCRATCH_COOKIE, "PATH=" SCRATCH_PROGRAMS
+
+enum { FORWARD_LIMIT = 16 };
 
 /* What the keeper says of how a generation ended. */
 #define ENDING_FIELDS                                                                              \

@@ -9,9 +9,11 @@
 #include "lib/options.h"
 #include "lib/privilege.h"
 
-static const struct syntax syntax = { "xvfb-guard [--absent EXTENSION]... [--modifier "
-				      "NAME=KEYCODE,...]... [--dpi N] [--timeout S]",
-	"absent= modifier= dpi= timeout=", 0 };
+static const struct syntax syntax = {
+	"xvfb-guard [--absent EXTENSION]... [--present EXTENSION]... [--modifier "
+	"NAME=KEYCODE,...]... [--dpi N] [--timeout S]",
+	"absent= present= modifier= dpi= timeout=", 0
+};
 
 void *guard_reply(void *reply)
 {
@@ -38,8 +40,11 @@ static bool has_extension(xcb_connection_t *connection, const char *name)
 	return reply->present;
 }
 
-static void check_extensions(cJSON *facts, xcb_connection_t *connection, struct list absent)
+static void check_extensions(
+    cJSON *facts, xcb_connection_t *connection, const struct arguments *arguments)
 {
+	struct list absent = option_values(arguments, "--absent"),
+		    wanted = option_values(arguments, "--present");
 	xcb_list_extensions_reply_t *reply = guard_reply(
 	    xcb_list_extensions_reply(connection, xcb_list_extensions(connection), NULL));
 	struct list present = { 0 };
@@ -50,6 +55,9 @@ static void check_extensions(cJSON *facts, xcb_connection_t *connection, struct 
 		if (has_extension(connection, absent.items[i]))
 			guard_fail("the X server has the extension %s, which must be absent",
 			    absent.items[i]);
+	for (size_t i = 0; i < wanted.count; i++)
+		if (!has_extension(connection, wanted.items[i]))
+			guard_fail("the X server lacks the extension %s", wanted.items[i]);
 	if (!has_extension(connection, "XTEST"))
 		guard_fail("the X server lacks XTEST, so no input could be sent");
 	for (xcb_str_iterator_t names = xcb_list_extensions_names_iterator(reply); names.rem;
@@ -151,7 +159,7 @@ int main(int argc, char **argv)
 		guard_fail("the X server does not admit us; check XAUTHORITY");
 	guard_cookie_required(facts, socket);
 	describe_server(facts, xcb_get_setup(connection));
-	check_extensions(facts, connection, option_values(&arguments, "--absent"));
+	check_extensions(facts, connection, &arguments);
 	guard_set_modifiers(facts, connection, &wish);
 	announce_dpi(
 	    connection, require_int("--dpi", option_value(&arguments, "--dpi", "96"), 1, 9999));

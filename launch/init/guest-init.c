@@ -1,157 +1,188 @@
 /*
  * guest-init: pid 1 of the guest's sandbox. bwrap forwards no signal and cannot tell exit 143
  * from SIGTERM, so this starts the program, signals it on request, and reports how it ended.
+ * Other programs that it starts inherit all of the guest's confinement.
  */
 #include <errno.h>
 #include <fcntl.h>
-#include <limits.h>
 #include <signal.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/prctl.h>
 #include <sys/signalfd.h>
-#include <sys/socket.h>
 #include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 #include "launch/guest-protocol.h"
+#include "launch/init/program.h"
 #include "lib/clock.h"
 #include "lib/die.h"
-#include "lib/file.h"
-#include "lib/number.h"
-#include "lib/options.h"
 #include "lib/process.h"
-#include "lib/text.h"
+
+enum { GUEST, PROGRAM_LIMIT = 1 + 64 };
 
 static const struct syntax syntax = { "guest-init --control-fd N [--env NAME=VALUE]... [--mkdir "
 				      "DIR] [--path FILE] PROGRAM [ARG...]",
 	"control-fd= env= mkdir= path=", 1 };
 
-static void say(int control, const char *word, int number)
+struct init {
+	struct arguments arguments;
+	int control, signals;
+	struct program programs[PROGRAM_LIMIT];
+	bool started;
+	int status;  /* the guest's, as wait() gives it */
+	int request; /* the signal that the keeper last asked for */
+};
+
+static void require_said(bool said)
 {
-	if (dprintf(control, "%s %d", word, number) < 0)
+	if (!said)
 		die_system("cannot reach the keeper");
 }
 
-/* The number that follows the expected word. Anything else, or the keeper's end, is our end. */
-static int hear(int control, const char *word)
+/* The keeper's end is our end. */
+static struct message hear(int control)
 {
-	char message[GUEST_MESSAGE_LIMIT] = "";
-	size_t length = strlen(word);
+	struct message message;
 
-	if (recv(control, message, sizeof(message) - 1, 0) <= 0 ||
-	    !text_starts_with(message, word) || message[length] != ' ')
-		die(EXIT_REFUSED, "interrupted", "the keeper has gone, or did not say \"%s\"",
-		    word);
-	return require_int(word, message + length + 1, 0, SIGRTMAX);
+	if (!message_receive(control, &message))
+		die(EXIT_REFUSED, "interrupted", "the keeper has gone");
+	return message;
 }
 
-/* The environment is the program's alone: an LD_PRELOAD must not get into us. */
-static noreturn void become_program(const struct arguments *arguments, int failure)
+static void start_guest(struct init *init, struct message *request)
 {
-	struct list environment = option_values(arguments, "--env");
-	const char *const *words = arguments->operands.items;
-	sigset_t none;
+	int cause = program_start(&init->programs[GUEST], &init->arguments, NULL, request);
 
-	sigemptyset(&none);
-	sigprocmask(SIG_SETMASK, &none, NULL);
-	execvpe(option_value(arguments, "--path", words[0]), (char *const *)words,
-	    environment.count ? (char *const *)environment.items : (char *const[]){ NULL });
-	write_all(failure, &(int){ errno }, sizeof(int));
-	_exit(127);
+	require_said(message_say(init->control, cause ? GUEST_FAILED : GUEST_STARTED, cause));
+	if (cause)
+		exit(cause == ENOENT ? EXIT_NOT_FOUND : EXIT_CANNOT_RUN);
+	init->started = true;
 }
 
-static pid_t start_program(const struct arguments *arguments, int control)
+/* NULL if there is none. */
+static struct program *free_place(struct init *init)
 {
-	int failure[2], cause;
+	for (size_t i = GUEST + 1; i < PROGRAM_LIMIT; i++)
+		if (!init->programs[i].pid && init->programs[i].line < 0)
+			return &init->programs[i];
+	return NULL;
+}
 
-	make_pipe(failure);
-	pid_t program = fork();
+static void spawn(struct init *init, struct message *request)
+{
+	struct buffer text = { 0 };
+	struct list words = request_words(request, &text);
+	struct program *place = free_place(init);
 
-	if (program < 0)
-		die_system("cannot fork");
-	if (program == 0)
-		become_program(arguments, failure[1]);
-	close(failure[1]);
-	if (read(failure[0], &cause, sizeof(cause)) == sizeof(cause)) {
-		say(control, GUEST_FAILED, cause);
-		exit(cause == ENOENT ? 127 : 126);
+	if (!words.count && !init->started) {
+		start_guest(init, request);
+	} else if (words.count && place) {
+		program_start(place, &init->arguments, words.items, request);
+	} else {
+		message_say(request->descriptors[SPAWN_LINE], GUEST_FAILED, EAGAIN);
+		message_close(request);
 	}
-	close(failure[0]);
-	say(control, GUEST_STARTED, 0);
-	return program;
+	free(words.items);
+	free(text.data);
 }
 
-/* Reaps all that have ended, noting the program's status. False once we have no child left. */
-static bool reap(pid_t *program, int *program_status)
+static void hear_keeper(struct init *init)
+{
+	struct message message = hear(init->control);
+	int unused;
+
+	if (message_is(&message, GUEST_SPAWN, &unused) && message.count > SPAWN_WORDS)
+		spawn(init, &message);
+	else if (message_is(&message, GUEST_LISTEN, &unused) && message.count == 1 &&
+	    free_place(init))
+		free_place(init)->line = message.descriptors[0];
+	else if (message_is(&message, GUEST_SIGNAL, &init->request) && init->programs[GUEST].pid)
+		kill(init->programs[GUEST].pid, init->request);
+	else
+		message_close(&message);
+}
+
+/* Reaps all that have ended. False once we have no child left. */
+static bool reap(struct init *init)
 {
 	pid_t ended;
 	int status;
 
 	while ((ended = waitpid(-1, &status, WNOHANG)) > 0) {
-		if (ended == *program) {
-			*program = 0;
-			*program_status = status;
-		}
+		if (ended == init->programs[GUEST].pid)
+			init->status = status;
+		for (size_t i = 0; i < PROGRAM_LIMIT; i++)
+			if (ended == init->programs[i].pid)
+				program_ended(&init->programs[i], status);
 	}
 	return ended == 0;
 }
 
-/*
- * Returns the program's wait status. If it was told to end, it may have been only a wrapper, so
- * what it leaves behind is told too, and gets the rest of the time.
- */
-static int attend(int control, int signals, pid_t program)
+static void await_news(struct init *init)
 {
-	int status = 0, request = 0, passed_on = 0;
+	struct pollfd watched[PROGRAM_LIMIT + 2] = { [PROGRAM_LIMIT] = { init->signals, POLLIN, 0 },
+		{ init->control, POLLIN, 0 } };
+	struct signalfd_siginfo received;
 
-	while (reap(&program, &status) && (program || request)) {
-		struct pollfd watched[] = { { signals, POLLIN, 0 }, { control, POLLIN, 0 } };
-		struct signalfd_siginfo received;
+	for (size_t i = 0; i < PROGRAM_LIMIT; i++)
+		watched[i] = (struct pollfd){ init->programs[i].line, POLLIN, 0 };
+	poll_until(watched, LENGTH(watched), NO_DEADLINE);
+	for (size_t i = 0; i < PROGRAM_LIMIT; i++)
+		if (watched[i].revents)
+			program_hear(&init->programs[i], i == GUEST);
+	if (watched[PROGRAM_LIMIT].revents && read(init->signals, &received, sizeof(received)) < 0)
+		die_system("cannot receive signals");
+	if (watched[PROGRAM_LIMIT + 1].revents)
+		hear_keeper(init);
+}
 
-		/* Only as pid 1 does "everyone" mean the sandbox. */
-		if (!program && getpid() != 1)
-			break;
-		if (!program && passed_on != request)
-			kill(-1, passed_on = request);
-		poll_until(watched, LENGTH(watched), NO_DEADLINE);
-		if (watched[0].revents && read(signals, &received, sizeof(received)) < 0)
-			die_system("cannot receive signals");
-		if (watched[1].revents)
-			request = hear(control, GUEST_SIGNAL);
-		if (watched[1].revents && program)
-			kill(program, request);
+/*
+ * A guest that was told to end may have been only a wrapper, so what it leaves behind is told too,
+ * and gets the rest of the time. Only as pid 1 does "everyone" mean the sandbox.
+ */
+static void attend(struct init *init)
+{
+	for (int passed_on = 0;; await_news(init)) {
+		bool others = reap(init);
+
+		if (!init->started || init->programs[GUEST].pid)
+			continue;
+		if (!others || !init->request || getpid() != 1)
+			return;
+		if (passed_on != init->request)
+			kill(-1, passed_on = init->request);
 	}
-	return status;
 }
 
 int main(int argc, char **argv)
 {
 	die_without_json();
-	struct arguments arguments = options_parse(&syntax, argv + (argc > 0));
-	int control =
-	    require_int("--control-fd", option_value(&arguments, "--control-fd", ""), 3, INT_MAX);
-	int signals = signal_descriptor((const int[]){ SIGCHLD, 0 });
-	const char *folder = option_value(&arguments, "--mkdir", NULL);
+	struct init init = { .arguments = options_parse(&syntax, argv + (argc > 0)) };
+	const char *folder = option_value(&init.arguments, "--mkdir", NULL);
+	int later;
 
-	options_expect(&arguments, 1, SIZE_MAX);
+	init.control = option_descriptor(&init.arguments, "--control-fd", true);
+	for (size_t i = 0; i < PROGRAM_LIMIT; i++)
+		init.programs[i].line = -1;
+	init.signals = signal_descriptor((const int[]){ SIGCHLD, 0 });
+	options_expect(&init.arguments, 1, SIZE_MAX);
 	/* The keeper inspects the sandbox through us, before anything of the guest's has run. */
-	say(control, GUEST_WAITING, 0);
-	hear(control, GUEST_GO);
+	require_said(message_say(init.control, GUEST_WAITING, 0));
+	struct message go = hear(init.control);
+
+	if (!message_is(&go, GUEST_GO, &later))
+		die(EXIT_REFUSED, "interrupted", "the keeper did not say \"" GUEST_GO "\"");
 	/* Not dumpable: the guest, which has our uid, cannot take the socket through /proc. */
-	if (fcntl(control, F_SETFD, FD_CLOEXEC) < 0 || prctl(PR_SET_DUMPABLE, 0) < 0)
+	if (fcntl(init.control, F_SETFD, FD_CLOEXEC) < 0 || prctl(PR_SET_DUMPABLE, 0) < 0)
 		die_system("cannot hide the control socket");
 	umask(022);
 	if (folder && mkdir(folder, 0700) < 0 && errno != EEXIST)
 		warn("cannot make %s: %s", folder, strerror(errno));
-
-	int status = attend(control, signals, start_program(&arguments, control));
-
-	if (WIFSIGNALED(status))
-		say(control, GUEST_KILLED, WTERMSIG(status));
-	else
-		say(control, GUEST_EXITED, WEXITSTATUS(status));
-	return process_shell_status(status);
+	if (!later)
+		start_guest(&init, &go);
+	attend(&init);
+	require_said(say_status(init.control, init.status));
+	return process_shell_status(init.status);
 }

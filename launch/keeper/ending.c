@@ -3,10 +3,16 @@
 #include <errno.h>
 #include <string.h>
 
+const struct service optional_services[] = {
+	{ "a11y-died", "the accessibility bus or its registry", { "bus", "a11y" } },
+	{ "wm-died", "the window manager", { "wm" } },
+	{ 0 },
+};
+
 static bool ended_by_itself(const struct ending *ending)
 {
 	return ending->guest_ended && !ending->signalled && !ending->x_server_died &&
-	    !ending->a11y_died;
+	    !ending->dead_service;
 }
 
 static const char *exec_hint(int error)
@@ -19,8 +25,9 @@ static const char *exec_hint(int error)
 /* One mishap brings others after it, so the order is that of cause before effect. */
 static cJSON *find_failure(const struct ending *ending)
 {
-	if (ending->a11y_died)
-		return json_error("service-failed", "the accessibility bus or its registry died");
+	if (ending->dead_service)
+		return json_error(
+		    "service-failed", format("%s died", ending->dead_service->wording));
 	if (ending->x_server_died)
 		return json_error("x-server-died",
 		    ending->guest_started ? "the X server died" : "the X server did not start");
@@ -124,10 +131,9 @@ const char *const *ending_logs(const struct ending *ending)
 	static const char *const of_server[] = { "xvfb", "supervisor", NULL };
 	static const char *const of_guest[] = { "guest", NULL };
 	static const char *const of_tree[] = { "guest", "supervisor", NULL };
-	static const char *const of_a11y[] = { "bus", "a11y", NULL };
 
-	if (ending->a11y_died)
-		return of_a11y;
+	if (ending->dead_service)
+		return ending->dead_service->logs;
 	if (ending->x_server_died)
 		return of_server;
 	return ending->guest_started || ending->failure ? of_guest : of_tree;

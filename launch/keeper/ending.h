@@ -7,12 +7,21 @@
 
 enum sighting { SEEN_NOTHING, SEEN_NO, SEEN_YES };
 
+struct service {
+	const char *mark; /* the file that its finish script leaves; NULL after the last */
+	const char *wording, *logs[3];
+};
+
+/* Each ends the session if it dies. */
+extern const struct service optional_services[];
+
 /* Starts zeroed. */
 struct ending {
 	const char *program;
 	bool was_ready; /* every gate had passed */
 	bool stop_requested, timed_out;
-	bool guest_started, guest_ended, x_server_died, a11y_died, tree_ended, processes_gone;
+	bool guest_started, guest_ended, x_server_died, tree_ended, processes_gone;
+	const struct service *dead_service;
 	enum sighting socket_gone, scratch_gone;
 	int exec_error; /* an errno, if the program could not be run */
 	bool killed;	/* by a signal, whose number is then in status */

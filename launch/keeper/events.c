@@ -1,19 +1,18 @@
 /* Everything that the keeper waits for, it waits for here. */
 #include "launch/keeper/keeper.h"
 
+#include <errno.h>
 #include <signal.h>
 #include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
 #include <sys/param.h>
 #include <sys/signalfd.h>
-#include <sys/socket.h>
 #include <unistd.h>
 
 #include "launch/guest-protocol.h"
 #include "lib/clock.h"
 #include "lib/die.h"
 #include "lib/file.h"
+#include "lib/message.h"
 #include "lib/session-folder.h"
 #include "lib/text.h"
 
@@ -34,53 +33,50 @@ static void hear_signal(struct keeper *keeper)
 	keeper->ending.stop_requested = true;
 }
 
-/* The kernel adds the sender's pid, translated into our namespace. */
-static bool receive(int socket, char *text, size_t size, pid_t *sender)
-{
-	union {
-		struct cmsghdr header;
-		char bytes[CMSG_SPACE(sizeof(struct ucred))];
-	} attached = { .bytes = { 0 } };
-	struct msghdr message = { .msg_iov = &(struct iovec){ text, size },
-		.msg_iovlen = 1,
-		.msg_control = &attached,
-		.msg_controllen = sizeof(attached) };
-	struct ucred credentials;
-
-	if (recvmsg(socket, &message, 0) <= 0 || attached.header.cmsg_type != SCM_CREDENTIALS)
-		return false;
-	memcpy(&credentials, CMSG_DATA(&attached.header), sizeof(credentials));
-	*sender = credentials.pid;
-	return true;
-}
-
 static void hear_guest(struct keeper *keeper)
 {
 	struct ending *ending = &keeper->ending;
-	char word[GUEST_MESSAGE_LIMIT] = "", *space;
-	pid_t sender;
+	struct message message;
+	int unused;
 
-	if (!receive(keeper->control, word, sizeof(word) - 1, &sender) ||
-	    !(space = strchr(word, ' '))) {
-		keeper->control = -1;
+	/* A line that was closed with a word of ours unread gives an error first, and its own words
+	 * after. */
+	if (errno = 0, !message_receive(keeper->control, &message)) {
+		keeper->control = errno == ECONNRESET ? keeper->control : -1;
 		return;
 	}
-	int number = (int)strtol(space + 1, NULL, 10);
-
-	*space = '\0';
-	if (text_equal(word, GUEST_WAITING)) {
+	message_close(&message);
+	if (message_is(&message, GUEST_WAITING, &unused)) {
 		keeper->guest_waiting = true;
-		keeper->guest_init = sender;
+		keeper->guest_init = message.sender;
 	}
-	if (text_equal(word, GUEST_FAILED))
-		ending->exec_error = number;
-	if (text_equal(word, GUEST_STARTED))
-		ending->guest_started = true;
-	if (text_equal(word, GUEST_EXITED) || text_equal(word, GUEST_KILLED)) {
-		ending->guest_ended = true;
-		ending->killed = text_equal(word, GUEST_KILLED);
-		ending->status = number;
-	}
+	message_is(&message, GUEST_FAILED, &ending->exec_error);
+	ending->guest_started |= message_is(&message, GUEST_STARTED, &unused);
+	ending->killed |= message_is(&message, GUEST_KILLED, &ending->status);
+	ending->guest_ended |=
+	    ending->killed || message_is(&message, GUEST_EXITED, &ending->status);
+}
+
+/* If it is dropped, its line closes, and that tells the one who asked. */
+static void pass_request(const struct keeper *keeper)
+{
+	struct message message;
+	int unused;
+
+	if (message_receive(keeper->spawn, &message) &&
+	    (message_is(&message, GUEST_SPAWN, &unused) ||
+		message_is(&message, GUEST_LISTEN, &unused)) &&
+	    keeper->ending.was_ready && !keeper_must_end(keeper))
+		message_send(keeper->control, &message);
+	message_close(&message);
+}
+
+/* It ends of itself, with status 0, when the guest has. */
+static void hear_relay(struct keeper *keeper)
+{
+	if (process_wait(keeper->relay) != EXIT_DONE && !keeper_must_end(keeper))
+		keeper_fail(keeper, "service-failed", "the relay of the forwarded ports died");
+	keeper->relay.pid = 0;
 }
 
 static void hear_logger(struct keeper *keeper)
@@ -117,7 +113,7 @@ static void hear_time_service(struct keeper *keeper)
 enum wake keeper_await(struct keeper *keeper, int other, int64_t deadline)
 {
 	/* In order of precedence: last words are heard before the tree's end. */
-	enum { CONTROL, LOGGER, TIME, SIGNALS, NOTIFY, OTHER, HOLDER };
+	enum { CONTROL, LOGGER, TIME, SIGNALS, NOTIFY, OTHER, RELAY, SPAWN, HOLDER };
 	struct pollfd watched[] = {
 		[CONTROL] = { keeper->control, POLLIN, 0 },
 		[LOGGER] = { keeper->logger, POLLIN, 0 },
@@ -125,6 +121,8 @@ enum wake keeper_await(struct keeper *keeper, int other, int64_t deadline)
 		[SIGNALS] = { keeper->signals, POLLIN, 0 },
 		[NOTIFY] = { keeper->notify, 0, 0 },
 		[OTHER] = { other, POLLIN, 0 },
+		[RELAY] = { keeper->relay.pid ? keeper->relay.pidfd : -1, POLLIN, 0 },
+		[SPAWN] = { keeper->spawn, POLLIN, 0 },
 		[HOLDER] = { keeper->holder.pid && !keeper->ending.tree_ended ?
 			keeper->holder.pidfd :
 			-1,
@@ -147,6 +145,10 @@ enum wake keeper_await(struct keeper *keeper, int other, int64_t deadline)
 		keeper->notify = -1;
 	} else if (watched[OTHER].revents) {
 		return WOKE_OTHER;
+	} else if (watched[RELAY].revents) {
+		hear_relay(keeper);
+	} else if (watched[SPAWN].revents) {
+		pass_request(keeper);
 	} else {
 		keeper->ending.tree_ended = true;
 	}
@@ -176,7 +178,7 @@ bool keeper_await_descriptor(struct keeper *keeper, int other, int64_t deadline)
 void keeper_tell_guest(const struct keeper *keeper, const char *word, int number)
 {
 	/* If it has gone, the tree's end will say so. */
-	dprintf(keeper->control, "%s %d", word, number);
+	message_say(keeper->control, word, number);
 }
 
 bool keeper_await_flag(struct keeper *keeper, const bool *flag, int64_t deadline)

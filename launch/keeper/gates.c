@@ -17,6 +17,12 @@ static const cJSON *readiness(const struct keeper *keeper)
 	return json_get(keeper->configuration, "ready");
 }
 
+/* The program then starts only when its caller brings the stdio, and no gate waits for it. */
+static bool in_foreground(const struct keeper *keeper)
+{
+	return json_true(keeper->configuration, "foreground");
+}
+
 static struct list markers(const struct keeper *keeper)
 {
 	return json_strings(json_get(readiness(keeper), "log"));
@@ -31,6 +37,8 @@ static bool record_sandbox(struct keeper *keeper, int64_t deadline)
 	    format("%d", keeper->guest_init));
 	if (json_true(network, "net_admin"))
 		list_add(&probe, "--allow-net-admin");
+	if (json_true(keeper->configuration, "keep_root"))
+		list_add(&probe, "--allow-root");
 	return keeper_note(keeper, "sandbox", probe.items, NULL, deadline) &&
 	    (!network ||
 		keeper_note(
@@ -52,15 +60,17 @@ static bool release_guest(struct keeper *keeper, int64_t deadline)
 	struct list texts = markers(keeper);
 
 	if (!keeper_await_flag(keeper, &keeper->guest_waiting, deadline) ||
-	    !record_sandbox(keeper, deadline) || !start_time_service(keeper, deadline))
+	    !record_sandbox(keeper, deadline) || !forward_start(keeper, deadline) ||
+	    !start_time_service(keeper, deadline))
 		return false;
 	for (int i = 0; i < (int)texts.count; i++) {
 		keeper_watch(keeper, WATCH_FIRST_MARKER + i, texts.items[i]);
 		if (!keeper_await_flag(keeper, &keeper->armed[WATCH_FIRST_MARKER + i], deadline))
 			return false;
 	}
-	keeper_tell_guest(keeper, GUEST_GO, 0);
-	return keeper_await_flag(keeper, &keeper->ending.guest_started, deadline);
+	keeper_tell_guest(keeper, GUEST_GO, in_foreground(keeper));
+	return in_foreground(keeper) ||
+	    keeper_await_flag(keeper, &keeper->ending.guest_started, deadline);
 }
 
 /* The first gate besides the window that is still shut, and its name; or NULL. */
@@ -69,7 +79,8 @@ static const bool *shut_gate(const struct keeper *keeper, const char **name)
 	struct list texts = markers(keeper);
 
 	*name = "request for the time";
-	if (json_get(keeper->configuration, "time_service") && !keeper->time_served)
+	if (json_get(keeper->configuration, "time_service") && !keeper->time_served &&
+	    !in_foreground(keeper))
 		return &keeper->time_served;
 	for (size_t i = 0; i < texts.count; i++) {
 		*name = format("\"%s\" in its output", texts.items[i]);

@@ -21,6 +21,8 @@ struct keeper {
 	int scratch, sockets; /* the session's /tmp/xwitness and /tmp/.X11-unix, or -1 */
 	/* Our lines into the tree, or -1. */
 	int control, guest_input, logger, time_service, network_report;
+	int spawn;	    /* where requests for guest-init come, or -1 */
+	struct child relay; /* port-relay; pid 0 unless it runs */
 
 	pid_t guest_init;
 	bool guest_waiting, time_ready, time_served;
@@ -70,9 +72,15 @@ struct list service_environment(const cJSON *configuration);
 /* The host paths that the guest is given, and where session-ns binds each first. */
 struct list guest_mounts(const cJSON *configuration);
 char *mount_source(size_t index);
+/* Where the services find a host path that lies in one of those; or NULL. */
+char *mounted_path(const cJSON *configuration, const char *path);
 
 /* scratch.c: fills the session's /tmp/xwitness. */
-void scratch_fill(const struct keeper *keeper);
+void scratch_fill(struct keeper *keeper);
+
+/* forward.c: port-relay, which is outside the tree since it needs the host's network. */
+bool forward_start(struct keeper *keeper, int64_t deadline);
+void forward_stop(struct keeper *keeper);
 
 /* tree.c */
 bool tree_start(struct keeper *keeper, int64_t deadline);

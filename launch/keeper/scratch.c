@@ -11,6 +11,7 @@
 #include "launch/programs.h"
 #include "launch/summary.h"
 #include "launch/trees.h"
+#include "lib/address.h"
 #include "lib/die.h"
 #include "lib/file.h"
 #include "lib/path.h"
@@ -83,11 +84,22 @@ static void put_script(int scratch, const struct program *program)
 	put_link(scratch, name, program_launch_path(program));
 }
 
-void scratch_fill(const struct keeper *keeper)
+static int put_spawn_socket(int scratch)
+{
+	const char *name = path_name(SCRATCH_SPAWN);
+	struct sockaddr_un address = unix_address(format("/proc/self/fd/%d/%s", scratch, name));
+	int door = socket(AF_UNIX, SOCK_DGRAM | SOCK_CLOEXEC, 0);
+
+	require(door >= 0 && bind(door, (struct sockaddr *)&address, sizeof(address)) == 0, name);
+	return door;
+}
+
+void scratch_fill(struct keeper *keeper)
 {
 	int scratch = keeper->scratch;
 
 	put_cookie(scratch);
+	keeper->spawn = put_spawn_socket(scratch);
 	put_folder(scratch, "etc");
 	json_each (file, json_get(keeper->configuration, "etc"))
 		put_text(scratch, format("etc/%s", file->string), file->valuestring);
@@ -95,7 +107,8 @@ void scratch_fill(const struct keeper *keeper)
 	put_folder(scratch, "scan");
 	each_program (program, keeper->configuration)
 		(program_script(program) ? put_script : put_program)(scratch, program);
-	for (const char *const *fifo = WORDS("x-ready", "bus-ready", "a11y-ready"); *fifo; fifo++)
+	for (const char *const *fifo = WORDS("x-ready", "wm-ready", "bus-ready", "a11y-ready");
+	     *fifo; fifo++)
 		require(mkfifoat(scratch, *fifo, 0600) == 0, *fifo);
 	put_text(scratch, "prepared.json", json_compact(keeper->prepared));
 }

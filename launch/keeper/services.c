@@ -16,8 +16,15 @@ struct list guest_mounts(const cJSON *configuration)
 	struct list paths = json_strings(json_get(configuration, "read_only"));
 	const char *program = json_string(configuration, "program_path");
 
-	if (!in_system_tree(program) && !path_within(program, GUEST_RUNTIME))
+	bool shown = in_system_tree(program) || path_within(program, GUEST_RUNTIME);
+
+	list_extend(&paths, json_strings(json_get(configuration, "read_write")).items);
+	for (size_t i = 0; i < paths.count; i++)
+		shown = shown || path_within(program, paths.items[i]);
+	if (!shown)
 		list_add(&paths, program);
+	/* A folder before what is inside it, or it would hide that. */
+	list_sort(&paths);
 	return paths;
 }
 
@@ -25,6 +32,16 @@ struct list guest_mounts(const cJSON *configuration)
 char *mount_source(size_t index)
 {
 	return format(SCRATCH "/mounts/%zu", index);
+}
+
+char *mounted_path(const cJSON *configuration, const char *path)
+{
+	struct list paths = guest_mounts(configuration);
+
+	for (size_t i = paths.count; i-- > 0;)
+		if (path_within(path, paths.items[i]))
+			return format("%s%s", mount_source(i), path + strlen(paths.items[i]));
+	return NULL;
 }
 
 /* A list as netstrings, which importas splits back into words whatever they hold. */
@@ -39,10 +56,12 @@ static char *list_variable(const char *name, struct list words)
 	return text.data;
 }
 
-static struct list screen_options(const cJSON *configuration)
+static struct list server_options(const cJSON *configuration)
 {
 	struct list screens = json_strings(json_get(configuration, "screens")), words = { 0 };
 
+	/* GLX doubles the server's start, and quadruples its memory. */
+	LIST_ADD(&words, json_true(configuration, "gl") ? "+extension" : "-extension", "GLX");
 	LIST_ADD(&words, "-dpi", format("%" PRId64, json_integer(configuration, "dpi", 0)));
 	for (size_t i = 0; i < screens.count; i++)
 		LIST_ADD(&words, "-screen", format("%zu", i), screens.items[i]);
@@ -54,6 +73,8 @@ static struct list guard_options(const cJSON *configuration)
 	struct list words = { 0 };
 
 	LIST_ADD(&words, "--dpi", format("%" PRId64, json_integer(configuration, "dpi", 0)));
+	if (json_true(configuration, "gl"))
+		LIST_ADD(&words, "--present", "GLX");
 	json_each (name, json_get(configuration, "absent_extensions"))
 		LIST_ADD(&words, "--absent", name->valuestring);
 	json_each (row, json_get(configuration, "modifier_map")) {
@@ -116,9 +137,12 @@ static struct list sandbox_options(const cJSON *configuration)
 {
 	const cJSON *network = json_get(configuration, "network");
 	struct list paths = guest_mounts(configuration), words = { 0 };
+	struct list writable = json_strings(json_get(configuration, "read_write"));
 
 	if (network)
 		list_add(&words, "--in-network");
+	else if (json_true(configuration, "keep_root"))
+		list_add(&words, "--keep-root");
 	else
 		words = user_options(configuration);
 	if (json_true(network, "net_admin"))
@@ -128,7 +152,9 @@ static struct list sandbox_options(const cJSON *configuration)
 	if (json_true(configuration, "a11y"))
 		LIST_ADD(&words, "--ro", SCRATCH_BUS "/socket", GUEST_BUS);
 	for (size_t i = 0; i < paths.count; i++)
-		LIST_ADD(&words, "--ro", mount_source(i), paths.items[i]);
+		LIST_ADD(&words, list_sorted_contains(&writable, paths.items[i]) ? "--rw" : "--ro",
+		    mount_source(i), paths.items[i]);
+	LIST_ADD(&words, "--chdir", json_string(configuration, "directory"));
 	return words;
 }
 
@@ -190,12 +216,13 @@ struct list service_environment(const cJSON *configuration)
 	    list_variable("AS_USER", user_options(configuration)),
 	    list_variable("AWAIT_A11Y", await_a11y),
 	    list_variable("DROP_ROOT", drop_root(configuration)),
-	    list_variable("SCREENS", screen_options(configuration)),
+	    list_variable("X_OPTIONS", server_options(configuration)),
 	    list_variable("GUARD_OPTIONS", guard_options(configuration)),
 	    list_variable("NETWORK_SETUP", network_setup(configuration)),
 	    list_variable("GUEST_OPTIONS", sandbox_options(configuration)),
 	    list_variable("GUEST_COMMAND", guest_command(configuration)),
 	    list_variable("TIME_OPTIONS", time_options(configuration)),
+	    json_true(configuration, "wm") ? "DISPLAY_GATE=wm-ready" : "DISPLAY_GATE=x-ready",
 	    format("GUEST_HOSTNAME=%s", json_string(configuration, "hostname")),
 	    format("LOG_LIMIT=%" PRId64, json_integer(configuration, "log_limit", 0)));
 	return environment;

@@ -135,7 +135,7 @@ static noreturn void report_failure(const struct keeper *keeper, const cJSON *re
 	if (!code)
 		die(EXIT_REFUSED, "interrupted", "the session was stopped before it was ready");
 	for (const char *const *name = ending_logs(&keeper->ending); *name && !*tail; name++)
-		tail = log_tail(keeper->folder, keeper->generation, log = *name);
+		tail = log_last_lines(log_read(keeper->folder, keeper->generation, log = *name));
 	json_set_string(details, "log_tail", tail);
 	die_add_details(json_compact(details));
 	if (keeper->ending.was_ready)
@@ -157,6 +157,7 @@ int main(int argc, char **argv)
 		.sockets = -1,
 		.control = -1,
 		.logger = -1,
+		.spawn = -1,
 		.time_service = -1,
 		.kill_at = NO_DEADLINE };
 

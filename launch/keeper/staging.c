@@ -62,8 +62,7 @@ static void add_guest_program(cJSON *files, const cJSON *configuration)
 	cJSON *file = add_file(files, "guest", path_name(program), program);
 
 	if (!in_system_tree(program))
-		json_set_string(
-		    file, "launch_path", mount_source(guest_mounts(configuration).count - 1));
+		json_set_string(file, "launch_path", mounted_path(configuration, program));
 }
 
 /* Archives come before their members. */
@@ -120,7 +119,8 @@ static void make_runtime(const char *path, const char *owner)
 
 static cJSON *prepare(struct keeper *keeper, const char *into)
 {
-	const char *owner = json_string(keeper->configuration, "user");
+	const char *user = json_string(keeper->configuration, "user");
+	const char *owner = json_true(keeper->configuration, "keep_root") ? "0:0" : user;
 	cJSON *manifest = json_object(), *files = json_set(manifest, "files", json_array());
 	struct list words = { 0 };
 
@@ -134,7 +134,7 @@ static cJSON *prepare(struct keeper *keeper, const char *into)
 	/* What an archive is unpacked under. */
 	LIST_ADD(&words, "-", path_installed(LIBEXEC_FOLDER "/session-ns"), "--bind",
 	    path_installed(LIBEXEC_FOLDER "/sandbox"), "/tmp/sandbox", "/tmp/sandbox",
-	    owner ? "--user" : NULL, owner);
+	    user ? "--user" : NULL, user);
 	struct command command = { .words = words.items };
 
 	command_pass(&command, STDERR_FILENO, 3);

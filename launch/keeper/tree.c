@@ -108,6 +108,12 @@ bool tree_start(struct keeper *keeper, int64_t deadline)
 	return opened;
 }
 
+/* Whether a finish script has named this as the cause of the end. */
+static bool has_mark(const struct keeper *keeper, const char *name)
+{
+	return keeper->scratch >= 0 && faccessat(keeper->scratch, name, F_OK, 0) == 0;
+}
+
 void tree_stop(struct keeper *keeper)
 {
 	struct ending *ending = &keeper->ending;
@@ -134,11 +140,15 @@ void tree_stop(struct keeper *keeper)
 	ending->processes_gone =
 	    readable_by(keeper->first_process >= 0 ? keeper->first_process : keeper->holder.pidfd,
 		clock_now() + TEARDOWN_MS);
+	forward_stop(keeper);
+	/* A bound socket would keep the scratch file system alive. */
+	close(keeper->spawn);
+	keeper->spawn = -1;
 	ending->prompted = keeper->seen[WATCH_PROMPT];
 	ending->progressed = keeper->seen[WATCH_PROGRESS];
 	ending->progressed_after_answer = keeper->seen[WATCH_PROGRESS_AFTER_ANSWER];
-	ending->x_server_died =
-	    keeper->scratch >= 0 && faccessat(keeper->scratch, "x-died", F_OK, 0) == 0;
-	ending->a11y_died =
-	    keeper->scratch >= 0 && faccessat(keeper->scratch, "a11y-died", F_OK, 0) == 0;
+	ending->x_server_died = has_mark(keeper, "x-died");
+	for (const struct service *service = optional_services; service->mark; service++)
+		if (has_mark(keeper, service->mark))
+			ending->dead_service = service;
 }

@@ -9,6 +9,8 @@
 #include <seccomp.h>
 #include <sys/ioctl.h>
 #include <sys/socket.h>
+#include <sys/stat.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
 #include "lib/die.h"
@@ -19,6 +21,9 @@ enum { CLONE_FLAGS_ARGUMENT = 1 };
 #else
 enum { CLONE_FLAGS_ARGUMENT = 0 };
 #endif
+
+/* Newer than some headers. Calls of that age are numbered alike, from each system's base. */
+enum { FCHMODAT2 = SYS_openat2 + 15 };
 
 static const char *const forbidden[] = { "unshare", "setns", "mount", "umount", "umount2",
 	"pivot_root", "chroot", "ptrace", "process_vm_readv", "process_vm_writev", "pidfd_getfd",
@@ -67,7 +72,27 @@ static void limit_sockets(scmp_filter_ctx filter)
 	refuse_when(filter, SCMP_SYS(socket), EAFNOSUPPORT, SCMP_A0(SCMP_CMP_GT, AF_NETLINK, 0));
 }
 
-int filter_descriptor(void)
+/* A set-id file of root's, left in a shared folder, would give root to anyone on the host. */
+static void refuse_set_id(scmp_filter_ctx filter)
+{
+	static const struct {
+		const char *name;
+		unsigned int mode_argument;
+	} calls[] = { { "chmod", 1 }, { "fchmod", 1 }, { "fchmodat", 2 }, { "creat", 1 },
+		{ "open", 2 }, { "openat", 3 }, { "mknod", 1 }, { "mknodat", 2 } };
+
+	for (size_t i = 0; i < LENGTH(calls); i++) {
+		int number = seccomp_syscall_resolve_name(calls[i].name);
+
+		for (scmp_datum_t bit = S_ISGID; number >= 0 && bit <= S_ISUID; bit *= 2)
+			refuse_when(filter, number, EPERM,
+			    SCMP_CMP(calls[i].mode_argument, SCMP_CMP_MASKED_EQ, bit, bit));
+	}
+	refuse_all(filter, WORDS("openat2"), ENOSYS);
+	require(seccomp_rule_add(filter, SCMP_ACT_ERRNO(ENOSYS), FCHMODAT2, 0));
+}
+
+int filter_descriptor(bool for_root)
 {
 	/* Calls of any other architecture, such as 32-bit ones, kill the process. */
 	scmp_filter_ctx filter = seccomp_init(SCMP_ACT_ALLOW);
@@ -86,6 +111,8 @@ int filter_descriptor(void)
 	    filter, SCMP_SYS(ioctl), EPERM, SCMP_A1(SCMP_CMP_MASKED_EQ, UINT32_MAX, TIOCLINUX));
 	refuse_when(filter, SCMP_SYS(personality), EPERM, SCMP_A0(SCMP_CMP_NE, 0, 0));
 	limit_sockets(filter);
+	if (for_root)
+		refuse_set_id(filter);
 	require(seccomp_export_bpf(filter, descriptor));
 	require(lseek(descriptor, 0, SEEK_SET) < 0 ? -errno : 0);
 	return descriptor;

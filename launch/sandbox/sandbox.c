@@ -1,9 +1,12 @@
 /* sandbox: the one policy. It drops root, adds the caller's mounts to the base, and execs bwrap. */
 #include <fcntl.h>
-#include <grp.h>
 #include <limits.h>
 #include <stdlib.h>
+#include <sys/stat.h>
+#include <sys/vfs.h>
 #include <unistd.h>
+
+#include <linux/magic.h>
 
 #include "launch/sandbox/filter.h"
 #include "launch/trees.h"
@@ -11,6 +14,7 @@
 #include "lib/file.h"
 #include "lib/number.h"
 #include "lib/options.h"
+#include "lib/privilege.h"
 #include "lib/process.h"
 #include "lib/text.h"
 
@@ -18,8 +22,10 @@ static const struct syntax syntax = {
 	"sandbox [OPTION...] PROGRAM [ARG...]\n"
 	"  --user UID:GID  --ro FROM TO  --rw FROM TO  --share PATH  --keep-fd N  --env "
 	"NAME=VALUE\n"
-	"  --hostname NAME  --chdir DIR  --as-pid-1  --in-network  --net-admin  --tun",
-	"env= user= ro== rw== share= hostname= chdir= keep-fd= as-pid-1 in-network net-admin tun", 1
+	"  --hostname NAME  --chdir DIR  --as-pid-1  --in-network  --net-admin  --tun  --keep-root",
+	"env= user= ro== rw== share= hostname= chdir= keep-fd= as-pid-1 in-network net-admin tun "
+	"keep-root",
+	1
 };
 
 static void add_isolation(struct list *words, const struct arguments *arguments)
@@ -79,19 +85,23 @@ static void add_callers_part(struct list *words, const struct arguments *argumen
 	LIST_ADD(words, "--remount-ro", "/");
 }
 
+static bool is_anonymous_pipe(int descriptor)
+{
+	struct statfs system;
+
+	return fstatfs(descriptor, &system) == 0 && system.f_type == PIPEFS_MAGIC;
+}
+
 /* bwrap's --uid only relabels: to the host's files and /proc/sys, root would still be root. */
 static void drop_root(const char *owner)
 {
-	uid_t user = getuid();
-	gid_t group;
-
-	if (owner) {
-		require_owner("--user", owner, &user, &group);
-		if (setgroups(0, NULL) < 0 || setresgid(group, group, group) < 0 ||
-		    setresuid(user, user, user) < 0)
-			die_system("cannot become user %s", owner);
-	}
-	if (user == 0 || setuid(0) == 0)
+	/* So that the program can open /dev/stdout, which is a pipe of root's. */
+	for (int output = STDOUT_FILENO; owner && output <= STDERR_FILENO; output++)
+		if (is_anonymous_pipe(output))
+			fchmod(output, 0622);
+	if (owner)
+		become_user(owner);
+	if (getuid() == 0 || setuid(0) == 0)
 		die_usage("a sandbox does not run as root; give another uid with --user");
 }
 
@@ -131,11 +141,12 @@ int main(int argc, char **argv)
 	struct list words = { 0 };
 
 	options_expect(&arguments, 1, SIZE_MAX);
+	option_choice(&arguments, WORDS("--user", "--in-network", "--keep-root"));
 	if (option_given(&arguments, "--in-network"))
 		require_own_namespace();
-	else
+	else if (!option_given(&arguments, "--keep-root"))
 		drop_root(option_value(&arguments, "--user", NULL));
-	int filter = filter_descriptor();
+	int filter = filter_descriptor(option_given(&arguments, "--keep-root"));
 
 	keep_only(&arguments, filter);
 	add_isolation(&words, &arguments);

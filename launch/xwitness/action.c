@@ -1,16 +1,19 @@
 #include "launch/xwitness/action.h"
 
-#include <sys/socket.h>
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
 #include <unistd.h>
 
 #include "launch/summary.h"
 #include "launch/trees.h"
 #include "lib/die.h"
 #include "lib/file.h"
+#include "lib/helper.h"
 #include "lib/path.h"
 #include "lib/text.h"
 
-enum { A11Y_DESCRIPTOR = 8, JOIN_DESCRIPTOR = 9 };
+enum { JOIN_DESCRIPTOR = 9, FIRST_PASSED_DESCRIPTOR };
 
 static const char *const environment[] = { JOINED_ENVIRONMENT, NULL };
 
@@ -25,6 +28,23 @@ struct action action_begin(
 	return action;
 }
 
+struct action action_on_window(
+    const struct arguments *arguments, struct session *session, const char *const *tool)
+{
+	struct action action = action_begin(arguments, session, tool);
+
+	add_kind_options(&action.tool, action.configuration);
+	return action;
+}
+
+const char *action_pass(struct action *action, int descriptor)
+{
+	int number = FIRST_PASSED_DESCRIPTOR + (int)action->passed.handover_count;
+
+	command_pass(&action->passed, descriptor, number);
+	return format("%d", number);
+}
+
 void action_read_ahead(struct action *action, const char *path, size_t limit, const char *what)
 {
 	struct buffer contents = read_input(path, limit, what);
@@ -33,12 +53,19 @@ void action_read_ahead(struct action *action, const char *path, size_t limit, co
 	command_pass(&action->passed, action->input, STDIN_FILENO);
 }
 
-struct list action_a11y_words(const struct action *action)
+static struct list sandbox_words(const struct action *action)
 {
 	const char *user = json_string(action->configuration, "user");
 	struct list words = { 0 };
 
 	LIST_ADD(&words, "sandbox", user ? "--user" : NULL, user);
+	return words;
+}
+
+struct list action_a11y_words(const struct action *action)
+{
+	struct list words = sandbox_words(action);
+
 	LIST_ADD(&words, "--env", "AT_SPI_BUS_ADDRESS=" GUEST_BUS_ADDRESS, "--ro",
 	    SCRATCH_BUS "/socket", GUEST_BUS, "--ro", SCRATCH_PROGRAMS "/xa11y", "/session/xa11y",
 	    "/session/xa11y");
@@ -53,15 +80,19 @@ static struct command compose(const struct action *action, const char *const *ho
 
 	command.environment = environment;
 	if (how) {
-		command_pass(&command, session_namespaces(action->session), JOIN_DESCRIPTOR);
 		list_add(&words, path_installed(BIN_FOLDER "/recordctl"));
 		list_extend(&words, how);
 		list_extend(&words, action->recorder.items);
 		if (option_given(action->arguments, "--timeout"))
 			LIST_ADD(&words, "--timeout",
 			    option_value(action->arguments, "--timeout", NULL));
-		LIST_ADD(&words, "--join-fd", format("%d", JOIN_DESCRIPTOR), action->session->path);
-	} else {
+		if (!action->outside) {
+			command_pass(
+			    &command, session_namespaces(action->session), JOIN_DESCRIPTOR);
+			LIST_ADD(&words, "--join-fd", format("%d", JOIN_DESCRIPTOR));
+		}
+		list_add(&words, action->session->path);
+	} else if (!action->outside) {
 		command.namespaces = session_namespaces(action->session);
 		tool.items[0] = format(SCRATCH_PROGRAMS "/%s", tool.items[0]);
 	}
@@ -70,33 +101,36 @@ static struct command compose(const struct action *action, const char *const *ho
 	return command;
 }
 
-/* The client ends with the socket, or with us. Its errors reach the tool as answers. */
-static void start_a11y_client(struct action *action)
+static void add_helper(struct action *action, const char *option, struct list words)
 {
-	struct list words = action_a11y_words(action);
-	int ends[2];
-
-	list_add(&words, "serve");
 	struct command command =
 	    compose(&(struct action){ .session = action->session }, NULL, words);
 
-	make_socket_pair(SOCK_STREAM, ends);
-	command_pass(&command, ends[1], STDIN_FILENO);
-	command_pass(&command, ends[1], STDOUT_FILENO);
-	command_pass(&command, json_memory_file(NULL), STDERR_FILENO);
-	command.own_session = true;
-	process_start(&command);
-	close(ends[1]);
-	command_pass(&action->passed, ends[0], A11Y_DESCRIPTOR);
-	LIST_ADD(&action->tool, "--a11y-fd", format("%d", A11Y_DESCRIPTOR));
+	LIST_ADD(&action->tool, option, action_pass(action, helper_start(&command)));
 }
 
 void action_add_privacy(struct action *action)
 {
 	json_each (place, json_get(action->configuration, "sensitive"))
 		LIST_ADD(&action->tool, "--sensitive", json_compact(place));
+	struct list words = action_a11y_words(action);
+
+	list_add(&words, "serve");
 	if (json_true(action->configuration, "a11y"))
-		start_a11y_client(action);
+		add_helper(action, "--a11y-fd", words);
+}
+
+void action_add_reader(struct action *action)
+{
+	struct list words = sandbox_words(action);
+
+	LIST_ADD(&words, "--env", "PATH=/session", "--ro", SCRATCH_PROGRAMS "/tesseract",
+	    "/session/tesseract", "--ro", SCRATCH_PROGRAMS "/xocr", "/session/xocr",
+	    "/session/xocr");
+	if (json_true(action->configuration, "ocr"))
+		add_helper(action, "--ocr-fd", words);
+	else
+		LIST_ADD(&action->tool, "--ocr-fd", "-1");
 }
 
 /* The tool's words so far, then extra, then the caller's. */
@@ -110,10 +144,13 @@ static struct list tool_words(const struct action *action, const char *extra)
 	for (size_t i = 0; i < arguments->use_count; i++) {
 		const struct option_use *use = &arguments->uses[i];
 
-		if (text_is_among(use->name, WORDS("--file", "--changed-from")))
+		if (action->input >= 0 &&
+		    text_is_among(use->name, WORDS("--file", "--changed-from")))
 			LIST_ADD(&words, use->name, "-");
-		else if (!text_is_among(
-			     use->name, WORDS("--session", "--label", "--stdout", "--anchor")))
+		else if (!text_is_among(use->name,
+			     WORDS("--session", "--label", "--stdout", "--anchor", "--screenshot",
+				 "--image",
+				 option_given(arguments, "--screenshot") ? "--redact" : NULL)))
 			LIST_ADD(&words, use->name, use->value);
 	}
 	list_add(&words, "--");
@@ -126,6 +163,53 @@ void action_become(const struct action *action, const char *const *how)
 	struct command command = compose(action, how, tool_words(action, NULL));
 
 	process_become(&command);
+}
+
+struct reply action_run(const struct action *action, const char *const *how)
+{
+	struct command command = compose(action, how, tool_words(action, NULL));
+	int output = json_memory_file(NULL), errors = json_memory_file(NULL);
+	struct buffer warnings = { 0 };
+
+	command_pass(&command, output, STDOUT_FILENO);
+	command_pass(&command, errors, STDERR_FILENO);
+	/* Not SIGKILL: the recorder is to log how it ended. */
+	command.death_signal = SIGTERM;
+	struct reply reply = { process_attend(&command), json_read_back(output), NULL };
+
+	if (!reply.said)
+		die(EXIT_SYSTEM, "interrupted", "%s ended with status %d and no report",
+		    path_name(command.words[0]), reply.status);
+	if (lseek(errors, 0, SEEK_SET) == 0 && read_bounded(errors, SIZE_MAX, &warnings))
+		reply.warnings = warnings.data;
+	return reply;
+}
+
+void reply_finish(struct reply reply)
+{
+	if (reply.status && !reply.warnings)
+		json_die(reply.status, reply.said);
+	fputs(reply.warnings ? reply.warnings : "", stderr);
+	json_print(reply.said);
+	exit(reply.status);
+}
+
+bool reply_is(struct reply reply, const char *error)
+{
+	return reply.status && text_equal(json_string(reply.said, "error"), error);
+}
+
+void arguments_aim(struct arguments *arguments, const cJSON *result, bool whole_screen)
+{
+	const cJSON *screen = json_get(json_get(result, "window_geometry"), "screen");
+
+	if (!whole_screen && screen && !text_equal(json_string(result, "window_kind"), "root")) {
+		arguments_add(arguments, "--window", json_compact(json_get(result, "window_id")));
+		return;
+	}
+	arguments_add(arguments, "--root", NULL);
+	if (screen)
+		arguments_add(arguments, "--screen-number", json_compact(screen));
 }
 
 /* Runs a step that comes before the action. If fatal, or bad usage, its failure is ours. */
@@ -157,9 +241,7 @@ void action_raise_first(const struct action *action, bool sends_input)
 	LIST_ADD(&raise, "xinput-send", "window", "raise");
 	add_kind_options(&raise, action->configuration);
 	for (size_t i = 0; i < arguments->use_count; i++)
-		if (text_is_among(arguments->uses[i].name,
-			WORDS("--window-kind", "--title", "--window", "--screen-number",
-			    "--timeout")))
+		if (text_is_among(arguments->uses[i].name, WORDS(WINDOW_CHOICE, "--timeout")))
 			LIST_ADD(&raise, arguments->uses[i].name, arguments->uses[i].value);
 	run_first(compose(action, WORDS("input"), raise), true);
 }

@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include "launch/log-parts.h"
+#include "launch/summary.h"
 #include "launch/trees.h"
 #include "launch/xwitness/action.h"
 #include "launch/xwitness/profile.h"
@@ -64,7 +65,7 @@ static void set_environment(cJSON *configuration, const struct arguments *argume
 		{ "DISPLAY", ":0" },
 		{ "XAUTHORITY", "/session/Xauthority" },
 		{ "HOME", GUEST_HOME },
-		{ "PWD", GUEST_RUNTIME },
+		{ "PWD", json_string(configuration, "directory") },
 		{ "USER", user },
 		{ "LOGNAME", user },
 		{ "SHELL", "/bin/sh" },
@@ -90,8 +91,11 @@ static void set_environment(cJSON *configuration, const struct arguments *argume
 	}
 	json_merge(environment, json_get(configuration, "environment"), NULL);
 	for (size_t i = 0; i < given.count; i++) {
-		const char *value, *name = option_split("--env", given.items[i], &value);
+		const char *name = given.items[i], *value = getenv(name);
 
+		if (strchr(name, '=') || !value)
+			name = option_split("--env", name, &value);
+		require_unicode(value);
 		json_set_string(environment, name, value);
 	}
 	json_set(configuration, "environment", environment);
@@ -153,6 +157,39 @@ static void set_user(cJSON *configuration, const char *given)
 	    configuration, "user", geteuid() == 0 ? format("%d:%d", ids[0], ids[1]) : NULL);
 }
 
+/* The profile's options stay with its program, even when the caller gives the arguments. */
+static void set_program(cJSON *configuration, const struct arguments *arguments)
+{
+	struct list own = json_strings(json_get(configuration, "program")), words = { 0 };
+	struct list given = arguments->operands.count ? arguments->operands : own;
+
+	if (!given.count)
+		die_usage("name a program, as in: xwitness start -- xterm");
+	list_add(&words, given.items[0]);
+	if (own.count && text_equal(path_name(own.items[0]), path_name(given.items[0])))
+		list_extend(&words, json_strings(json_get(configuration, "options")).items);
+	list_extend(&words, given.items + 1);
+	json_set_strings(configuration, "program", &words);
+	cJSON_DeleteItemFromObjectCaseSensitive(configuration, "options");
+}
+
+static void set_forward(cJSON *configuration, const struct arguments *arguments)
+{
+	static bool wanted[UINT16_MAX + 1];
+	struct list given = option_values(arguments, "--forward");
+	cJSON *ports = json_array();
+
+	json_each (port, json_get(configuration, "forward"))
+		wanted[port->valueint] = true;
+	for (size_t i = 0; i < given.count; i++)
+		wanted[require_int("--forward", given.items[i], 1, UINT16_MAX)] = true;
+	for (int port = 1; port <= UINT16_MAX; port++)
+		if (wanted[port])
+			json_append(ports, cJSON_CreateNumber(port));
+	if (cJSON_GetArraySize(json_set(configuration, "forward", ports)) > FORWARD_LIMIT)
+		die_usage("at most %d ports can be forwarded", FORWARD_LIMIT);
+}
+
 static void default_to_main(cJSON *place)
 {
 	if (json_get(place, "x") && !json_get(place, "title") && !json_get(place, "window_kind"))
@@ -208,13 +245,16 @@ cJSON *configure(const struct arguments *arguments, struct list *missing)
 		require_unicode(arguments->operands.items[i]);
 	const char *base = apply_profile(configuration, profile_name(arguments));
 
-	if (arguments->operands.count)
-		json_set_strings(configuration, "program", &arguments->operands);
-	if (!json_get(configuration, "program"))
-		die_usage("name a program, as in: xwitness start -- xterm");
+	set_program(configuration, arguments);
 	json_set_bool(configuration, "fresh", option_given(arguments, "--fresh"));
-	if (option_given(arguments, "--a11y"))
-		json_set_bool(configuration, "a11y", true);
+	for (const char *const *flag = WORDS("--a11y", "--wm", "--gl", "--foreground"); *flag;
+	     flag++)
+		if (option_given(arguments, *flag))
+			json_set_bool(configuration, *flag + 2, true);
+	json_set_bool(configuration, "ocr", path_search("tesseract", path_of_caller()) != NULL);
+	set_forward(configuration, arguments);
+	set_user(configuration, option_value(arguments, "--user", NULL));
+	configure_mounts(configuration, arguments, base);
 	if (json_get(configuration, "retention"))
 		set_timeout(configuration, "retention", 0, NULL);
 	set_places(configuration, base);
@@ -227,7 +267,6 @@ cJSON *configure(const struct arguments *arguments, struct list *missing)
 	     *step && json_get(configuration, "shutdown"); step++)
 		set_timeout(json_get(configuration, "shutdown"), *step, DIALOGUE_STEP_MS, NULL);
 	set_etc(configuration);
-	set_user(configuration, option_value(arguments, "--user", NULL));
 	if (strlen(json_compact(json_get(configuration, "program"))) +
 		strlen(json_compact(json_get(configuration, "environment"))) >
 	    COMMAND_LIMIT)

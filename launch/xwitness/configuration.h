@@ -14,7 +14,17 @@ cJSON *configure(const struct arguments *arguments, struct list *missing);
 
 /* host-paths.c: the part that looks at the host's files. base is the profile's folder. */
 const char *path_from(const char *base, const char *path);
+/* Absolute and free of links. what names it if it is not there. */
+const char *resolve_path(const char *what, const char *path);
+/* The profile's paths and then the option's. */
+struct list gather_paths(
+    const cJSON *listed, const char *base, const struct arguments *arguments, const char *option);
 void configure_inputs(cJSON *configuration, const struct arguments *arguments, const char *base,
     struct list *missing);
 void configure_files(cJSON *configuration, const struct arguments *arguments, const char *base);
 void configure_program(cJSON *configuration, const char *base);
+
+/* mounts.c */
+void configure_mounts(cJSON *configuration, const struct arguments *arguments, const char *base);
+/* Dies if the sandbox has a place of its own at that path. */
+void refuse_if_reserved(const char *path);

@@ -1,4 +1,4 @@
-/* Resolving the host's files that a session is to use, and refusing those that it must not. */
+/* Resolving the host's files that a session is to use. */
 #include "launch/xwitness/configuration.h"
 
 #include <errno.h>
@@ -8,7 +8,6 @@
 #include <unistd.h>
 
 #include "launch/trees.h"
-#include "launch/xwitness/session.h"
 #include "lib/die.h"
 #include "lib/path.h"
 #include "lib/text.h"
@@ -20,7 +19,7 @@ const char *path_from(const char *base, const char *path)
 	return *path == '/' || text_equal(base, ".") ? path : format("%s/%s", base, path);
 }
 
-static const char *resolve(const char *what, const char *path)
+const char *resolve_path(const char *what, const char *path)
 {
 	const char *real = realpath(path, NULL);
 
@@ -33,7 +32,7 @@ static const char *resolve(const char *what, const char *path)
 
 static const char *resolve_file(const char *what, const char *path)
 {
-	const char *real = resolve(what, path);
+	const char *real = resolve_path(what, path);
 	struct stat status;
 
 	if (stat(real, &status) < 0 || !S_ISREG(status.st_mode))
@@ -44,8 +43,7 @@ static const char *resolve_file(const char *what, const char *path)
 	return real;
 }
 
-/* The profile's paths and then the flag's. */
-static struct list gather(
+struct list gather_paths(
     const cJSON *listed, const char *base, const struct arguments *arguments, const char *option)
 {
 	struct list paths = json_strings(listed);
@@ -54,45 +52,6 @@ static struct list gather(
 		paths.items[i] = path_from(base, paths.items[i]);
 	list_extend(&paths, option_values(arguments, option).items);
 	return paths;
-}
-
-static void refuse_if_revealing(const char *path, const char *root)
-{
-	if (path_within(root, path) || path_within(path, root))
-		die(EXIT_USAGE, "bad-mount",
-		    "the guest would see the records in %s through %s; give a narrower path, or "
-		    "set XWITNESS_ROOT to a folder outside it",
-		    root, path);
-}
-
-static void refuse_if_reserved(const char *path)
-{
-	bool reserved =
-	    text_equal(path, "/tmp") || text_equal(path, "/etc") || text_equal(path, "/");
-
-	for (const char *const *tree = WORDS("/proc", "/dev", "/session", "/tmp/.X11-unix"); *tree;
-	     tree++)
-		reserved = reserved || path_within(path, *tree);
-	if (reserved)
-		die(EXIT_USAGE, "bad-mount",
-		    "%s cannot be given to the guest, which has one of its own", path);
-}
-
-static void set_mounts(cJSON *configuration, const struct arguments *arguments, const char *base)
-{
-	struct list paths = gather(json_get(configuration, "read_only"), base, arguments, "--ro");
-	const char *root = state_root(true);
-
-	for (const char *const *tree = system_trees; *tree; tree++)
-		refuse_if_revealing(*tree, root);
-	for (size_t i = 0; i < paths.count; i++) {
-		paths.items[i] = resolve("the read-only path", paths.items[i]);
-		refuse_if_reserved(paths.items[i]);
-		refuse_if_revealing(paths.items[i], root);
-	}
-	/* A folder before what is inside it, or it would hide that. */
-	list_sort(&paths);
-	json_set_strings(configuration, "read_only", &paths);
 }
 
 static void take_input_flags(const cJSON *inputs, const struct arguments *arguments)
@@ -221,10 +180,9 @@ void configure_files(cJSON *configuration, const struct arguments *arguments, co
 {
 	json_set(configuration, "put",
 	    files_by_name("the file to put",
-		gather(json_get(configuration, "put"), base, arguments, "--put")));
+		gather_paths(json_get(configuration, "put"), base, arguments, "--put")));
 	json_set(configuration, "preload",
 	    files_by_name("the module", preload_paths(configuration, base)));
-	set_mounts(configuration, arguments, base);
 	struct list names = staged_names(configuration);
 
 	for (size_t i = 0; i < names.count; i++)

@@ -15,9 +15,6 @@
 #include "lib/path.h"
 #include "lib/session-folder.h"
 
-/* What the keeper may need beyond the guest's time, to force it and write the record. */
-enum { KEEPER_GRACE_MS = 15000 };
-
 static void compose_keeper(struct command *command, struct session *session,
     const cJSON *configuration, const char *const *options)
 {

@@ -19,7 +19,7 @@
 	"schema", "session", "session_dir", "runtime_dir", "generation", "status", "program",      \
 	    "started_at", "ready_at", "ended_at", "previous", "first_screenshot", "provenance",    \
 	    "supervisor_pid", "namespace_pid", "window", "cleanup", "mutable_inputs", "log",       \
-	    "logs", "error", "message", "log_tail", "discarded"
+	    "logs", "error", "message", "log_tail", "discarded", "held"
 
 char *screen_normalize(const char *text)
 {
@@ -249,6 +249,10 @@ static const struct field profile_fields[] = {
 	{ "schema", WHOLE(1, 1), false },
 	{ "description", TEXT(NULL), false },
 	{ "program", SOME(4096, TEXT(NULL)), false },
+	{ "options", LIST(TEXT(NULL)), false },
+	{ "wm", TRUTH, false },
+	{ "gl", TRUTH, false },
+	{ "forward", LIST(WHOLE(1, UINT16_MAX)), false },
 	{ "screens", SOME(SCREEN_LIMIT, TEXT(check_screen)), false },
 	{ "dpi", WHOLE(DPI_LEAST, DPI_MOST), false },
 	{ "hostname", TEXT(check_word), false },
@@ -274,6 +278,7 @@ static const struct field profile_fields[] = {
 	{ "anchor", FIELDS(anchor_fields), false },
 	{ "sensitive", SOME(64, FIELDS(sensitive_fields)), false },
 	{ "retention", SECONDS, false },
+	{ "always_busy", TRUTH, false },
 	{ "raise_first", TRUTH, false },
 	{ "shutdown", FIELDS(shutdown_fields), false },
 	{ "ready", FIELDS(ready_fields), false },

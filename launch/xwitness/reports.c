@@ -19,7 +19,12 @@ int verb_status(const struct arguments *arguments, struct session *session)
 {
 	options_expect(arguments, 0, 0);
 	session_require(session);
-	json_print(session_summary(session->path, session->record));
+	cJSON *summary = session_summary(session->path, session->record);
+
+	if (text_equal(json_string(summary, "status"), "running"))
+		json_set(summary, "held",
+		    session_folder_held(session->folder, json_integer(summary, "generation", 0)));
+	json_print(summary);
 	return EXIT_DONE;
 }
 
@@ -71,7 +76,7 @@ int verb_list(const struct arguments *arguments, struct session *session)
 
 int verb_log(const struct arguments *arguments, struct session *session)
 {
-	const char *const *names = WORDS("guest", "xvfb", "supervisor", "bus", "a11y");
+	const char *const *names = WORDS("guest", "xvfb", "supervisor", "bus", "a11y", "wm");
 	const char *chosen = option_value(arguments, "--generation", NULL);
 
 	die_without_json();
@@ -80,7 +85,8 @@ int verb_log(const struct arguments *arguments, struct session *session)
 
 	if (!text_is_among(name, names))
 		die_usage(
-		    "there is no log \"%s\"; they are guest, xvfb, supervisor, bus and a11y", name);
+		    "there is no log \"%s\"; they are guest, xvfb, supervisor, bus, a11y and wm",
+		    name);
 	session_require(session);
 	int64_t newest = json_integer(session->record, "generation", 0);
 	struct buffer text = log_read(session->folder,

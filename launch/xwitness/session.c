@@ -48,10 +48,14 @@ struct session session_named(const char *name)
 {
 	const char *from_environment = getenv("XWITNESS_SESSION");
 
-	if (!name)
-		name = from_environment && *from_environment ? from_environment : "default";
+	if (!name && from_environment && *from_environment)
+		name = from_environment;
+	bool named = name != NULL;
+
+	name = named ? name : "default";
 	require_plain_name("the session name", name);
 	return (struct session){ .name = name,
+		.named = named,
 		.path = format("%s/%s", state_root(false), name),
 		.folder = -1,
 		.keeper_pidfd = -1 };
@@ -147,19 +151,27 @@ void session_require(struct session *session)
 		    session->name);
 }
 
-int session_namespaces(const struct session *session)
+int session_try_namespaces(const struct session *session)
 {
 	const cJSON *record = session->record;
-	const char *status = record ? json_string(record, "status") : "new";
-	const char *why = json_string(json_get(record, "failure"), "message");
-	bool running = text_equal(status, "running") && session->keeper &&
+	bool running = text_equal(json_string(record, "status"), "running") && session->keeper &&
 	    session->keeper == json_integer(record, "supervisor_pid", 0);
 	int namespaces =
 	    running ? pidfd_open((pid_t)json_integer(record, "namespace_pid", 0), 0) : -1;
 
 	/* The keeper never reaps session-ns, so if it is still alive now, that pid was the right
 	 * one. */
-	if (namespaces >= 0 && !readable_by(session->keeper_pidfd, 0))
+	return namespaces >= 0 && !readable_by(session->keeper_pidfd, 0) ? namespaces : -1;
+}
+
+int session_namespaces(const struct session *session)
+{
+	const cJSON *record = session->record;
+	const char *status = record ? json_string(record, "status") : "new";
+	const char *why = json_string(json_get(record, "failure"), "message");
+	int namespaces = session_try_namespaces(session);
+
+	if (namespaces >= 0)
 		return namespaces;
 	if (!why && text_equal(json_string(record, "ended_by"), "program"))
 		why = "its program exited";
@@ -168,6 +180,19 @@ int session_namespaces(const struct session *session)
 	    why				      ? why :
 		text_equal(status, "running") ? "it has just ended" :
 						status);
+}
+
+char *session_root(const struct session *session)
+{
+	return format("/proc/%d/root", (int)json_integer(session->record, "namespace_pid", 0));
+}
+
+void session_await_end(struct session *session)
+{
+	if (session->keeper && !readable_by(session->keeper_pidfd, clock_now() + KEEPER_GRACE_MS))
+		die(EXIT_REFUSED, "busy",
+		    "session \"%s\" is taking too long to end; see xwitness stop", session->name);
+	session_require(session);
 }
 
 int session_pid_namespace(const struct session *session)

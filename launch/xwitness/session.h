@@ -5,8 +5,12 @@
 
 #include "lib/json.h"
 
+/* What the keeper may need beyond the guest's time, to force it and write the record. */
+enum { KEEPER_GRACE_MS = 15000 };
+
 struct session {
 	const char *name, *path;
+	bool named;    /* by the caller, not by default */
 	int folder;    /* -1 if there is no such session */
 	cJSON *record; /* NULL if it has never been started */
 	pid_t keeper;  /* 0 if there is none */
@@ -27,6 +31,13 @@ void session_require(struct session *session);
 void session_settle(struct session *session, const cJSON *facts);
 /* A pidfd through which to join its namespaces. Dies unless it is running. */
 int session_namespaces(const struct session *session);
+/* The same, but -1 unless it is running. */
+int session_try_namespaces(const struct session *session);
+/* Its root folder as the tools see it, by a path of the host. Check session_namespaces() after use.
+ */
+char *session_root(const struct session *session);
+/* For one that is ending: waits until its keeper has gone, and reads the final record. */
+void session_await_end(struct session *session);
 /* The pid namespace that ends with it. */
 int session_pid_namespace(const struct session *session);
 /* Has recordctl delete the pictures that have expired, if there are any. */

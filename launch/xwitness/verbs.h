@@ -11,10 +11,14 @@ verb_function verb_start, verb_serve, verb_stop;
 verb_function verb_status, verb_list, verb_log, verb_verify;
 verb_function verb_windows, verb_wait, verb_key, verb_type, verb_mouse, verb_window,
     verb_screenshot;
-verb_function verb_a11y, verb_clipboard;
+verb_function verb_run, verb_exec, verb_with, verb_put, verb_get;
+verb_function verb_release, verb_a11y, verb_clipboard;
 verb_function verb_doctor, verb_prune;
 
 /* Starts a keeper that outlives us. Returns once it is ready (0), or has failed (its status). */
 int start_detached(struct session *session, const cJSON *configuration, struct command *command);
 /* Ends whatever runs. timeout is NULL for the profile's. Returns whether force was needed. */
 bool stop_session(struct session *session, const char *timeout);
+/* guest-exec, for a program; or, with no words, for a guest that is waiting for its stdio. */
+struct command guest_exec_command(
+    const struct session *session, struct list options, struct list program);

@@ -11,23 +11,32 @@
 #define TARGET_HELP                                                                                \
 	"\nTARGET: --window-kind KIND (default main), --title REGEX, --window ID,\n"               \
 	"        or --root for a whole screen; --screen-number N; --timeout S"
-#define INPUT TARGET "anchor= "
+#define INPUT TARGET "anchor= settle settle-for= settle-timeout= ignore= screenshot label= redact= "
 #define INPUT_HELP                                                                                 \
-	TARGET_HELP "\n--anchor PNG@X,Y sends nothing unless the target shows that picture there"
-#define PROFILE SESSION "a11y profile= input= archive= user= "
-#define START PROFILE "fresh timeout= screen= dpi= put= ro= env= "
+	TARGET_HELP                                                                                \
+	"\n  --anchor PNG@X,Y   send nothing unless the target shows that picture there"           \
+	"\n  --settle           return when the screen has come to rest, and say what changed"     \
+	"\n                     (--settle-for S, --settle-timeout S, --ignore X,Y,W,H)"            \
+	"\n  --screenshot       settle, then take a picture (--label L, --redact X,Y,W,H)"
+#define PROFILE SESSION "a11y wm gl profile= input= archive= user= "
+#define START PROFILE "fresh timeout= screen= dpi= put= ro= rw= keep-root env= forward= "
 #define START_HELP                                                                                 \
 	"\n  --profile P        a profile's name or path"                                          \
 	"\n  --fresh            begin with an empty runtime folder"                                \
-	"\n  --timeout S        how long the window may take to appear"                            \
+	"\n  --timeout S        how long the start may take"                                       \
 	"\n  --screen WxH[xD]   a screen; repeat it for more"                                      \
 	"\n  --dpi N            the screens' resolution"                                           \
+	"\n  --wm               run a window manager"                                              \
+	"\n  --gl               turn GLX on"                                                       \
 	"\n  --a11y             run an accessibility bus"                                          \
 	"\n  --put FILE         copy a file into the guest's working directory"                    \
 	"\n  --ro PATH          let the guest read a path of the host"                             \
-	"\n  --env NAME=VALUE   set a variable in the guest"                                       \
+	"\n  --rw PATH          let it write there too"                                            \
+	"\n  --forward PORT     let it reach that port of the host's loopback"                     \
+	"\n  --env NAME[=VALUE] set a variable in the guest, or pass ours on"                      \
 	"\n  --input NAME=FILE  supply a file that the profile pins (--archive F: archive=F)"      \
-	"\n  --user UID[:GID]   for root: the host user that the sandboxes run as"
+	"\n  --user UID[:GID]   for root: the host user that the sandboxes run as"                 \
+	"\n  --keep-root        for root: let the guest write root's own files under --rw"
 
 static const struct verb {
 	const char *name, *purpose;
@@ -42,18 +51,32 @@ static const struct verb {
 	{ "serve", "the same in the foreground, for a service directory", verb_serve,
 	    { "xwitness serve [--notify-fd N] [OPTION...] [--] [PROGRAM [ARG...]]" START_HELP,
 		START "notify-fd=", 1 } },
+	{ "run", "run a program on a display of its own, as xvfb-run does", verb_run,
+	    { "xwitness run [-a] [-s XVFB-OPTIONS] [OPTION...] [--] PROGRAM [ARG...]" START_HELP,
+		START "-a -d -s= auto-servernum auto-display server-args=", 1 } },
 	{ "status", "say what state a session is in", verb_status,
 	    { "xwitness status", SESSION, 0 } },
 	{ "list", "list the sessions", verb_list, { "xwitness list", SESSION, 0 } },
 	{ "windows", "list the visible windows", verb_windows,
 	    { "xwitness windows [TARGET]" TARGET_HELP, TARGET, 0 } },
 	{ "log", "print what the program wrote", verb_log,
-	    { "xwitness log [--generation N] [guest | xvfb | supervisor | bus | a11y]",
+	    { "xwitness log [--generation N] [guest | xvfb | supervisor | bus | a11y | wm]",
 		SESSION "generation=", 0 } },
-	{ "wait", "wait for a window, a change, or stillness", verb_wait,
-	    { "xwitness wait [--gone | --seconds S | --stable-for S | --changed-from PNG] "
-	      "[--region X,Y,W,H] [TARGET]" TARGET_HELP,
-		TARGET "gone seconds= stable-for= changed-from= region=", 0 } },
+	{ "wait", "wait for a window, a picture, a text, a file or the end", verb_wait,
+	    { "xwitness wait [CONDITION] [--region X,Y,W,H] [--ignore X,Y,W,H]... [TARGET]"
+	      "\n  (none)              the window is there"
+	      "\n  --gone              it is not"
+	      "\n  --stable-for S      nothing but a cursor has changed for that long"
+	      "\n  --changed-from PNG  it differs from that picture"
+	      "\n  --image PNG...      it shows one of these (--tolerance N)"
+	      "\n  --text TEXT         it shows that text"
+	      "\n  --log TEXT          the program has printed that (--count N)"
+	      "\n  --file NAME         it has written that file (--text TEXT)"
+	      "\n  --exit              it has ended"
+	      "\n  --seconds S         that time has passed" TARGET_HELP,
+		TARGET "gone seconds= stable-for= changed-from= image= tolerance= text= log= "
+		       "count= file= exit region= ignore=",
+		0 } },
 	{ "key", "press keys, such as Return or ctrl+s", verb_key,
 	    { "xwitness key [--down | --up] [--delay-ms N] [TARGET] KEY..." INPUT_HELP,
 		INPUT "down up delay-ms=", 0 } },
@@ -65,11 +88,16 @@ static const struct verb {
 	    { "xwitness mouse [TARGET] move X Y\n"
 	      "       xwitness mouse [TARGET] click X Y [--button N] [--count N]\n"
 	      "       xwitness mouse [TARGET] move | click [--role ROLE] [--name NAME]\n"
+	      "       xwitness mouse [TARGET] move | click --image PNG [--tolerance N] [--region "
+	      "X,Y,W,H]\n"
 	      "       xwitness mouse [TARGET] down N | up N\n"
 	      "       xwitness mouse [TARGET] drag X1 Y1 X2 Y2 [--button N] [--duration-ms N] "
 	      "[--steps N]\n"
 	      "       xwitness mouse [TARGET] scroll X Y up|down|left|right N" INPUT_HELP,
-		INPUT "button= count= duration-ms= steps= role= name=", 0 } },
+		INPUT "button= count= duration-ms= steps= role= name= image= tolerance= region=",
+		0 } },
+	{ "release", "let go of every key and button", verb_release,
+	    { "xwitness release", SESSION "timeout=", 0 } },
 	{ "window", "raise, move, resize or close a window", verb_window,
 	    { "xwitness window [TARGET] raise | move X Y | resize W H | close" INPUT_HELP, INPUT,
 		0 } },
@@ -83,6 +111,15 @@ static const struct verb {
 	{ "clipboard", "set or get the clipboard's text", verb_clipboard,
 	    { "xwitness clipboard [--timeout S] set [TEXT | --file FILE] | get",
 		SESSION "timeout= file=", 0 } },
+	{ "put", "copy a file to the guest", verb_put,
+	    { "xwitness put FILE [NAME]", SESSION "timeout=", 0 } },
+	{ "get", "print a file of the guest's", verb_get,
+	    { "xwitness get NAME", SESSION "timeout=", 0 } },
+	{ "exec", "run another program in the guest's sandbox", verb_exec,
+	    { "xwitness exec [--detach] [--] PROGRAM [ARG...]", SESSION "detach", 1 } },
+	{ "with", "run an X tool of the host on the session's display", verb_with,
+	    { "xwitness with [--show-sensitive] [--] PROGRAM [ARG...]", SESSION "show-sensitive",
+		1 } },
 	{ "prune", "delete the pictures that have expired", verb_prune,
 	    { "xwitness prune", SESSION, 0 } },
 	{ "stop", "end the program and the session", verb_stop,
@@ -120,6 +157,8 @@ int main(int argc, char **argv)
 	for (size_t i = 0; i < LENGTH(verbs); i++) {
 		if (!text_equal(words[0], verbs[i].name))
 			continue;
+		if (text_is_among(words[0], WORDS("run", "exec", "with")))
+			die_as_runner();
 		struct arguments arguments = options_parse(&verbs[i].syntax, words + 1);
 		struct session session = session_named(option_value(&arguments, "--session", name));
 

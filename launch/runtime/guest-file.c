@@ -1,0 +1,158 @@
+/* guest-file: copy a file into or out of the guest's runtime folder, and give its digest. */
+#include <errno.h>
+#include <fcntl.h>
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/random.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "launch/runtime/runtime.h"
+#include "launch/trees.h"
+#include "lib/attended.h"
+#include "lib/clock.h"
+#include "lib/die.h"
+#include "lib/digest.h"
+#include "lib/file.h"
+#include "lib/number.h"
+#include "lib/path.h"
+#include "lib/text.h"
+
+enum { COPY_MS = 600000, TERMINAL_LIMIT = 16 << 20 };
+
+static const struct syntax syntax = {
+	"guest-file --runtime-fd N [--timeout S] put NAME < FILE | --output-fd N get NAME",
+	"runtime-fd= output-fd= timeout=", 0
+};
+
+/* Up to most bytes: the guest may go on writing for ever. */
+static void copy(int from, int to, int64_t most, cJSON *result)
+{
+	static char block[1 << 16];
+	struct sha256 *hash = sha256_begin();
+	struct buffer shown = { 0 };
+	int64_t total = 0;
+	bool terminal = isatty(to);
+
+	if (terminal && most > TERMINAL_LIMIT)
+		die(EXIT_USAGE, "too-large",
+		    "the file is too large for a terminal; redirect the output");
+	for (ssize_t length; total < most; total += length) {
+		size_t wanted =
+		    most - total < (int64_t)sizeof(block) ? (size_t)(most - total) : sizeof(block);
+
+		if ((length = TEMP_FAILURE_RETRY(read(from, block, wanted))) == 0)
+			break;
+		if (length < 0 || (!terminal && !write_all(to, block, (size_t)length)))
+			die_system("cannot copy the file");
+		if (terminal)
+			buffer_append(&shown, block, (size_t)length);
+		sha256_add(hash, block, (size_t)length);
+	}
+	buffer_string(&shown);
+	shown = text_for_terminal(shown);
+	if (!write_all(to, shown.data, shown.length))
+		die_system("cannot print the file");
+	json_set_integer(result, "bytes", total);
+	json_set_string(result, "sha256", digest_finish(hash).text);
+}
+
+static void get(int runtime, const char *name, int output, cJSON *result)
+{
+	int file = runtime_open_regular(runtime, name);
+	struct stat status;
+
+	if (file < 0 || fstat(file, &status) < 0)
+		die(EXIT_REFUSED, "no-file", "the guest's %s %s", name, runtime_problem(errno));
+	copy(file, output, status.st_size, result);
+}
+
+/* Makes what is missing of it. */
+static int open_parent(int runtime, const char *name)
+{
+	const char *parent = path_parent(name);
+	int folder = runtime_open(runtime, parent, O_RDONLY | O_DIRECTORY);
+
+	if (folder < 0 && errno == ENOENT && !text_equal(parent, ".") &&
+	    mkdirat(open_parent(runtime, parent), path_name(parent), 0755) == 0)
+		folder = runtime_open(runtime, parent, O_RDONLY | O_DIRECTORY);
+	if (folder < 0)
+		die(EXIT_REFUSED, "no-file", "the guest's folder %s %s", parent,
+		    runtime_problem(errno));
+	return folder;
+}
+
+static struct {
+	int folder;
+	char *name;
+} draft;
+
+static void remove_draft(void)
+{
+	if (draft.name)
+		unlinkat(draft.folder, draft.name, 0);
+}
+
+static void abandon(int signal_number)
+{
+	remove_draft();
+	signal(signal_number, SIG_DFL);
+	raise(signal_number);
+}
+
+/* Under another name first. The rename then replaces a link, and never writes through it. */
+static void put(int runtime, const char *name, cJSON *result)
+{
+	struct stat status;
+	uint64_t random;
+
+	attended_intent(json_object());
+	draft.folder = open_parent(runtime, name);
+	if (fstat(STDIN_FILENO, &status) < 0 || getrandom(&random, sizeof(random), 0) < 0)
+		die_system("cannot read the file");
+	draft.name = format(".put-%016llx", (unsigned long long)random);
+	atexit(remove_draft);
+	signal(SIGTERM, abandon);
+	signal(SIGINT, abandon);
+	int file = create_file(draft.folder, draft.name,
+	    S_ISREG(status.st_mode) && status.st_mode & S_IXUSR ? 0755 : 0644);
+
+	if (file < 0)
+		die_system("cannot write in the guest's folder");
+	copy(STDIN_FILENO, file, INT64_MAX, result);
+	if (fdatasync(file) < 0 || close(file) < 0)
+		die_system("cannot write the file");
+	if (renameat(draft.folder, draft.name, draft.folder, path_name(name)) < 0)
+		die(EXIT_REFUSED, "no-file", "cannot replace the guest's %s: %s", name,
+		    strerror(errno));
+	draft.name = NULL;
+	json_set_string(result, "guest_path", format(GUEST_RUNTIME "/%s", name));
+}
+
+int main(int argc, char **argv)
+{
+	struct arguments arguments = options_parse(&syntax, argv + (argc > 0));
+	const char *timeout = option_value(&arguments, "--timeout", NULL);
+	int64_t limit = timeout ? require_seconds("--timeout", timeout) : COPY_MS;
+	cJSON *result = json_object();
+
+	options_expect(&arguments, 2, 2);
+	const char *verb = arguments.operands.items[0],
+		   *name = runtime_name(arguments.operands.items[1]);
+
+	if (!text_is_among(verb, WORDS("put", "get")))
+		options_refuse_verb(verb, WORDS("put", "get"), syntax.usage);
+	json_set_string(result, "name", name);
+	attended_request(verb, result, limit);
+	signal(SIGPIPE, SIG_IGN);
+	int runtime = runtime_enter(&arguments);
+
+	if (text_equal(verb, "put"))
+		put(runtime, name, result);
+	else
+		get(runtime, name, option_descriptor(&arguments, "--output-fd", true), result);
+	json_print(result);
+	return EXIT_DONE;
+}

@@ -1,0 +1,245 @@
+/* guest-wait: wait for text in the guest's log, a file in its folder, or its end. inotify wakes it.
+ */
+#include <errno.h>
+#include <fcntl.h>
+#include <limits.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/inotify.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "launch/log-reader.h"
+#include "launch/runtime/runtime.h"
+#include "lib/attended.h"
+#include "lib/clock.h"
+#include "lib/die.h"
+#include "lib/file.h"
+#include "lib/number.h"
+#include "lib/path.h"
+#include "lib/privilege.h"
+#include "lib/text.h"
+
+enum { GRACE_MS = 3000, SEARCH_LIMIT = 64 << 20, LINE_REACH = 500 };
+#define CHANGES (IN_MODIFY | IN_CREATE | IN_MOVED_TO | IN_CLOSE_WRITE | IN_ATTRIB | IN_DELETE)
+
+static const struct syntax syntax = {
+	"guest-wait [--session-fd N] [--timeout S] --exit\n"
+	"       guest-wait ... --logs-fd N --log TEXT [--count N]\n"
+	"       guest-wait ... --runtime-fd N --file NAME [--text TEXT [--count N]]",
+	"session-fd= logs-fd= runtime-fd= timeout= exit log= file= text= count=", 0
+};
+
+struct waiter {
+	int folder, changes;
+	const char *name, *text; /* a file, and what it or else the log must hold */
+	int64_t count;
+	int parent_watch;
+	bool closed; /* by a writer, as the last thing that happened to it */
+	cJSON *result;
+	char *instead; /* what the last look saw */
+};
+
+static void saw(struct waiter *waiter, char *instead)
+{
+	free(waiter->instead);
+	waiter->instead = instead;
+}
+
+static void report_line(cJSON *result, struct buffer text, const char *found)
+{
+	const char *start = found, *end = found;
+
+	while (start > text.data && found - start < LINE_REACH && !strchr("\r\n", start[-1]))
+		start--;
+	while (end < text.data + text.length && end - found < LINE_REACH && !strchr("\r\n", *end))
+		end++;
+	json_set_string(result, "line", text_repair(start, (size_t)(end - start)));
+	json_set_bool(result, "self_reported", true);
+}
+
+/* Frees text. */
+static bool search(struct waiter *waiter, struct buffer text, const char *place)
+{
+	size_t length = strlen(waiter->text);
+	const char *found = NULL;
+	int64_t count = 0;
+
+	for (const char *at = text.data; count < waiter->count &&
+	     (found = memmem(at, (size_t)(text.data + text.length - at), waiter->text, length));
+	     count++)
+		at = found + length;
+	char *tail = log_last_lines(text);
+
+	if (found)
+		report_line(waiter->result, text, found);
+	else
+		saw(waiter,
+		    format("%s held \"%s\" %lld of %lld times; it %s%s", place, waiter->text,
+			(long long)count, (long long)waiter->count, *tail ? "ends: " : "is empty",
+			tail));
+	free(tail);
+	free(text.data);
+	return found != NULL;
+}
+
+static int watch_folder(const struct waiter *waiter, int folder)
+{
+	char *path = format("/proc/self/fd/%d", folder);
+	int watch = inotify_add_watch(waiter->changes, path, CHANGES);
+
+	if (watch < 0 && errno != EACCES)
+		die_system("cannot watch a folder");
+	free(path);
+	return watch;
+}
+
+/* From the top down, so that a folder that is made meanwhile is not missed. */
+static int watch_parents(const struct waiter *waiter, const char *name)
+{
+	char *parent = path_parent(name);
+
+	if (!text_equal(parent, "."))
+		watch_parents(waiter, parent);
+	int folder = runtime_open(waiter->folder, parent, O_RDONLY | O_DIRECTORY);
+	int watch = folder < 0 ? -1 : watch_folder(waiter, folder);
+
+	close(folder);
+	free(parent);
+	return watch;
+}
+
+/* The kernel grants a read lease only on a file that nobody has open for writing. */
+static bool has_writer(int file)
+{
+	if (fcntl(file, F_SETLEASE, F_RDLCK) < 0)
+		return errno == EAGAIN;
+	fcntl(file, F_SETLEASE, F_UNLCK);
+	return false;
+}
+
+static bool look_at_file(struct waiter *waiter)
+{
+	struct buffer text = { 0 };
+	struct stat status;
+	bool met = false;
+
+	waiter->parent_watch = watch_parents(waiter, waiter->name);
+	int file = runtime_open_regular(waiter->folder, waiter->name);
+
+	if (file < 0 || fstat(file, &status) < 0) {
+		saw(waiter, format("the guest's %s %s", waiter->name, runtime_problem(errno)));
+		return false;
+	}
+	json_set_integer(waiter->result, "bytes", status.st_size);
+	if (waiter->text && !read_bounded(file, SEARCH_LIMIT, &text))
+		die(EXIT_REFUSED, "no-file",
+		    "cannot search %s, which may be past the limit of %d MiB: %s", waiter->name,
+		    SEARCH_LIMIT >> 20, strerror(errno));
+	if (waiter->text)
+		met = search(waiter, text, waiter->name);
+	else if (!(met = waiter->closed || !has_writer(file)))
+		saw(waiter,
+		    format("the guest still had %s open for writing; see --text", waiter->name));
+	close(file);
+	return met;
+}
+
+static bool look(struct waiter *waiter, bool ended)
+{
+	if (waiter->name)
+		return look_at_file(waiter);
+	if (waiter->text)
+		return search(waiter, log_read_at(waiter->folder, "guest.log"), "the log");
+	saw(waiter, copy_string("the program was still running"));
+	return ended;
+}
+
+/* The event of a close comes just before the kernel would grant the lease, and none comes after. */
+static void take_changes(struct waiter *waiter)
+{
+	_Alignas(struct inotify_event) char events[16384];
+	ssize_t length = read(waiter->changes, events, sizeof(events));
+
+	for (ssize_t at = 0; at < length && waiter->name;) {
+		const struct inotify_event *event = (const void *)(events + at);
+
+		if (event->wd == waiter->parent_watch && event->len &&
+		    text_equal(event->name, path_name(waiter->name)))
+			waiter->closed = event->mask & IN_CLOSE_WRITE;
+		at += (ssize_t)(sizeof(*event) + event->len);
+	}
+}
+
+static cJSON *read_condition(struct waiter *waiter, const struct arguments *arguments)
+{
+	const char *option = option_choice(arguments, WORDS("--exit", "--log", "--file"));
+	const char *file = option_value(arguments, "--file", NULL);
+	cJSON *parameters = json_object();
+
+	options_expect(arguments, 0, 0);
+	if (!option)
+		die_usage("--exit, --log or --file is needed");
+	waiter->name = file ? runtime_name(file) : NULL;
+	waiter->text = option_value(arguments, file ? "--text" : "--log", NULL);
+	option_needs(arguments, WORDS("--text"), file, "--file, here");
+	option_needs(arguments, WORDS("--count"), waiter->text, "a text to count");
+	waiter->count = require_int("--count", option_value(arguments, "--count", "1"), 1, INT_MAX);
+	if (waiter->text && !*waiter->text)
+		die_usage("the text to wait for is empty");
+	json_set_string(parameters, "condition", option + 2);
+	if (file)
+		json_set_string(parameters, "name", waiter->name);
+	waiter->result = json_copy(parameters);
+	if (waiter->text) {
+		json_set_string(parameters, "text", waiter->text);
+		json_set_integer(parameters, "count", waiter->count);
+	}
+	return parameters;
+}
+
+int main(int argc, char **argv)
+{
+	struct arguments arguments = options_parse(&syntax, argv + (argc > 0));
+	struct waiter waiter = { 0 };
+	cJSON *parameters = read_condition(&waiter, &arguments);
+	const char *given = option_value(&arguments, "--timeout", NULL);
+	int64_t timeout = given ? require_seconds("--timeout", given) : WAIT_TIMEOUT_MS,
+		started = clock_now();
+	int session = option_descriptor(&arguments, "--session-fd", false);
+
+	json_set_integer(parameters, "timeout_ms", timeout);
+	attended_request("wait", parameters, timeout + GRACE_MS);
+	/* What a lease's holder gets when another opens the file. */
+	signal(SIGIO, SIG_IGN);
+	waiter.folder = waiter.name ? runtime_enter(&arguments) :
+				      option_descriptor(&arguments, "--logs-fd", false);
+	drop_capabilities();
+	if ((waiter.changes = waiter.folder < 0 ? -1 : inotify_init1(IN_CLOEXEC)) < 0 &&
+	    waiter.folder >= 0)
+		die_system("cannot watch for changes");
+	if (waiter.text && !waiter.name)
+		watch_folder(&waiter, waiter.folder);
+	for (bool ended = session < 0, late = false; !look(&waiter, ended);) {
+		struct pollfd watched[] = { { waiter.changes, POLLIN, 0 }, { session, POLLIN, 0 } };
+
+		if (ended)
+			die(EXIT_REFUSED, "not-running", "the session has ended, and %s",
+			    waiter.instead);
+		json_set_integer(waiter.result, "waited_ms", clock_now() - started);
+		if (late) {
+			die_add_details(json_compact(waiter.result));
+			die(EXIT_REFUSED, "timeout", "after %g s, %s", (double)timeout / 1000,
+			    waiter.instead);
+		}
+		poll_until(watched, LENGTH(watched), started + timeout);
+		if (watched[0].revents)
+			take_changes(&waiter);
+		ended = watched[1].revents;
+		late = clock_now() >= started + timeout;
+	}
+	json_set_integer(waiter.result, "waited_ms", clock_now() - started);
+	json_print(waiter.result);
+	return EXIT_DONE;
+}

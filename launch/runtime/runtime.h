@@ -1,0 +1,15 @@
+/* Names in the guest's runtime folder, where anything may be a trap. */
+#pragma once
+
+#include "lib/options.h"
+
+/* Takes the folder from --runtime-fd, and becomes its owner, with no more rights than the guest. */
+int runtime_enter(const struct arguments *arguments);
+/* The path below that folder, from one as the guest or a user would write it. Dies if it leaves. */
+const char *runtime_name(const char *given);
+/* openat(), but no part of name may be a link, and a FIFO does not block. -1 and errno. */
+int runtime_open(int runtime, const char *name, int flags);
+/* The same for a regular file to read; anything else gives EMEDIUMTYPE. */
+int runtime_open_regular(int runtime, const char *name);
+/* Words for that errno: "is a link, ..." */
+const char *runtime_problem(int cause);

@@ -1,0 +1,126 @@
+/* The host's paths that the guest is to see, and those that it must not. */
+#include "launch/xwitness/configuration.h"
+
+#include <stdlib.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "launch/trees.h"
+#include "launch/xwitness/session.h"
+#include "lib/die.h"
+#include "lib/number.h"
+#include "lib/path.h"
+#include "lib/text.h"
+
+static bool overlap(const char *left, const char *right)
+{
+	return path_within(left, right) || path_within(right, left);
+}
+
+static void refuse_if_revealing(const char *path, const char *root)
+{
+	if (overlap(path, root))
+		die(EXIT_USAGE, "bad-mount",
+		    "the guest would see the records in %s through %s; give a narrower path, or "
+		    "set XWITNESS_ROOT to a folder outside it",
+		    root, path);
+}
+
+void refuse_if_reserved(const char *path)
+{
+	bool reserved =
+	    text_equal(path, "/tmp") || text_equal(path, "/etc") || text_equal(path, "/");
+
+	for (const char *const *tree = WORDS("/proc", "/dev", "/session", "/tmp/.X11-unix"); *tree;
+	     tree++)
+		reserved = reserved || path_within(path, *tree);
+	if (reserved)
+		die(EXIT_USAGE, "bad-mount",
+		    "%s cannot be given to the guest, which has one of its own", path);
+}
+
+/* A guest that could rewrite the programs that record it could write its own evidence. */
+static void refuse_if_trusted(const char *path)
+{
+	for (const char *const *folder = WORDS(BIN_FOLDER, LIBEXEC_FOLDER); *folder; folder++)
+		if (overlap(path, path_installed(*folder)))
+			die(EXIT_USAGE, "bad-mount",
+			    "through %s the guest could change xwitness itself, in %s; give a "
+			    "narrower path, or install xwitness elsewhere",
+			    path, path_installed(*folder));
+	for (const char *const *tree = system_trees; *tree; tree++)
+		if (overlap(path, *tree))
+			die(EXIT_USAGE, "bad-mount",
+			    "%s is part of the system, which stays read-only", path);
+}
+
+/* By the mode alone, so as to say at once what the guest would find out obscurely. */
+static void refuse_if_unwritable(const char *path, const char *owner)
+{
+	struct stat status;
+	uid_t user;
+	gid_t group;
+
+	require_owner("the user", owner, &user, &group);
+	if (stat(path, &status) == 0 &&
+	    !(status.st_mode &
+		(status.st_uid == user	       ? S_IWUSR :
+			status.st_gid == group ? S_IWGRP :
+						 S_IWOTH)))
+		die(EXIT_USAGE, "bad-mount",
+		    "the guest runs as user %u, who cannot write %s; add %s", user, path,
+		    status.st_uid ? format("--user %u:%u", status.st_uid, status.st_gid) :
+				    "--keep-root");
+}
+
+static struct list set_paths(cJSON *configuration, const char *key, struct list paths)
+{
+	const char *root = state_root(true);
+
+	for (size_t i = 0; i < paths.count; i++) {
+		paths.items[i] = resolve_path("the path", paths.items[i]);
+		refuse_if_reserved(paths.items[i]);
+		refuse_if_revealing(paths.items[i], root);
+	}
+	list_sort(&paths);
+	json_set_strings(configuration, key, &paths);
+	return paths;
+}
+
+/* run keeps the caller's working directory, where the guest can see it. */
+static void set_directory(cJSON *configuration, struct list shown)
+{
+	const char *here = json_true(configuration, "foreground") ? realpath(".", NULL) : NULL;
+
+	json_set_string(configuration, "directory", GUEST_RUNTIME);
+	for (size_t i = 0; here && i < shown.count; i++)
+		if (path_within(here, shown.items[i]))
+			json_set_string(configuration, "directory", here);
+}
+
+void configure_mounts(cJSON *configuration, const struct arguments *arguments, const char *base)
+{
+	const char *user = json_string(configuration, "user");
+	bool keep_root = option_given(arguments, "--keep-root") && user;
+
+	for (const char *const *tree = system_trees; *tree; tree++)
+		refuse_if_revealing(*tree, state_root(true));
+	struct list shown = set_paths(configuration, "read_only",
+	    gather_paths(json_get(configuration, "read_only"), base, arguments, "--ro"));
+	struct list writable =
+	    set_paths(configuration, "read_write", option_values(arguments, "--rw"));
+
+	option_needs(arguments, WORDS("--keep-root"),
+	    writable.count && !json_get(configuration, "network"),
+	    "--rw, and a profile without a network");
+	for (size_t i = 0; i < writable.count; i++) {
+		refuse_if_trusted(writable.items[i]);
+		if (list_sorted_contains(&shown, writable.items[i]))
+			die_usage("%s is given as both read-only and writable", writable.items[i]);
+		if (user && !keep_root)
+			refuse_if_unwritable(writable.items[i], user);
+	}
+	json_set_bool(configuration, "keep_root", keep_root);
+	list_extend(&shown, writable.items);
+	set_directory(configuration, shown);
+}
