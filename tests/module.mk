@@ -9,11 +9,14 @@ $(call unit,presses,xinput/presses.c,-lxkbcommon)
 $(call unit,target,xinput/target.c xinput/box.c)
 $(call unit,picture,xinput/box.c $(addprefix xshot/,picture.c pixels.c palette.c png-read.c) $(PNG_WRITER), \
 	-lpng $(PNG_WRITER_LIBS) $(SHA256_LIBS))
+$(call unit,match,xinput/box.c $(addprefix xshot/,picture.c match.c compare.c words.c),$(SHA256_LIBS))
+$(call unit,stillness,xinput/box.c xshot/picture.c xshot/stillness.c,$(SHA256_LIBS))
 $(call unit,ending,launch/keeper/ending.c)
 $(call unit,frame,timed/frame.c)
 $(call unit,log-watch,launch/log-watch.c)
 $(call helper,fixtures/target,,-lX11 -lxkbcommon)
 $(call helper,fixtures/await)
+$(call helper,fixtures/pick,,-lcjson)
 $(call helper,fixtures/try-calls)
 
 STAND_IN := $(BUILD)/tests/fixtures/stand-in-vlm

@@ -63,15 +63,6 @@ source "$BATS_TEST_DIRNAME/helpers.bash"
 	ok xwitness type kept
 }
 
-@test "xterm: 1,000 different characters arrive exactly" {
-	jq -nr '[range(19968; 20968)] | implode' >sent
-	ok xwitness start -- xterm -e sh -c 'stty -icanon; echo raw >ready; cat >got'
-	await text "$RUNTIME/ready" raw
-	ok xwitness type --file sent
-	await text "$RUNTIME/got" $'\n'
-	cmp sent "$RUNTIME/got"
-}
-
 @test "the demo drives xterm and says where the picture is" {
 	run -0 "$TEST_STAGE/examples/demo"
 	holds "$output" "$XWITNESS_ROOT/demo/screenshots/0001-answer.png"

@@ -13,6 +13,7 @@ setup() {
 	export HOME=$PWD/home XWITNESS_ROOT=$PWD/state LC_ALL=C.UTF-8
 	unset XWITNESS_SESSION XDG_STATE_HOME XDG_CONFIG_HOME DISPLAY XAUTHORITY
 	mkdir -m 700 "$HOME"
+	SERVERS=()
 	SESSION=$XWITNESS_ROOT/default
 	RUNTIME=$SESSION/runtime
 	LOG=$SESSION/actions/generation-0001.jsonl
@@ -20,6 +21,7 @@ setup() {
 
 teardown() {
 	local marker
+	[ -z "${SERVERS[*]}" ] || kill "${SERVERS[@]}"
 	for marker in "$XWITNESS_ROOT"/*/.xwitness-session; do
 		[ ! -e "$marker" ] || xwitness stop --timeout 0 --session "$(basename "${marker%/*}")" &>/dev/null || true
 	done
@@ -58,9 +60,14 @@ says() {
 	holds "$stderr" "$1"
 }
 
+# select_json FILTER: jq, which is slow to start, only where more than a path is asked for.
+select_json() {
+	if [[ $1 =~ ^(\.[a-z_0-9]+)+$ ]]; then pick "$1"; else jq -rc "$1"; fi
+}
+
 # field FILTER: that part of the last command's output.
 field() {
-	jq -rc "$1" <<<"$output"
+	select_json "$1" <<<"$output"
 }
 
 is() {
@@ -68,7 +75,7 @@ is() {
 }
 
 recorded() {
-	jq -rc "$1" "$SESSION/run.json"
+	select_json "$1" <"$SESSION/run.json"
 }
 
 # logged FILTER: applied to the array of the first generation's log lines.
@@ -84,6 +91,11 @@ pixel_digest() {
 	convert "$1" -alpha off -depth 8 rgb:- | sha256
 }
 
+# characters FIRST COUNT: that many different ones, without a newline.
+characters() {
+	jq -nj "[range($1; $1 + $2)] | implode"
+}
+
 start_target() {
 	ok xwitness start -- "$TARGET" "$@"
 }
@@ -95,7 +107,7 @@ start_script() {
 
 # received [PATTERN]: the target's events, once it has confirmed that it has read them all.
 received() {
-	same "$(xwitness type --window "$(recorded .window.window_id)" '' | jq -r .delivery)" confirmed
+	same "$(xwitness type --window "$(recorded .window.window_id)" '' | pick .delivery)" confirmed
 	{ grep -E "${1:-.}" "$RUNTIME/events" || true; } | paste -sd ';'
 }
 
@@ -126,4 +138,19 @@ none_alive() {
 # mentions TEXT: the processes whose command line holds it.
 mentions() {
 	pgrep -af -- "$1" || true
+}
+
+# listen ADDRESS: socat on a free port of the loopback, which is then in PORT. It ends with the test.
+listen() {
+	local log
+	log=$(mktemp -p .)
+	socat -d -d TCP-LISTEN:0,bind=127.0.0.1,fork "$1" 2>"$log" 3>&- &
+	SERVERS+=($!)
+	await text "$log" 'listening on'
+	PORT=$(sed -n 's/.*listening on.*:\([0-9]*\)$/\1/p;T;q' "$log")
+}
+
+# swatch NAME COLOUR WxH: a picture of one colour.
+swatch() {
+	convert -size "$3" "xc:$2" "PNG24:$1"
 }

@@ -244,7 +244,7 @@ survives_kill() {
 	same "$(cat "$RUNTIME/kept")" one
 	ok xwitness stop
 	ok xwitness start --fresh -- "$TARGET"
-	same "$(cd "$RUNTIME" && echo *)" 'events home text'
+	same "$(cd "$RUNTIME" && echo *)" 'clicks events home text'
 	[ -e "$HOME/precious" ]
 }
 

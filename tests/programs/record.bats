@@ -60,8 +60,8 @@ begin_typing() {
 	kill -KILL "$(pgrep -P "$RECORDER")"
 	await exit "$RECORDER"
 	same "$(jq -r .outcome result) $(cat "$RUNTIME/text")" 'failed-or-partial A'
-	same "$(logged 'map([.phase, .attempt_id, .outcome, .parameters.text])')" \
-		'[["intent","1.1",null,"Abc"],["outcome","1.1","failed-or-partial",null]]'
+	same "$(logged 'map([.action, .attempt_id, .outcome, .parameters.text])')" \
+		'[["type","1.1",null,"Abc"],["type","1.1","failed-or-partial",null],["release","1.3",null,null],["release","1.3","succeeded",null]]'
 	ok xwitness verify
 }
 

@@ -61,7 +61,7 @@ pin() {
 	says "$PWD/other"
 	says "$(sha256 data)"
 	says "$(sha256 other)"
-	same "$(cd "$RUNTIME" && find . -type f | sort | paste -sd ' ')" './events ./kept ./text'
+	same "$(cd "$RUNTIME" && find . -type f | sort | paste -sd ' ')" './clicks ./events ./kept ./text'
 	same "$(recorded '[.failure.error, .provenance.x_server]')" '["digest-mismatch",null]'
 	ok xwitness verify
 }
