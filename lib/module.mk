@@ -8,6 +8,7 @@ endif
 
 SANITIZER_OBJECTS := $(if $(SANITIZERS),$(call objects,tests/sanitizer-options.c))
 
-$(ARCHIVE): $(call objects,$(filter-out lib/sha256-%,$(wildcard lib/*.c)) $(SHA256_SOURCE))
+LIB_SOURCES := $(filter-out lib/sha256-%,$(wildcard lib/*.c)) $(SHA256_SOURCE)
+$(ARCHIVE): $(call objects,$(LIB_SOURCES))
 	rm -f $@
 	$(AR) rcsD $@ $^

@@ -14,6 +14,28 @@ $(call unit,stillness,xinput/box.c xshot/picture.c xshot/stillness.c,$(SHA256_LI
 $(call unit,ending,launch/keeper/ending.c)
 $(call unit,frame,timed/frame.c)
 $(call unit,log-watch,launch/log-watch.c)
+
+
+# $(call fuzzer,NAME,SOURCES,LIBRARIES): tests/fuzz/NAME.c as a seeded unit test, and for libFuzzer.
+FUZZ_SECONDS ?= 600
+define fuzzer
+$(call executable,tests/unit/fuzz-$1,tests/fuzz/$1.c tests/fuzz/seeded.c $2,$3 -lcjson)
+HELPERS += $(BUILD)/tests/unit/fuzz-$1
+fuzz: fuzz-$1
+fuzz-$1: $(BUILD)/tests/unit/fuzz-$1
+	@mkdir -p $(BUILD)/fuzz/$1-corpus && $$< $(BUILD)/fuzz/$1-corpus
+	clang $$(LANGUAGE) -g -O1 -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all \
+		-o $(BUILD)/fuzz/$1 tests/fuzz/$1.c $2 $(LIB_SOURCES) $3 -lcjson -lcap -lseccomp $(SHA256_LIBS)
+	cd $(BUILD)/fuzz && ASAN_OPTIONS=detect_leaks=0 ./$1 -fork=1 -ignore_timeouts=0 -ignore_ooms=0 \
+		-timeout=10 -max_total_time=$(FUZZ_SECONDS) -artifact_prefix=$1- $1-corpus
+.PHONY: fuzz fuzz-$1
+endef
+$(eval $(call fuzzer,frame,timed/frame.c))
+$(eval $(call fuzzer,json))
+$(eval $(call fuzzer,profile,$(addprefix launch/xwitness/,profile.c profile-shape.c shape.c),$(SHA256_LIBS)))
+$(eval $(call fuzzer,keys,xinput/presses.c,-lxkbcommon))
+$(eval $(call fuzzer,log,record/chain.c,$(SHA256_LIBS)))
+
 $(call helper,fixtures/target,,-lX11 -lxkbcommon)
 $(call helper,fixtures/await)
 $(call helper,fixtures/pick,,-lcjson)
