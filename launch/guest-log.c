@@ -17,11 +17,12 @@
 #include "launch/log-parts.h"
 #include "launch/log-watch.h"
 #include "lib/clock.h"
+#include "lib/confine.h"
 #include "lib/die.h"
 #include "lib/file.h"
 #include "lib/number.h"
 #include "lib/options.h"
-#include "lib/privilege.h"
+#include "lib/path.h"
 
 static const struct syntax syntax = { "guest-log [--limit BYTES] [--watch-fd N] FILE",
 	"limit= watch-fd=", 0 };
@@ -143,7 +144,11 @@ int main(int argc, char **argv)
 		     LOG_LIMIT_DEFAULT) /
 	    3;
 	log.keeper = option_descriptor(&arguments, "--watch-fd", false);
-	drop_capabilities();
+	close_other_descriptors(&log.keeper, 1);
+	int folder = open(path_parent(path), O_PATH | O_CLOEXEC);
+
+	confine(&(struct confinement){ CALLS_READ | CALLS_WRITE | CALLS_RENAME, .folder = folder });
+	close(folder);
 	open_current(&log);
 	if (read_file(AT_FDCWD, log.dropped, 32, &earlier))
 		log.dropped_bytes = strtoll(earlier.data, NULL, 10);

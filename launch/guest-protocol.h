@@ -11,6 +11,9 @@
 #define GUEST_EXITED "exited"
 #define GUEST_KILLED "killed"
 
+/* At any time: the guest has been seen at this enum limit. */
+#define GUEST_LIMIT "limit"
+
 /* To it. With GO 1, the program is not started until a SPAWN without words brings its stdio. */
 #define GUEST_GO "go"
 #define GUEST_SPAWN "spawn"

@@ -1,23 +1,26 @@
 SESSION_SOURCES := $(addprefix launch/,programs.c records.c summary.c log-reader.c trees.c)
+VIEW_SOURCES := launch/probe/view.c launch/probe/judge.c launch/proc.c
 RELAY_SOURCES := launch/relay/relay.c launch/relay/flow.c
 
 $(call program,launch,$(BIN)/xwitness,$(wildcard launch/xwitness/*.c) $(SESSION_SOURCES) xinput/box.c, \
 	-lcjson $(SHA256_LIBS))
-$(call program,launch,$(BIN)/xvfb-guard,$(wildcard launch/guard/*.c) launch/proc.c,-lxcb -lcjson -lcap)
-$(call program,launch,$(LIBEXEC)/session-keeper,$(wildcard launch/keeper/*.c) $(SESSION_SOURCES),-lcjson)
+$(call program,launch,$(BIN)/xvfb-guard,$(wildcard launch/guard/*.c) launch/proc.c launch/cookie.c xinput/dial.c,$(X_LIBS) -lcjson)
+$(call program,launch,$(LIBEXEC)/session-keeper,$(wildcard launch/keeper/*.c) launch/cookie.c $(SESSION_SOURCES),-lcjson)
 $(call program,launch,$(LIBEXEC)/session-ns,launch/session-ns.c launch/namespace-advice.c,)
 $(call program,launch,$(LIBEXEC)/sandbox,$(wildcard launch/sandbox/*.c) launch/trees.c,-lseccomp)
-$(call program,launch,$(LIBEXEC)/sandbox-probe,launch/sandbox-probe.c launch/proc.c,-lcjson)
+$(call program,launch,$(LIBEXEC)/sandbox-probe,launch/probe/sandbox-probe.c $(VIEW_SOURCES),-lcjson)
+$(call program,launch,$(LIBEXEC)/session-audit,$(addprefix launch/probe/,session-audit.c census.c) \
+	$(VIEW_SOURCES),-lcjson)
 $(call program,launch,$(LIBEXEC)/guest-init,$(wildcard launch/init/*.c),)
 $(call program,launch,$(LIBEXEC)/guest-exec,$(addprefix launch/,relay/guest-exec.c relay/stdio.c \
-	relay/flow.c log-watch.c),-lcjson -lcap)
-$(call program,launch,$(LIBEXEC)/port-relay,launch/relay/port-relay.c $(RELAY_SOURCES),-lcjson -lcap)
-$(call program,launch,$(LIBEXEC)/with-display,launch/relay/with-display.c $(RELAY_SOURCES),-lcap)
+	relay/flow.c log-watch.c),-lcjson)
+$(call program,launch,$(LIBEXEC)/port-relay,launch/relay/port-relay.c $(RELAY_SOURCES),-lcjson)
+$(call program,launch,$(LIBEXEC)/with-display,launch/relay/with-display.c $(RELAY_SOURCES),)
 $(call program,launch,$(LIBEXEC)/guest-file,$(addprefix launch/runtime/,guest-file.c runtime.c), \
-	-lcjson -lcap $(SHA256_LIBS))
+	-lcjson $(SHA256_LIBS))
 $(call program,launch,$(LIBEXEC)/guest-wait,$(addprefix launch/runtime/,guest-wait.c runtime.c) \
-	launch/log-reader.c,-lcjson -lcap)
-$(call program,launch,$(LIBEXEC)/guest-log,launch/guest-log.c launch/log-watch.c,-lcap)
+	launch/log-reader.c,-lcjson)
+$(call program,launch,$(LIBEXEC)/guest-log,launch/guest-log.c launch/log-watch.c,)
 $(call program,launch,$(LIBEXEC)/host-provenance,launch/host-provenance.c,-lcjson)
 $(call page,launch,xwitness-profile,5)
 $(call page,launch,xwitness-services,7)

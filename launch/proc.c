@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <limits.h>
 #include <string.h>
 #include <sys/socket.h>
 #include <unistd.h>
@@ -45,7 +46,7 @@ char *proc_field(const char *line, int index)
 
 char *proc_link(pid_t process, const char *name)
 {
-	char target[256] = "";
+	char target[PATH_MAX] = "";
 
 	if (readlink(format("/proc/%d/%s", process, name), target, sizeof(target) - 1) < 0)
 		return NULL;

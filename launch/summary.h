@@ -13,6 +13,7 @@
 #define SCRATCH_PROGRAMS SCRATCH "/programs"
 #define SCRATCH_BUS SCRATCH "/bus"
 #define SCRATCH_COOKIE SCRATCH "/Xauthority"
+#define SCRATCH_GUEST_COOKIE SCRATCH "/guest-cookie"
 /* The keeper's socket, for requests to run a program in the guest's sandbox. */
 #define SCRATCH_SPAWN SCRATCH "/spawn"
 #define JOINED_ENVIRONMENT "DISPLAY=:0", "XAUTHORITY=" SCRATCH_COOKIE, "PATH=" SCRATCH_PROGRAMS
@@ -21,7 +22,7 @@ enum { FORWARD_LIMIT = 16 };
 
 /* What the keeper says of how a generation ended. */
 #define ENDING_FIELDS                                                                              \
-	"ended_by", "exit", "forced_stop", "state_may_be_incomplete", "failure",                   \
+	"ended_by", "exit", "forced_stop", "state_may_be_incomplete", "failure", "limits_hit",     \
 	    "shutdown_prompt_observed", "shutdown_confirmation_sent",                              \
 	    "shutdown_confirmation_accepted", "shutdown_cleanup_progress_observed",                \
 	    "forced_after_confirmed_shutdown_stall", "orderly_shutdown", "guest_memory_discarded"

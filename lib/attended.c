@@ -3,11 +3,13 @@
 #include <errno.h>
 #include <limits.h>
 #include <stdlib.h>
-#include <string.h>
 #include <unistd.h>
 
 #include "lib/die.h"
 #include "lib/number.h"
+
+static int asked = -1;
+static cJSON *turn;
 
 /* Returns the recorder's descriptor, or -1 if there is none. */
 static int tell(const char *kind, const cJSON *body)
@@ -32,18 +34,37 @@ void attended_request(const char *action, const cJSON *parameters, int64_t milli
 	json_set_string(request, "action", action);
 	json_set(request, "parameters", json_copy(parameters));
 	json_set_integer(request, "limit_ms", milliseconds);
-	tell("request", request);
+	asked = tell("request", request);
 	cJSON_Delete(request);
+}
+
+/* The recorder says nothing unasked, so no read can go past the line. */
+static cJSON *hear(int recorder)
+{
+	struct buffer line = { 0 };
+	char block[4096];
+
+	for (ssize_t length; !line.length || line.data[line.length - 1] != '\n';
+	     buffer_append(&line, block, (size_t)length))
+		if ((length = TEMP_FAILURE_RETRY(read(recorder, block, sizeof(block)))) <= 0)
+			die(EXIT_SYSTEM, "not-recorded",
+			    "the recorder did not answer, so nothing was done");
+	return json_parse_object(line.data, line.length);
+}
+
+void attended_await_turn(void)
+{
+	if (asked >= 0 && !turn)
+		turn = hear(asked);
 }
 
 void attended_intent(const cJSON *target)
 {
+	attended_await_turn();
 	int recorder = tell("intent", target);
-	char answer;
 
-	if (recorder >= 0 && TEMP_FAILURE_RETRY(read(recorder, &answer, 1)) != 1)
-		die(EXIT_SYSTEM, "not-recorded",
-		    "the intent was not recorded, so nothing was sent");
+	if (recorder >= 0)
+		hear(recorder);
 }
 
 void attended_done(const cJSON *result)
@@ -53,8 +74,5 @@ void attended_done(const cJSON *result)
 
 cJSON *attended_held(void)
 {
-	const char *text = getenv(ATTENDED_HELD_VARIABLE);
-	cJSON *held = text ? json_parse(text, strlen(text), NULL) : NULL;
-
-	return cJSON_IsArray(held) ? held : NULL;
+	return json_get(turn, "held");
 }

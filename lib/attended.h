@@ -1,6 +1,7 @@
 /*
- * A tool's side of its dialogue with recordctl(1). The tool writes JSON lines: a request, then
- * for input an intent, then its ordinary result or error. Run alone, these calls do nothing.
+ * A tool's side of its dialogue with recordctl(1). The tool writes JSON lines: a request, which is
+ * answered with the turn; for input an intent; then its ordinary result or error. Run alone, these
+ * calls do nothing.
  */
 #pragma once
 
@@ -9,13 +10,14 @@
 #include "lib/json.h"
 
 #define ATTENDED_VARIABLE "XWITNESS_RECORDER_FD"
-#define ATTENDED_HELD_VARIABLE "XWITNESS_HELD"
 
 /* Where a tool writes bytes that are not its reply: a picture, or the clipboard's text. */
 enum { ATTENDED_OUTPUT = 4 };
 
 /* Says what was asked, once the arguments are known to be good, and how long it may take. */
 void attended_request(const char *action, const cJSON *parameters, int64_t milliseconds);
+/* Returns when the commands before ours have ended. Nothing is to be looked at until then. */
+void attended_await_turn(void);
 /* Names the target, and returns only once the intent is on disk. */
 void attended_intent(const cJSON *target);
 /* Says that all the input has been sent, so that no later failure makes it partial. */

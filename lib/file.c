@@ -7,7 +7,10 @@
 #include <string.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
+#include <sys/vfs.h>
 #include <unistd.h>
+
+#include <linux/magic.h>
 
 #include "lib/die.h"
 #include "lib/text.h"
@@ -190,6 +193,14 @@ void close_other_descriptors(const int *kept, size_t count)
 			return;
 		first = next + 1;
 	}
+}
+
+bool share_pipe(int descriptor, mode_t mode)
+{
+	struct statfs system;
+
+	return fstatfs(descriptor, &system) == 0 && system.f_type == PIPEFS_MAGIC &&
+	    fchmod(descriptor, mode) == 0;
 }
 
 void fill_standard_descriptors(void)

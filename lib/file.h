@@ -42,5 +42,7 @@ int memory_file(const void *bytes, size_t length);
 bool list_folder(int folder, const char *name, struct list *names);
 /* Closes every descriptor above 2 except the count that are listed. */
 void close_other_descriptors(const int *kept, size_t count);
+/* Lets another user open it anew, through /dev/fd, if it is a pipe without a name. Else false. */
+bool share_pipe(int descriptor, mode_t mode);
 /* Opens /dev/null in place of any closed standard descriptor, so that no file lands there. */
 void fill_standard_descriptors(void);

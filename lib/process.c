@@ -97,6 +97,9 @@ struct child process_start(const struct command *command)
 	signal(SIGCHLD, SIG_DFL);
 	struct child child = { .pid = fork() };
 
+	if (child.pid == 0 && command->cue[0] > 0 &&
+	    (close(command->cue[0]) < 0 || read(command->cue[1], &(char){ 0 }, 1) != 1))
+		_exit(EXIT_DONE);
 	if (child.pid == 0)
 		execute(command, command->outlives_us ? 0 : parent);
 	if (child.pid < 0 || (child.pidfd = pidfd_open(child.pid, 0)) < 0)

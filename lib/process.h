@@ -27,6 +27,8 @@ struct command {
 	/* What the child gets when we die: SIGKILL unless set. */
 	int death_signal;
 	bool outlives_us;
+	/* If above 0, two ends of a socket: the child does nothing until we write to the first. */
+	int cue[2];
 	/* If above 0, a descriptor of ours that process_attend() closes once the child has it. */
 	int given;
 	/* Out of reach of the terminal's signals, and off our working directory. */

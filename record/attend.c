@@ -10,6 +10,7 @@
 
 #include "lib/attended.h"
 #include "lib/clock.h"
+#include "lib/confine.h"
 #include "lib/die.h"
 #include "lib/file.h"
 #include "lib/options.h"
@@ -32,7 +33,6 @@ struct attendance {
 	const struct store *store;
 	cJSON *record;
 	struct action_log log;
-	int turn;
 };
 
 static void lock_log(struct attendance *attendance)
@@ -50,35 +50,13 @@ static void append(struct attendance *attendance, const cJSON *entry)
 
 static struct attendance open_log(const struct store *store)
 {
-	struct attendance attendance = { store, session_folder_record(store->folder), { 0 }, -1 };
+	struct attendance attendance = { store, session_folder_record(store->folder), { 0 } };
 
 	if (!attendance.record || record_has_ended(attendance.record))
 		die(EXIT_REFUSED, "not-running", "%s has no open generation", store->path);
 	attendance.log = action_log_open(store, json_integer(attendance.record, "generation", 0));
 	if (attendance.log.descriptor < 0)
 		die(EXIT_SYSTEM, "not-recorded", "cannot open the action log: %s", strerror(errno));
-	return attendance;
-}
-
-/* Waits for the command before this one, and clears up after it if it died. */
-static struct attendance take_turn(
-    const struct store *store, struct command *command, int64_t patience)
-{
-	int turn = store_take(store, TURN_LOCK, LOCK_EX, clock_now() + patience);
-
-	if (turn < 0)
-		die(EXIT_REFUSED, "busy",
-		    "another command still had the session after %g s, so nothing was done",
-		    (double)patience / 1000);
-	/* The tool shares the lock, so that the turn lasts as long as either of us does. */
-	command_pass(command, turn, TURN_DESCRIPTOR);
-	struct attendance attendance = open_log(store);
-
-	attendance.turn = turn;
-	lock_log(&attendance);
-	screenshots_recover(store, &attendance.log);
-	action_log_close_abandoned(&attendance.log);
-	store_unlock(store);
 	return attendance;
 }
 
@@ -107,12 +85,6 @@ static void add_ending(cJSON *entry, const struct tool *tool, int status)
 
 	for (size_t i = 0; i < LENGTH(target_fields); i++)
 		cJSON_DeleteItemFromObjectCaseSensitive(result, target_fields[i].replied);
-}
-
-/* Bad usage is the caller's slip, not an event in the session. */
-static bool worth_logging(const struct tool *tool, int status)
-{
-	return tool->request && status != EXIT_USAGE;
 }
 
 static cJSON *record_intent(struct attendance *attendance, const struct tool *tool)
@@ -145,33 +117,86 @@ static void keep_held(const struct attendance *attendance, const cJSON *was, con
 	store_unlock(attendance->store);
 }
 
-static int attempt(struct attendance *attendance, struct command command, struct tool *tool)
-{
-	cJSON *held = session_folder_held(attendance->store->folder, attendance->log.generation),
-	      *intent = NULL;
+/* A tool that is still waiting for its turn when we fail is to end without a word of its own. */
+static struct tool tool, understudy;
 
-	if (setenv(ATTENDED_HELD_VARIABLE, json_compact(held), true) < 0)
-		die_system("cannot set " ATTENDED_HELD_VARIABLE);
-	*tool = tool_start(&command);
-	if (tool_listen(tool)) {
-		intent = record_intent(attendance, tool);
-		tool_acknowledge(tool);
-		tool_listen(tool);
+static void dismiss_tools(void)
+{
+	if (tool.signals < 0)
+		tool_dismiss(&tool);
+	tool_dismiss(&understudy);
+}
+
+/* Starts the tool and confines us. False if it has ended without a request, as on bad usage. */
+static bool begin(const struct store *store, const struct command *command)
+{
+	tool = tool_start(*command, false);
+	atexit(dismiss_tools);
+	store_confine(store, CALLS_CHILD);
+	return tool_listen(&tool);
+}
+
+static int pass_on_reply(bool printed)
+{
+	int status = tool_finish(&tool);
+
+	if (printed)
+		json_print(tool.reply);
+	return status;
+}
+
+/* The tool shares the lock, so that the turn lasts as long as either of us does. */
+static int share_turn(const struct store *store, struct command *command)
+{
+	int turn = store_open_lock(store, TURN_LOCK);
+
+	command_pass(command, turn, TURN_DESCRIPTOR);
+	return turn;
+}
+
+/* Waits for the command before this one, and clears up after it if it died. */
+static struct attendance take_turn(const struct store *store, int turn, int64_t patience)
+{
+	if (!lock_by(turn, LOCK_EX, clock_now() + patience))
+		die(EXIT_REFUSED, "busy",
+		    "another command still had the session after %g s, so nothing was done",
+		    (double)patience / 1000);
+	struct attendance attendance = open_log(store);
+
+	lock_log(&attendance);
+	screenshots_recover(store, &attendance.log);
+	action_log_close_abandoned(&attendance.log);
+	store_unlock(store);
+	return attendance;
+}
+
+/* For a tool that has stated its request. */
+static int attempt(struct attendance *attendance, struct tool *sender)
+{
+	cJSON *turn = json_object(), *intent = NULL;
+	const cJSON *held = json_set(turn, "held",
+	    json_copy(session_folder_held(attendance->store->folder, attendance->log.generation)));
+
+	tool_give_turn(sender, turn);
+	if (tool_listen(sender)) {
+		intent = record_intent(attendance, sender);
+		tool_acknowledge(sender);
+		tool_listen(sender);
 	}
-	int status = tool_finish(tool);
+	int status = tool_finish(sender);
 	const char *ending = !intent ? "refused" :
-	    status && !tool->done    ? "failed-or-partial" :
+	    status && !sender->done  ? "failed-or-partial" :
 				       "succeeded";
 
-	keep_held(attendance, held, json_get(tool->done, "held"));
-	if (!intent && worth_logging(tool, status))
-		intent = record_intent(attendance, tool);
+	keep_held(attendance, held, json_get(sender->done, "held"));
+	if (!intent && status != EXIT_USAGE)
+		intent = record_intent(attendance, sender);
 	if (intent) {
 		cJSON *outcome = log_outcome(intent, ending);
 
-		add_ending(outcome, tool, status);
+		add_ending(outcome, sender, status);
 		append(attendance, outcome);
-		json_merge(tool->reply, outcome, WORDS("attempt_id", "outcome"));
+		json_merge(sender->reply, outcome, WORDS("attempt_id", "outcome"));
 	}
 	return status;
 }
@@ -179,30 +204,40 @@ static int attempt(struct attendance *attendance, struct command command, struct
 int attend_input(
     const struct store *store, struct command *command, int64_t patience, const char *const *undo)
 {
-	struct attendance attendance = take_turn(store, command, patience);
-	struct tool tool, undoer;
-	int status = attempt(&attendance, *command, &tool);
+	int turn = share_turn(store, command);
+	struct command undoer = *command;
+
+	undoer.words = undo;
+	if (undo)
+		understudy = tool_start(undoer, true);
+	if (!begin(store, command))
+		return pass_on_reply(true);
+	struct attendance attendance = take_turn(store, turn, patience);
+	int status = attempt(&attendance, &tool);
 
 	/* A tool that fails releases what it pressed. One that was killed could not. */
 	if (undo && tool.killed && tool.intent && !tool.done) {
-		command->words = undo;
-		attempt(&attendance, *command, &undoer);
+		tool_cue(&understudy);
+		if (tool_listen(&understudy))
+			attempt(&attendance, &understudy);
 	}
 	json_print(tool.reply);
 	return status;
 }
 
 /* Runs a tool that sends nothing, so one that states an intent is never acknowledged. */
-static cJSON *observe(struct tool *tool, int *status)
+static cJSON *observe(int *status)
 {
-	tool_listen(tool);
-	*status = tool_finish(tool);
-	if (!worth_logging(tool, *status))
+	tool_give_turn(&tool, json_object());
+	tool_listen(&tool);
+	*status = tool_finish(&tool);
+	/* Bad usage is the caller's slip, not an event in the session. */
+	if (*status == EXIT_USAGE)
 		return NULL;
-	cJSON *entry = request_entry("observation", tool, tool->reply);
+	cJSON *entry = request_entry("observation", &tool, tool.reply);
 
 	json_set_string(entry, "outcome", *status == EXIT_DONE ? "succeeded" : "refused");
-	add_ending(entry, tool, *status);
+	add_ending(entry, &tool, *status);
 	return entry;
 }
 
@@ -210,11 +245,12 @@ int attend_wait(const struct store *store, struct command *command, int64_t pati
 {
 	int status;
 
+	if (!begin(store, command))
+		return pass_on_reply(true);
 	if (store_take(store, OBSERVER_LOCK, LOCK_SH, clock_now() + patience) < 0)
 		die(EXIT_REFUSED, "busy", "the session is taking too long to end");
 	struct attendance attendance = open_log(store);
-	struct tool tool = tool_start(command);
-	cJSON *entry = observe(&tool, &status);
+	cJSON *entry = observe(&status);
 
 	if (entry)
 		append(&attendance, entry);
@@ -222,54 +258,56 @@ int attend_wait(const struct store *store, struct command *command, int64_t pati
 	return status;
 }
 
-static void print_picture(int picture)
+static void describe_stored(const struct store *store, const char *name, const cJSON *entry)
 {
-	struct buffer bytes = { 0 };
+	const cJSON *stored = json_get(entry, "screenshot");
 
-	if (lseek(picture, 0, SEEK_SET) < 0 || !read_bounded(picture, SIZE_MAX, &bytes) ||
-	    !write_all(STDOUT_FILENO, bytes.data, bytes.length))
-		die_system("cannot print the picture");
+	json_set_string(tool.reply, "path",
+	    json_true(stored, "stored") ? format("%s/%s.png", store->path, name) : NULL);
+	json_merge(tool.reply, stored, WORDS("expires_at"));
+	json_set_string(tool.reply, "sidecar", format("%s/%s.json", store->path, name));
 }
 
+/* The tool writes to memory, so that it never holds a file of the session directory. */
 int attend_capture(const struct store *store, struct command *command, int64_t patience,
     const char *label, bool echo)
 {
-	require_plain_name("the label", label);
-	struct attendance attendance = take_turn(store, command, patience);
-	int picture = screenshot_begin(store, attendance.record), status;
+	int turn = share_turn(store, command), memory = memory_file("", 0), status;
+	struct buffer picture = { 0 };
+	struct stat file;
 
-	command_pass(command, picture, ATTENDED_OUTPUT);
-	struct tool tool = tool_start(command);
-	cJSON *entry = observe(&tool, &status);
+	require_plain_name("the label", label);
+	if (fchmod(memory, 0600) < 0)
+		die_system("cannot make a file in memory");
+	command_pass(command, memory, ATTENDED_OUTPUT);
+	if (!begin(store, command))
+		return pass_on_reply(!echo);
+	struct attendance attendance = take_turn(store, turn, patience);
+	cJSON *entry = observe(&status);
 
 	if (status != EXIT_DONE) {
-		screenshot_abandon(store);
 		if (entry)
 			append(&attendance, entry);
 		if (!echo)
 			json_print(tool.reply);
 		return status;
 	}
-	struct stat file;
+	if (lseek(memory, 0, SEEK_SET) < 0 || !read_bounded(memory, PNG_FILE_LIMIT, &picture))
+		die_system("cannot read the picture");
+	mode_t mode = screenshot_begin(store, attendance.record, &picture);
 
-	if (fdatasync(picture) < 0 || fstat(picture, &file) < 0)
-		die_system("cannot write the picture");
+	if (!mode && fstat(memory, &file) == 0)
+		mode = file.st_mode & 07777;
 	lock_log(&attendance);
-	char *name = screenshot_commit(store, &attendance.log, attendance.record, label, entry);
-
+	describe_stored(store,
+	    screenshot_commit(store, &attendance.log, attendance.record, label, entry), entry);
 	store_unlock(store);
 	/* A slow reader of our output must not hold the session up. */
-	close(attendance.turn);
-	json_set_string(tool.reply, "path",
-	    json_true(json_get(entry, "screenshot"), "stored") ?
-		format("%s/%s.png", store->path, name) :
-		NULL);
-	json_set_string(tool.reply, "mode", format("%04o", file.st_mode & 07777));
-	json_merge(tool.reply, json_get(entry, "screenshot"), WORDS("expires_at"));
-	json_set_string(tool.reply, "sidecar", format("%s/%s.json", store->path, name));
+	close(turn);
+	json_set_string(tool.reply, "mode", format("%04o", mode));
 	json_write(echo ? STDERR_FILENO : STDOUT_FILENO, tool.reply);
-	if (echo)
-		print_picture(picture);
+	if (echo && !write_all(STDOUT_FILENO, picture.data, picture.length))
+		die_system("cannot print the picture");
 	return EXIT_DONE;
 }
 

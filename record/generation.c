@@ -75,6 +75,8 @@ int generation_note(const struct store *store, const char *key, struct command *
 {
 	struct buffer output = { 0 };
 	int status = command ? process_capture(command, &output) : EXIT_DONE;
+
+	store_confine(store, 0);
 	cJSON *said = command ? json_parse_object(output.data, output.length) :
 				json_read_input("-", "standard input");
 

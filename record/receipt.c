@@ -3,7 +3,9 @@
 
 #include <fcntl.h>
 #include <string.h>
+#include <unistd.h>
 
+#include "lib/confine.h"
 #include "lib/die.h"
 #include "lib/digest.h"
 #include "lib/file.h"
@@ -295,10 +297,13 @@ static const struct {
 
 void verify_receipt(const char *path, const char *root)
 {
-	struct receipt receipt = { json_read_input(path, path),
-		open(root, O_RDONLY | O_DIRECTORY | O_CLOEXEC) };
+	struct receipt receipt = { NULL, open(root, O_RDONLY | O_DIRECTORY | O_CLOEXEC) };
 	cJSON *result = json_object(), *problems = json_array();
 
+	if (dup2(open_input(path), STDIN_FILENO) < 0)
+		die_system("cannot read %s", path);
+	confine(&(struct confinement){ CALLS_READ, .folder = receipt.root });
+	receipt.json = json_read_input("-", path);
 	if (!text_equal(json_string(receipt.json, "kind"), KIND) ||
 	    json_integer(receipt.json, "schema", 0) < 1)
 		die(EXIT_USAGE, "bad-file", "%s is not a receipt of the desktop fixture", path);

@@ -40,18 +40,27 @@ static const char *directory(const struct arguments *arguments)
 	return path;
 }
 
+static struct store open_confined(const struct arguments *arguments)
+{
+	struct store store = store_open(directory(arguments));
+
+	store_confine(&store, 0);
+	return store;
+}
+
 static int run_begin(const struct arguments *arguments)
 {
 	cJSON *facts = json_read_input("-", "standard input");
 	struct store store = { directory(arguments), session_folder_create(directory(arguments)) };
 
+	store_confine(&store, 0);
 	generation_begin(&store, facts);
 	return EXIT_DONE;
 }
 
 static int run_set(const struct arguments *arguments)
 {
-	struct store store = store_open(directory(arguments));
+	struct store store = open_confined(arguments);
 
 	generation_set(&store, json_read_input("-", "standard input"));
 	return EXIT_DONE;
@@ -59,7 +68,7 @@ static int run_set(const struct arguments *arguments)
 
 static int run_end(const struct arguments *arguments)
 {
-	struct store store = store_open(directory(arguments));
+	struct store store = open_confined(arguments);
 
 	generation_end(&store, json_read_input("-", "standard input"));
 	return EXIT_DONE;
@@ -77,7 +86,7 @@ static int run_note(const struct arguments *arguments)
 static int run_exited(const struct arguments *arguments)
 {
 	const char *const *words = arguments->operands.items;
-	struct store store = store_open(directory(arguments));
+	struct store store = open_confined(arguments);
 
 	require_plain_name("the evidence", words[4]);
 	return generation_exited(&store, words[1], require_int("CODE", words[2], 0, 256),
@@ -122,7 +131,7 @@ static int run_input(const struct arguments *arguments)
 
 static int run_event(const struct arguments *arguments)
 {
-	struct store store = store_open(directory(arguments));
+	struct store store = open_confined(arguments);
 
 	require_plain_name("the action", arguments->operands.items[1]);
 	attend_event(&store, arguments->operands.items[1], json_read_input("-", "standard input"));
@@ -197,7 +206,7 @@ static int run_verify(const struct arguments *arguments)
 
 static int run_prune(const struct arguments *arguments)
 {
-	struct store store = store_open(directory(arguments));
+	struct store store = open_confined(arguments);
 	cJSON *result = json_object();
 
 	store_lock(&store, LOCK_EX);

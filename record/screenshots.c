@@ -35,7 +35,7 @@ static void publish(const struct store *store, const char *name)
 	close(folder);
 }
 
-void screenshot_abandon(const struct store *store)
+static void screenshot_abandon(const struct store *store)
 {
 	unlinkat(store->folder, PENDING(PENDING_SIDECAR), 0);
 	unlinkat(store->folder, PENDING(PENDING_PICTURE), 0);
@@ -72,15 +72,21 @@ int64_t screenshots_next_number(const struct store *store)
 	return highest + 1;
 }
 
-int screenshot_begin(const struct store *store, const cJSON *record)
+mode_t screenshot_begin(
+    const struct store *store, const cJSON *record, const struct buffer *picture)
 {
-	int picture = retention_of(record) == 0 ?
-	    memory_file("", 0) :
-	    create_file(store->folder, PENDING(PENDING_PICTURE), 0600);
+	struct stat status;
 
-	if (picture < 0 || fchmod(picture, 0600) < 0)
-		die_system("cannot make a screenshot in %s", store->path);
-	return picture;
+	if (retention_of(record) == 0)
+		return 0;
+	if (write_durably(
+		store->folder, PENDING(PENDING_PICTURE), picture->data, picture->length, 0600) &&
+	    fstatat(store->folder, PENDING(PENDING_PICTURE), &status, 0) == 0)
+		return status.st_mode & 07777;
+	const char *cause = strerror(errno);
+
+	screenshot_abandon(store);
+	die(EXIT_SYSTEM, "not-recorded", "cannot write the picture: %s", cause);
 }
 
 static char *sidecar_text(const struct action_log *log, const cJSON *record, const char *name,

@@ -9,10 +9,12 @@
 #include <unistd.h>
 
 #include "lib/clock.h"
+#include "lib/confine.h"
 #include "lib/die.h"
 #include "lib/file.h"
 #include "lib/path.h"
 #include "lib/text.h"
+#include "lib/user.h"
 
 enum { LOCK_PATIENCE_MS = 60000 };
 
@@ -36,7 +38,19 @@ struct store store_open_copy(const char *path)
 	if (!session_folder_is_marked(store.folder) &&
 	    faccessat(store.folder, SESSION_RUNS, F_OK, 0) < 0)
 		die(EXIT_REFUSED, "not-a-session", "%s is not a session directory", path);
+	struct stat status;
+
+	/* Without its capabilities, root could not read another user's. */
+	if (geteuid() == 0 && fstat(store.folder, &status) == 0 && status.st_uid != 0)
+		become_user_for_files(format("%u:%u", status.st_uid, status.st_gid));
+	confine(&(struct confinement){ CALLS_READ, .folder = store.folder });
 	return store;
+}
+
+void store_confine(const struct store *store, unsigned int calls)
+{
+	confine(&(struct confinement){
+	    CALLS_READ | CALLS_WRITE | CALLS_RENAME | calls, .folder = store->folder });
 }
 
 void store_lock(const struct store *store, int operation)
@@ -50,11 +64,20 @@ void store_unlock(const struct store *store)
 	flock(store->folder, LOCK_UN);
 }
 
-int store_take(const struct store *store, const char *name, int operation, int64_t deadline)
+int store_open_lock(const struct store *store, const char *name)
 {
 	int lock = session_folder_lock_file(store->folder, name);
 
-	if (lock >= 0 && lock_by(lock, operation, deadline))
+	if (lock < 0)
+		die_system("cannot lock %s/" SESSION_LOCKS "/%s", store->path, name);
+	return lock;
+}
+
+int store_take(const struct store *store, const char *name, int operation, int64_t deadline)
+{
+	int lock = store_open_lock(store, name);
+
+	if (lock_by(lock, operation, deadline))
 		return lock;
 	if (errno != ETIMEDOUT)
 		die_system("cannot lock %s/" SESSION_LOCKS "/%s", store->path, name);

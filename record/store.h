@@ -17,12 +17,16 @@ struct store {
 
 /* For writing: the folder must be this user's. */
 struct store store_open(const char *path);
-/* For reading: a copy, owned by anyone, will do. */
+/* For reading, to which it confines us. A copy, owned by anyone, will do. */
 struct store store_open_copy(const char *path);
+
+/* Confines us to changing that folder, and to the further calls. */
+void store_confine(const struct store *store, unsigned int calls);
 
 /* Guards every change to a record. operation is LOCK_EX or LOCK_SH. Hold it briefly. */
 void store_lock(const struct store *store, int operation);
 void store_unlock(const struct store *store);
+int store_open_lock(const struct store *store, const char *name);
 /* Takes TURN_LOCK or OBSERVER_LOCK until exit or close. Returns -1 if the deadline passes. */
 int store_take(const struct store *store, const char *name, int operation, int64_t deadline);
 

@@ -4,6 +4,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/pidfd.h>
 #include <sys/signalfd.h>
 #include <sys/socket.h>
 #include <unistd.h>
@@ -22,25 +23,62 @@ enum {
 	GRACE_MS = 2000,
 };
 
-struct tool tool_start(struct command *command)
+struct tool tool_start(struct command command, bool understudy)
 {
-	struct tool tool = { .name = path_name(command->words[0]), .started = clock_now() };
+	struct tool tool = {
+		.name = path_name(command.words[0]), .started = clock_now(), .signals = -1
+	};
 	int ends[2];
 
 	tool.deadline = tool.started + REQUEST_MS;
-	tool.session = command->namespaces > 0 ? command->namespaces : -1;
-	tool.signals = signal_descriptor((const int[]){ SIGTERM, SIGINT, SIGHUP, 0 });
+	tool.session = command.namespaces > 0 ? command.namespaces : -1;
 	make_socket_pair(SOCK_STREAM, ends);
-	command_pass(command, ends[1], STDOUT_FILENO);
-	command_pass(command, ends[1], CHANNEL);
+	command_pass(&command, ends[1], STDOUT_FILENO);
+	command_pass(&command, ends[1], CHANNEL);
 	/* Not SIGKILL: a sender must get the chance to release what it holds down. */
-	command->death_signal = SIGTERM;
+	command.death_signal = SIGTERM;
+	if (understudy)
+		memcpy(command.cue, ends, sizeof(ends));
 	if (setenv(ATTENDED_VARIABLE, format("%d", CHANNEL), 1) < 0)
 		die_system("cannot set " ATTENDED_VARIABLE);
-	tool.child = process_start(command);
+	tool.child = process_start(&command);
 	tool.channel = ends[0];
 	close(ends[1]);
 	return tool;
+}
+
+/* A tool that has died meanwhile is found out by tool_finish(). */
+static void say(const struct tool *tool, const char *text)
+{
+	send(tool->channel, text, strlen(text), MSG_NOSIGNAL);
+}
+
+static void signal_tool(const struct tool *tool, int number)
+{
+	pidfd_send_signal(tool->child.pidfd, number, NULL, 0);
+}
+
+void tool_cue(struct tool *tool)
+{
+	tool->deadline = clock_now() + REQUEST_MS;
+	say(tool, "\n");
+}
+
+void tool_give_turn(struct tool *tool, const cJSON *turn)
+{
+	tool->signals = signal_descriptor((const int[]){ SIGTERM, SIGINT, SIGHUP, 0 });
+	tool->started = clock_now();
+	tool->deadline = tool->started + json_integer(tool->request, "limit_ms", 0) + GRACE_MS;
+	say(tool, format("%s\n", json_compact(turn)));
+}
+
+void tool_dismiss(struct tool *tool)
+{
+	if (!tool->child.pid)
+		return;
+	signal_tool(tool, SIGKILL);
+	process_wait(tool->child);
+	tool->child.pid = 0;
 }
 
 static void hurry(struct tool *tool)
@@ -59,13 +97,13 @@ static bool await(struct tool *tool, int descriptor)
 
 		if (!poll_until(watched, LENGTH(watched), tool->deadline)) {
 			tool->overran = true;
-			kill(tool->child.pid, SIGKILL);
+			signal_tool(tool, SIGKILL);
 			return false;
 		}
 		if (watched[0].revents)
 			return true;
 		if (watched[1].revents && read(tool->signals, &received, sizeof(received)) > 0)
-			kill(tool->child.pid, SIGTERM);
+			signal_tool(tool, SIGTERM);
 		if (watched[2].revents)
 			tool->session = -1;
 		hurry(tool);
@@ -100,8 +138,7 @@ bool tool_listen(struct tool *tool)
 	for (cJSON *message; (message = next_message(tool));) {
 		if (!tool->request && json_string(json_get(message, "request"), "action")) {
 			tool->request = json_get(message, "request");
-			tool->deadline =
-			    clock_now() + json_integer(tool->request, "limit_ms", 0) + GRACE_MS;
+			return true;
 		} else if (tool->request && !tool->intent && json_get(message, "intent")) {
 			tool->intent = json_get(message, "intent");
 			return true;
@@ -117,8 +154,7 @@ bool tool_listen(struct tool *tool)
 
 void tool_acknowledge(const struct tool *tool)
 {
-	/* A tool that has died meanwhile is found out by tool_finish(). */
-	send(tool->channel, "\n", 1, MSG_NOSIGNAL);
+	say(tool, "\n");
 }
 
 int tool_finish(struct tool *tool)
@@ -127,6 +163,7 @@ int tool_finish(struct tool *tool)
 	await(tool, tool->child.pidfd);
 	int status = process_wait(tool->child);
 
+	tool->child.pid = 0;
 	if (status == EXIT_DONE ? tool->request && tool->reply :
 				  status < 128 && json_string(tool->reply, "error"))
 		return status;

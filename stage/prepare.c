@@ -108,22 +108,32 @@ void stage_prepare(cJSON *file, const struct destination *destination)
 	cJSON_DeleteItemFromObjectCaseSensitive(file, "text");
 }
 
-void stage_check(cJSON *file, const struct destination *destination)
+int stage_open_prepared(const cJSON *file, const struct destination *destination)
 {
+	const char *copy = json_string(file, "copy");
+
 	if (json_true(file, "staging_only"))
-		return;
-	const char *copy = json_string(file, "copy"), *prepared = json_string(file, "sha256");
-	const char *path =
-	    json_string(file, json_get(file, "launch_path") ? "launch_path" : "path");
-	int descriptor = copy ? open_regular(destination->folder, copy) : stage_open(file, path);
-	int64_t size;
+		return -1;
+	int descriptor = copy ?
+	    open_regular(destination->folder, copy) :
+	    stage_open(
+		file, json_string(file, json_get(file, "launch_path") ? "launch_path" : "path"));
 
 	if (descriptor < 0)
 		die(EXIT_REFUSED, "digest-mismatch",
 		    "the copy %s is no longer a readable, regular file; nothing was started", copy);
+	return descriptor;
+}
+
+void stage_check(cJSON *file, int descriptor)
+{
+	const char *copy = json_string(file, "copy"), *prepared = json_string(file, "sha256");
+	int64_t size;
+
+	if (descriptor < 0)
+		return;
 	struct digest digest = stage_transfer(json_string(file, "name"), descriptor, -1, &size);
 
-	close(descriptor);
 	if (!text_equal(digest.text, prepared))
 		stage_mismatch(file,
 		    copy ? copy : json_string(file, json_get(file, "path") ? "path" : "name"),
@@ -132,12 +142,12 @@ void stage_check(cJSON *file, const struct destination *destination)
 }
 
 /* Both are null where the file can no longer be read: the guest may have done anything to it. */
-static void compare(cJSON *review, const char *key, const char *changed_key, int folder,
-    const char *name, const char *before)
+static void compare(
+    cJSON *review, const char *key, const char *changed_key, int file, const char *before)
 {
 	struct digest digest;
 	int64_t size;
-	bool readable = name && digest_file(folder, name, &digest, &size);
+	bool readable = file >= 0 && digest_descriptor(file, &digest, &size);
 
 	json_set_string(review, key, readable ? digest.text : NULL);
 	json_set(review, changed_key, json_text(NULL));
@@ -145,14 +155,13 @@ static void compare(cJSON *review, const char *key, const char *changed_key, int
 		json_set_bool(review, changed_key, !text_equal(digest.text, before));
 }
 
-cJSON *stage_review(const cJSON *file, const struct destination *destination)
+cJSON *stage_review(const cJSON *file, int copy, int source)
 {
 	cJSON *review = json_object();
 
 	json_set_string(review, "start_sha256", json_string(file, "sha256"));
-	compare(review, "end_sha256", "changed", destination->folder, json_string(file, "copy"),
-	    json_string(file, "sha256"));
-	compare(review, "source_end_sha256", "source_changed", AT_FDCWD, json_string(file, "path"),
+	compare(review, "end_sha256", "changed", copy, json_string(file, "sha256"));
+	compare(review, "source_end_sha256", "source_changed", source,
 	    json_string(file, "source_sha256"));
 	return review;
 }

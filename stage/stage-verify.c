@@ -1,8 +1,10 @@
 /* stage-verify: make private copies against their pins, and rehash what is about to run. */
 #include <fcntl.h>
 #include <limits.h>
+#include <sys/resource.h>
 
 #include "lib/clock.h"
+#include "lib/confine.h"
 #include "lib/die.h"
 #include "lib/file.h"
 #include "lib/number.h"
@@ -50,14 +52,50 @@ static struct destination open_destination(const struct arguments *arguments)
 	return destination;
 }
 
-static int review(const cJSON *files, const struct destination *destination)
+/* All are opened first, with whatever rights that takes, and read with none. */
+static int *room_for_descriptors(const cJSON *files, size_t each)
 {
-	cJSON *reviews = json_object();
+	struct rlimit limit;
+
+	if (getrlimit(RLIMIT_NOFILE, &limit) == 0)
+		setrlimit(RLIMIT_NOFILE, &(struct rlimit){ limit.rlim_max, limit.rlim_max });
+	return allocate(each * (size_t)cJSON_GetArraySize(files), sizeof(int));
+}
+
+static void check(const cJSON *files, const struct destination *destination)
+{
+	int *opened = room_for_descriptors(files, 1), *next = opened;
 
 	json_each (file, files)
+		*next++ = stage_open_prepared(file, destination);
+	confine(&(struct confinement){ 0 });
+	json_each (file, files)
+		stage_check(file, *opened++);
+}
+
+static int open_if_mutable(const cJSON *file, int folder, const char *key)
+{
+	return json_true(file, "mutable") && json_string(file, key) ?
+	    open_regular(folder, json_string(file, key)) :
+	    -1;
+}
+
+static int review(const cJSON *files, const struct destination *destination)
+{
+	int *opened = room_for_descriptors(files, 2), *next = opened;
+	cJSON *reviews = json_object();
+
+	json_each (file, files) {
+		*next++ = open_if_mutable(file, destination->folder, "copy");
+		*next++ = open_if_mutable(file, AT_FDCWD, "path");
+	}
+	confine(&(struct confinement){ 0 });
+	json_each (file, files) {
 		if (json_true(file, "mutable"))
-			json_set(
-			    reviews, json_string(file, "name"), stage_review(file, destination));
+			json_set(reviews, json_string(file, "name"),
+			    stage_review(file, opened[0], opened[1]));
+		opened += 2;
+	}
 	json_print(reviews);
 	return EXIT_DONE;
 }
@@ -84,8 +122,10 @@ int main(int argc, char **argv)
 		check_entry(file, preparing, &destination);
 	if (text_equal(verb, "review"))
 		return review(files, &destination);
-	json_each (file, files)
-		(preparing ? stage_prepare : stage_check)(file, &destination);
+	json_each (file, preparing ? files : NULL)
+		stage_prepare(file, &destination);
+	if (!preparing)
+		check(files, &destination);
 	json_set_string(manifest, preparing ? "prepared_at" : "checked_at", clock_utc().text);
 	json_print(manifest);
 	return EXIT_DONE;

@@ -17,10 +17,12 @@ struct destination {
 
 /* Copies or hashes one file of a manifest, and adds what was found to it. */
 void stage_prepare(cJSON *file, const struct destination *destination);
-/* Hashes a prepared file again, and dies unless it is unchanged. */
-void stage_check(cJSON *file, const struct destination *destination);
-/* What has become of a mutable file. */
-cJSON *stage_review(const cJSON *file, const struct destination *destination);
+/* Opens a prepared file, and hashes that again; each dies unless it is unchanged. -1: nothing to
+ * check. */
+int stage_open_prepared(const cJSON *file, const struct destination *destination);
+void stage_check(cJSON *file, int descriptor);
+/* What has become of a mutable file, and of its source. Either may be -1. */
+cJSON *stage_review(const cJSON *file, int copy, int source);
 
 /* Notes the descriptor through which an archive was hashed, to unpack those very bytes. */
 void stage_keep_archive(const cJSON *file, int descriptor);

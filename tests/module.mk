@@ -25,7 +25,7 @@ fuzz: fuzz-$1
 fuzz-$1: $(BUILD)/tests/unit/fuzz-$1
 	@mkdir -p $(BUILD)/fuzz/$1-corpus && $$< $(BUILD)/fuzz/$1-corpus
 	clang $$(LANGUAGE) -g -O1 -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all \
-		-o $(BUILD)/fuzz/$1 tests/fuzz/$1.c $2 $(LIB_SOURCES) $3 -lcjson -lcap -lseccomp $(SHA256_LIBS)
+		-o $(BUILD)/fuzz/$1 tests/fuzz/$1.c $2 $(LIB_SOURCES) $3 -lcjson $(SHA256_LIBS)
 	cd $(BUILD)/fuzz && ASAN_OPTIONS=detect_leaks=0 ./$1 -fork=1 -ignore_timeouts=0 -ignore_ooms=0 \
 		-timeout=10 -max_total_time=$(FUZZ_SECONDS) -artifact_prefix=$1- $1-corpus
 .PHONY: fuzz fuzz-$1
@@ -40,6 +40,8 @@ $(call helper,fixtures/target,,-lX11 -lxkbcommon)
 $(call helper,fixtures/await)
 $(call helper,fixtures/pick,,-lcjson)
 $(call helper,fixtures/try-calls)
+$(call helper,fixtures/try-confined)
+$(call helper,fixtures/misbehave,,-lX11 -lXtst)
 
 STAND_IN := $(BUILD)/tests/fixtures/stand-in-vlm
 HELPERS += $(STAND_IN) $(addprefix $(BUILD)/tests/fixtures/,shim-test below.so)
@@ -71,7 +73,12 @@ demo-genera: all $(STAND_IN)
 check: all $(HELPERS)
 	@MAKE='$(MAKE)' tests/run '$(BUILD)' $(TESTS)
 
+# The long tests, as the caller alone. TESTS names files in tests/stress.
+stress: all $(HELPERS)
+	@MAKE='$(MAKE)' ORDINARY_USER=no tests/run '$(BUILD)' \
+		$(addprefix ../stress/,$(or $(TESTS),$(basename $(notdir $(wildcard tests/stress/*.bats)))))
+
 lint: $(filter deps,$(MAKECMDGOALS))
 	@tests/lint $(LANGUAGE) $(call system_includes,gtk+-3.0 atspi-2)
 
-.PHONY: check demo-genera lint receipt
+.PHONY: check demo-genera lint receipt stress

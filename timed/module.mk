@@ -1,1 +1,1 @@
-$(call program,timed,$(BIN)/rfc868d,$(wildcard timed/*.c),-lcjson -lcap $(SHA256_LIBS))
+$(call program,timed,$(BIN)/rfc868d,$(wildcard timed/*.c),-lcjson $(SHA256_LIBS))

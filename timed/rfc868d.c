@@ -10,13 +10,13 @@
 #include <unistd.h>
 
 #include "lib/clock.h"
+#include "lib/confine.h"
 #include "lib/die.h"
 #include "lib/digest.h"
 #include "lib/file.h"
 #include "lib/json.h"
 #include "lib/number.h"
 #include "lib/options.h"
-#include "lib/privilege.h"
 #include "timed/frame.h"
 
 static const struct syntax syntax = { "rfc868d [--request-sha256 DIGEST] [--timeout S] "
@@ -173,7 +173,7 @@ int main(int argc, char **argv)
 	close_other_descriptors(&notify, 1);
 	guard_port();
 	service.link = open_link(service.interface);
-	drop_capabilities();
+	confine(&(struct confinement){ 0 });
 	if (notify >= 0 && (!write_all(notify, "\n", 1) || close(notify) < 0))
 		die_system("cannot notify");
 

@@ -4,8 +4,6 @@
  */
 #include "xinput/sender.h"
 
-#include <unistd.h>
-
 #include "lib/clock.h"
 #include "lib/text.h"
 
@@ -18,9 +16,21 @@ static bool speaks_editres(const struct window *target)
 	    text_equal(target->class, "KOI8RXTerm");
 }
 
+static bool pings_are_lost;
+
+void barrier_do_without_pings(void)
+{
+	pings_are_lost = true;
+}
+
+static bool answers_ping(const struct window *window)
+{
+	return window->answers_ping && !pings_are_lost;
+}
+
 bool barrier_is_possible(const struct window *window)
 {
-	return window && (window->answers_ping || speaks_editres(window));
+	return window && (answers_ping(window) || speaks_editres(window));
 }
 
 static void ask(struct sender *sender, const struct window *target, long token)
@@ -32,7 +42,7 @@ static void ask(struct sender *sender, const struct window *target, long token)
 	/* A ping is answered to the root, by Qt under the second mask; the root also tells when the
 	 * target goes. */
 	XSelectInput(sender->display, root, SubstructureNotifyMask | StructureNotifyMask);
-	if (target->answers_ping) {
+	if (answers_ping(target)) {
 		sender_message(sender, target, ATOM_WM_PROTOCOLS, 0,
 		    (long[5]){ atoms[ATOM_NET_WM_PING], token, target->id });
 		return;
@@ -43,7 +53,7 @@ static void ask(struct sender *sender, const struct window *target, long token)
 		    sender->display, root, 0, 0, 1, 1, 0, 0, InputOnly, CopyFromParent, 0, NULL);
 	XSetSelectionOwner(sender->display, atoms[ATOM_EDITRES_COMMAND], owner, CurrentTime);
 	sender_message(sender, target, ATOM_EDITRES, 0,
-	    (long[5]){ CurrentTime, atoms[ATOM_EDITRES_COMMAND], 0, EDITRES_VERSION });
+	    (long[5]){ token, atoms[ATOM_EDITRES_COMMAND], 0, EDITRES_VERSION });
 }
 
 static bool is_answer(
@@ -64,7 +74,9 @@ static bool is_answer(
 			       .time = request->time } };
 
 	XSendEvent(sender->display, request->requestor, False, NoEventMask, &refusal);
-	return !((request->requestor ^ target->id) & sender->scene.client_mask);
+	/* It may be a late answer to an earlier sender, which gave up on it. */
+	return request->time == (Time)token &&
+	    !((request->requestor ^ target->id) & sender->scene.client_mask);
 }
 
 static bool is_viewable(const struct sender *sender, const struct window *target)
@@ -77,9 +89,11 @@ static bool is_viewable(const struct sender *sender, const struct window *target
 
 bool barrier_pass(struct sender *sender, const struct window *window, int64_t deadline)
 {
-	static long asked;
-	/* Toolkits read this as a time, so it stays small, yet differs between senders. */
-	long token = (getpid() & 0xff) << 8 | (++asked & 0xff);
+	static int64_t asked;
+
+	/* Toolkits read it as a time, so it stays small, yet differs between senders. */
+	asked = (asked ? asked : clock_now() * 40503) + 1;
+	long token = 1 + asked % 0xffff;
 	bool answered = false;
 	XEvent event;
 

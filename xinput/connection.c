@@ -4,12 +4,15 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "lib/attended.h"
 #include "lib/clock.h"
 #include "lib/die.h"
 #include "lib/file.h"
 #include "lib/number.h"
-#include "lib/privilege.h"
+#include "xinput/dial.h"
 
+static struct line line;
+static bool prepared;
 static void (*loss_handler)(void);
 
 int64_t connection_timeout(const struct arguments *arguments, int64_t fallback)
@@ -19,11 +22,19 @@ int64_t connection_timeout(const struct arguments *arguments, int64_t fallback)
 	return given ? require_seconds("--timeout", given) : fallback;
 }
 
-void connection_prepare(int64_t milliseconds)
+void connection_prepare(const struct confinement *confinement)
 {
+	if (prepared)
+		return;
+	prepared = true;
 	fill_standard_descriptors();
-	drop_capabilities();
 	signal(SIGPIPE, SIG_IGN);
+	line = dial();
+	confine(confinement);
+}
+
+static void limit_time(int64_t milliseconds)
+{
 	watchdog_start(milliseconds,
 	    format("not finished after %g s; the X server may be grabbed, the program slow to "
 		   "answer, or --timeout too short",
@@ -32,11 +43,15 @@ void connection_prepare(int64_t milliseconds)
 
 xcb_connection_t *connection_open(int64_t milliseconds)
 {
-	connection_prepare(milliseconds);
-	xcb_connection_t *connection = xcb_connect(NULL, NULL);
+	connection_prepare(&(struct confinement){ 0 });
+	limit_time(milliseconds);
+	xcb_connection_t *connection = dial_greet(&line);
 
-	if (xcb_connection_has_error(connection))
+	if (!connection)
 		connection_refused();
+	watchdog_stop();
+	attended_await_turn();
+	limit_time(milliseconds);
 	return connection;
 }
 

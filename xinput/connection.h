@@ -4,15 +4,19 @@
 #include <stdint.h>
 #include <xcb/xcb.h>
 
+#include "lib/confine.h"
 #include "lib/options.h"
 
 enum { X_TIMEOUT_MS = 10000 };
 
 /* --timeout in milliseconds, or the fallback. */
 int64_t connection_timeout(const struct arguments *arguments, int64_t fallback);
-/* Drops all capabilities and starts the watchdog. Call it before connecting. */
-void connection_prepare(int64_t milliseconds);
-/* Prepares, and connects to $DISPLAY, for tools that need no Xlib. */
+/* Opens the socket to $DISPLAY, and confines the tool. Only the first call does anything. */
+void connection_prepare(const struct confinement *confinement);
+/*
+ * Prepares, if need be, with nothing allowed. Makes the handshake, waits for the recorder to give
+ * us the turn, and starts the watchdog.
+ */
 xcb_connection_t *connection_open(int64_t milliseconds);
 /* All in one round trip. */
 void connection_intern(

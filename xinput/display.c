@@ -3,6 +3,7 @@
 #include "lib/clock.h"
 #include "xinput/connection.h"
 
+static xcb_connection_t *opened;
 static bool failed;
 
 /* Windows vanish between any two calls, so an error is news for the caller, not the end. */
@@ -20,9 +21,20 @@ static int lose_server(Display *display)
 	connection_lost();
 }
 
+/*
+ * Xlib cannot be given a connection, and a confined tool cannot make one. It calls this name to get
+ * it, and a program's own definition comes before libxcb's.
+ */
+xcb_connection_t *xcb_connect(const char *name, int *screen)
+{
+	(void)name;
+	(void)screen;
+	return opened;
+}
+
 Display *display_open(int64_t milliseconds)
 {
-	connection_prepare(milliseconds);
+	opened = connection_open(milliseconds);
 	XSetErrorHandler(note_error);
 	XSetIOErrorHandler(lose_server);
 	Display *display = XOpenDisplay(NULL);

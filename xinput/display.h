@@ -5,7 +5,7 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-/* Prepares as connection.h says, and connects. Protocol errors are counted, not fatal. */
+/* As connection_open(). Protocol errors are counted, not fatal. */
 Display *display_open(int64_t milliseconds);
 /* Waits until the server has handled everything. False if any request failed since last time. */
 bool display_sync(Display *display);

@@ -56,7 +56,8 @@ static void take_keyboard(struct sender *sender)
 	keys_down(sender->display, typist.found_down);
 	typist.group = typist.found.locked_group;
 	for (int code = 0; code < KEYCODES; code++)
-		if (typist.found_down[code] && typist.exact)
+		if (typist.found_down[code] && typist.exact &&
+		    keymap_is_modifier(typist.keymap, code))
 			sender_key(sender, (KeyCode)code, false);
 	if (typist.exact && typist.found.latched_mods)
 		XkbLatchModifiers(sender->display, XkbUseCoreKbd, typist.found.latched_mods, 0);
@@ -130,8 +131,13 @@ static size_t send_chord(const struct press *chord)
 		group = stroke->group ? stroke->group : group;
 	} while (chord[used++].joined);
 	lock_group(group);
-	for (size_t i = 0; i < count && typist.motion != UP; i++)
+	for (size_t i = 0; i < count && typist.motion != UP; i++) {
+		/* A key that is held cannot type until it has been up. */
+		if (typist.motion == TAP && typist.found_down[keys[i]] &&
+		    !keymap_is_modifier(typist.keymap, keys[i]))
+			sender_key(typist.sender, keys[i], typist.found_down[keys[i]] = false);
 		sender_key(typist.sender, keys[i], true);
+	}
 	for (size_t i = count; i > 0 && typist.motion != DOWN; i--)
 		sender_key(typist.sender, keys[i - 1], false);
 	return used;
@@ -187,6 +193,13 @@ static void require_typeable(const struct sender *sender)
 
 	if (!shift || !keymap_is_modifier(typist.keymap, shift->code))
 		die(EXIT_REFUSED, "untypeable", "the keyboard map has no Shift key");
+	for (size_t i = 0; option_given(sender->arguments, "--us-keys") && i < typist.presses.count;
+	     i++)
+		if (!keymap_is_as_in_us(typist.keymap, typist.presses.items[i].keysym))
+			die(EXIT_REFUSED, "untypeable",
+			    "%s knows only the keys of a US keyboard, and the text has a character "
+			    "that is not ASCII, or is elsewhere in this layout; nothing was sent",
+			    window_wording(sender->target));
 	if (!reusable && provide_from(0, SIZE_MAX) < typist.presses.count)
 		die(EXIT_REFUSED, "untypeable",
 		    "%s cannot confirm its input, so it can be given only %zu different characters "
@@ -289,7 +302,7 @@ void verb_type(char **words)
 	static const struct syntax syntax = {
 		"xinput-send type [--delay-ms N] [--enter] [--secret] [TARGET] "
 		"TEXT | --file FILE\n" TARGET_USAGE,
-		SENDER_OPTIONS "delay-ms= enter file= secret", 0
+		SENDER_OPTIONS "delay-ms= enter file= secret us-keys", 0
 	};
 	struct arguments arguments = options_parse(&syntax, words);
 	bool secret = option_given(&arguments, "--secret");

@@ -1,6 +1,7 @@
 #include "xinput/keymap.h"
 
 #include <X11/keysym.h>
+#include <string.h>
 
 #include "lib/die.h"
 #include "xinput/presses.h"
@@ -25,9 +26,25 @@ static void read_slots(struct keymap *keymap, KeyCode code, bool filled)
 	}
 }
 
+static bool is_function(KeySym keysym)
+{
+	return keysym >> 8 == 0xff;
+}
+
+/* xterm takes Shift with a key for Shift+Prior if any level of that key is Prior, as in Neo. */
+static bool mixes_in_functions(const struct keymap *keymap, KeyCode code)
+{
+	const KeySym *keysyms = XkbKeySymsPtr(keymap->description, code);
+
+	for (int i = 1; i < XkbKeyNumSyms(keymap->description, code); i++)
+		if (is_function(keysyms[i]) && !is_function(keysyms[0]))
+			return true;
+	return false;
+}
+
 static void read_levels(struct keymap *keymap, KeyCode code)
 {
-	for (int shifted = 0; shifted < 2; shifted++) {
+	for (int shifted = 0; shifted < (mixes_in_functions(keymap, code) ? 1 : 2); shifted++) {
 		unsigned int consumed;
 		KeySym keysym;
 
@@ -72,6 +89,26 @@ const struct stroke *keymap_find(const struct keymap *keymap, uint32_t keysym)
 		if (keymap->slots[i].keysym == keysym)
 			return &keymap->slots[i];
 	return NULL;
+}
+
+bool keymap_is_as_in_us(const struct keymap *keymap, uint32_t keysym)
+{
+	static const struct {
+		KeyCode first;
+		const char *levels[2];
+	} rows[] = { { 10, { "1234567890-=", "!@#$%^&*()_+" } },
+		{ 24, { "qwertyuiop[]", "QWERTYUIOP{}" } },
+		{ 38, { "asdfghjkl;'`", "ASDFGHJKL:\"~" } },
+		{ 51, { "\\zxcvbnm,./", "|ZXCVBNM<>?" } }, { 65, { " ", "" } } };
+	const struct stroke *stroke = keymap_find(keymap, keysym);
+
+	for (size_t i = 0; stroke && keysym < 0x80 && i < LENGTH(rows); i++) {
+		const char *row = rows[i].levels[stroke->shifted], *at = strchr(row, (int)keysym);
+
+		if (at && rows[i].first + (at - row) == stroke->code)
+			return true;
+	}
+	return stroke && is_function(keysym);
 }
 
 bool keymap_provide(struct keymap *keymap, uint32_t keysym)

@@ -29,6 +29,8 @@ struct keymap {
 struct keymap *keymap_read(Display *display);
 /* NULL if no key gives it. */
 const struct stroke *keymap_find(const struct keymap *keymap, uint32_t keysym);
+/* Whether it is on the key where a US keyboard has it. */
+bool keymap_is_as_in_us(const struct keymap *keymap, uint32_t keysym);
 /* Makes sure that keymap_find() will succeed. False if that needs a slot and none is free. */
 bool keymap_provide(struct keymap *keymap, uint32_t keysym);
 /* Frees every slot. Safe only once the target has read all the keys that used them. */

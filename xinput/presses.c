@@ -2,6 +2,7 @@
 
 #include <ctype.h>
 #include <inttypes.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <xkbcommon/xkbcommon.h>
@@ -45,6 +46,19 @@ static const struct {
 	{ "scrolllock", XKB_KEY_Scroll_Lock },
 	{ "printscreen", XKB_KEY_Print },
 	{ "contextmenu", XKB_KEY_Menu },
+	{ "prtsc", XKB_KEY_Print },
+	{ "controlormeta", XKB_KEY_Control_L },
+	/* The browsers' names for physical keys. */
+	{ "shiftleft", XKB_KEY_Shift_L },
+	{ "shiftright", XKB_KEY_Shift_R },
+	{ "controlleft", XKB_KEY_Control_L },
+	{ "controlright", XKB_KEY_Control_R },
+	{ "altleft", XKB_KEY_Alt_L },
+	{ "altright", XKB_KEY_Alt_R },
+	{ "metaleft", XKB_KEY_Super_L },
+	{ "metaright", XKB_KEY_Super_R },
+	{ "backquote", XKB_KEY_grave },
+	{ "quote", XKB_KEY_apostrophe },
 };
 
 static void add(struct presses *presses, uint32_t keysym, bool joined)
@@ -99,6 +113,27 @@ char *presses_add_text(struct presses *presses, const char *text, size_t length)
 	return NULL;
 }
 
+/* Page Down and page_down are PageDown; KeyA, Digit1 and Numpad1 are a, 1 and KP_1. */
+static uint32_t keysym_of_common_name(const char *name)
+{
+	char plain[32] = "", keypad[sizeof(plain)];
+	size_t length = 0;
+
+	for (; *name && length < sizeof(plain) - 1; name++)
+		if (!strchr(" _", *name))
+			plain[length++] = (char)tolower((unsigned char)*name);
+	for (size_t i = 0; i < LENGTH(common_names); i++)
+		if (text_equal(plain, common_names[i].name))
+			return common_names[i].keysym;
+	if ((length == 4 && text_starts_with(plain, "key") && islower((unsigned char)plain[3])) ||
+	    (length == 6 && text_starts_with(plain, "digit") && isdigit((unsigned char)plain[5])))
+		return (uint32_t)plain[length - 1];
+	if (!text_starts_with(plain, "numpad"))
+		return 0;
+	snprintf(keypad, sizeof(keypad), "KP_%s", plain + strlen("numpad"));
+	return xkb_keysym_from_name(keypad, XKB_KEYSYM_CASE_INSENSITIVE);
+}
+
 static uint32_t keysym_of_name(const char *name, const struct list *aliases)
 {
 	size_t length = strlen(name);
@@ -110,12 +145,11 @@ static uint32_t keysym_of_name(const char *name, const struct list *aliases)
 			return keysym_of_name(aliases->items[i] + length + 1, NULL);
 	if (length && text_decode(name, length, &character) == length)
 		return keysym_of_character(character);
-	for (size_t i = 0; i < LENGTH(common_names); i++)
-		if (strcasecmp(name, common_names[i].name) == 0)
-			return common_names[i].keysym;
-	/* Exact first: Eacute is not eacute. */
-	uint32_t keysym = xkb_keysym_from_name(name, XKB_KEYSYM_NO_FLAGS);
+	uint32_t keysym = keysym_of_common_name(name);
 
+	/* Exact first: Eacute is not eacute. */
+	if (!keysym)
+		keysym = xkb_keysym_from_name(name, XKB_KEYSYM_NO_FLAGS);
 	if (!keysym)
 		keysym = xkb_keysym_from_name(name, XKB_KEYSYM_CASE_INSENSITIVE);
 	return keysym == XKB_KEY_VoidSymbol || keysym >> 29 ? 0 : keysym_canonical(keysym);
@@ -164,8 +198,14 @@ char *presses_add_chord(struct presses *presses, const char *chord, const struct
 	for (size_t count = 0; count < CHORD_LIMIT; count++) {
 		if (!*rest)
 			return format("the chord \"%s\" lacks its last key", chord);
-		size_t length = first_name_length(rest, aliases);
-		char *name = format("%.*s", (int)length, rest);
+		/* Spaces around a name do not count, unless they are all of it. */
+		if (count && rest[strspn(rest, " ")])
+			rest += strspn(rest, " ");
+		size_t length = first_name_length(rest, aliases), trimmed = length;
+
+		while (trimmed > 1 && rest[trimmed - 1] == ' ')
+			trimmed--;
+		char *name = format("%.*s", (int)trimmed, rest);
 		uint32_t keysym = keysym_of_name(name, aliases);
 		char *problem = keysym ? NULL : describe_unknown(name);
 		bool joined = rest[length] != '\0';

@@ -63,13 +63,15 @@ struct sender *sender_connect(
 	sender->result = json_object();
 	json_set_string(sender->result, "action", action);
 	json_set_string(sender->result, "delivery", "sent");
+	if (option_given(arguments, "--no-ping"))
+		barrier_do_without_pings();
 	conditions_describe(arguments, parameters);
-	/* The watchdog cannot release anything, so it comes only after our own deadline. */
-	sender->deadline = clock_now() + limit;
 	int64_t afterwards = settle_describe(arguments, parameters);
 
 	attended_request(action, parameters, limit + RELEASE_MS + afterwards);
+	/* The watchdog cannot release anything, so it comes only after our own deadline. */
 	sender->display = display_open(limit + RELEASE_MS);
+	sender->deadline = clock_now() + limit;
 	sender->signals = -1;
 	connection_on_loss(lose_server);
 	/* Without the extension, libXtst does nothing and says nothing. */

@@ -8,7 +8,7 @@
 
 #define SENDER_OPTIONS                                                                             \
 	TARGET_OPTIONS CAMERA_OPTIONS "dry-run anchor= require-node= settle try-settle "           \
-				      "settle-for= settle-timeout= ignore= idle-fd= "
+				      "settle-for= settle-timeout= ignore= idle-fd= no-ping "
 
 enum {
 	LAST_BUTTON = 9,
@@ -84,6 +84,8 @@ const struct window *focus_listener(const struct sender *sender);
 
 /* barrier.c: whether the window, which may be NULL, can show that it has read its events. */
 bool barrier_is_possible(const struct window *window);
+/* For clients with an untrusted cookie: the server drops what they send to the root. */
+void barrier_do_without_pings(void);
 /* True once it has read everything sent so far; false if it cannot say, is gone, or is slow. */
 bool barrier_pass(struct sender *sender, const struct window *window, int64_t deadline);
 /* Returns when any window manager has dealt with everything sent so far. */

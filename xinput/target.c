@@ -16,8 +16,6 @@ static void compile(regex_t *compiled, const char *what, const char *pattern, in
 {
 	char problem[100];
 
-	/* Titles are UTF-8 whatever the caller's locale is. */
-	setlocale(LC_CTYPE, "C.UTF-8");
 	int error = regcomp(compiled, pattern, REG_EXTENDED | REG_NOSUB | flags);
 
 	if (error) {
@@ -59,6 +57,11 @@ struct selection target_selection(const struct arguments *arguments, const char 
 	};
 	bool narrowed = selection.kind || selection.title || selection.id;
 
+	/* Titles are UTF-8 whatever the caller's locale is. Its files can be read only before
+	 * confinement. */
+	if (selection.title || option_given(arguments, "--define-kind") ||
+	    option_given(arguments, "--sensitive") || option_given(arguments, "--anchor"))
+		setlocale(LC_CTYPE, "C.UTF-8");
 	if (selection.root && narrowed)
 		die_usage("--root cannot be used with --window-kind, --title or --window");
 	if (!selection.root && !narrowed)

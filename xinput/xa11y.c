@@ -2,10 +2,10 @@
 #include <stdio.h>
 
 #include "lib/clock.h"
+#include "lib/confine.h"
 #include "lib/die.h"
 #include "lib/number.h"
 #include "lib/options.h"
-#include "lib/privilege.h"
 #include "lib/text.h"
 #include "xinput/a11y-walk.h"
 #include "xinput/nodes.h"
@@ -95,7 +95,7 @@ int main(int argc, char **argv)
 	if (text_equal(verb, "find") !=
 	    (option_given(&arguments, "--role") || option_given(&arguments, "--name")))
 		die_usage("find, and only find, needs --role or --name");
-	drop_capabilities();
+	confine(&(struct confinement){ .calls = CALLS_UNIX | CALLS_GLIB });
 	limit_time(timeout);
 	walk_connect(timeout);
 	if (text_equal(verb, "tree"))

@@ -1,4 +1,5 @@
 /* xselection: set or get the text on the clipboard. What it reports never holds that text. */
+#include <fcntl.h>
 #include <limits.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -95,7 +96,7 @@ static struct buffer read_text(const struct arguments *arguments)
  * The owner keeps nothing of ours but the connection, so no caller waits for it. After two forks
  * it is an orphan of the pid namespace that our children are born in, and ends with that.
  */
-static void leave_owner(const struct clipboard *clipboard, const struct buffer *text)
+static void leave_owner(const struct clipboard *clipboard, const struct buffer *text, int nowhere)
 {
 	int connection = xcb_get_file_descriptor(clipboard->connection), status = 0;
 	pid_t child = fork();
@@ -105,12 +106,12 @@ static void leave_owner(const struct clipboard *clipboard, const struct buffer *
 			die_system("cannot leave an owner for the clipboard");
 		return;
 	}
-	close_other_descriptors(&connection, 1);
 	for (int descriptor = 0; descriptor < 3; descriptor++)
-		close(descriptor);
-	fill_standard_descriptors();
+		dup2(nowhere, descriptor);
+	close_other_descriptors(&connection, 1);
 	if (setsid() < 0 || chdir("/") < 0 || (child = fork()) != 0)
 		_exit(child > 0 ? EXIT_DONE : EXIT_SYSTEM);
+	calls_restrict(0);
 	clipboard_serve(clipboard, text);
 	_exit(EXIT_DONE);
 }
@@ -120,6 +121,11 @@ static cJSON *set(const struct arguments *arguments)
 	struct buffer text = read_text(arguments);
 	cJSON *result = json_object();
 
+	int nowhere = open("/dev/null", O_RDWR | O_CLOEXEC);
+
+	if (nowhere < 0)
+		die_system("cannot open /dev/null");
+	connection_prepare(&(struct confinement){ .calls = CALLS_FORK });
 	json_set_integer(result, "bytes", (int64_t)text.length);
 	struct clipboard clipboard = open_clipboard(arguments, "clipboard-set", result);
 
@@ -129,7 +135,7 @@ static cJSON *set(const struct arguments *arguments)
 	if (clipboard_owner(&clipboard) != clipboard.window)
 		die(EXIT_REFUSED, "rejected",
 		    "another program took the clipboard at the same moment");
-	leave_owner(&clipboard, &text);
+	leave_owner(&clipboard, &text, nowhere);
 	return result;
 }
 

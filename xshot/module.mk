@@ -9,7 +9,7 @@ CAPTURE_SOURCES = $(CAMERA_SOURCES) xshot/png-read.c
 
 $(call program,xshot,$(BIN)/xshot,$(CAPTURE_SOURCES) $(PNG_WRITER) \
 	$(addprefix xshot/,xshot.c output.c compare.c palette.c), \
-	-lxcb -lpng $(PNG_WRITER_LIBS) $(SHA256_LIBS) -lcjson -lcap)
+	$(X_LIBS) -lpng $(PNG_WRITER_LIBS) $(SHA256_LIBS) -lcjson)
 $(call program,xshot,$(BIN)/xwait,$(CAPTURE_SOURCES) $(WATCH_SOURCES) $(wildcard xshot/wait/*.c) \
-	xshot/match.c xshot/words.c,-lXdamage -lX11-xcb -lX11 -lxcb -lpng $(SHA256_LIBS) -lcjson -lcap)
-$(call program,xshot,$(LIBEXEC)/xocr,xshot/xocr.c xshot/picture.c xinput/box.c,$(SHA256_LIBS) -lcjson)
+	xshot/match.c xshot/words.c,-lXdamage -lX11-xcb -lX11 $(X_LIBS) -lpng $(SHA256_LIBS) -lcjson)
+$(call program,xshot,$(LIBEXEC)/xocr,xshot/xocr.c xshot/picture.c xinput/box.c launch/trees.c,$(SHA256_LIBS) -lcjson)

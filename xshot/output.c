@@ -21,7 +21,7 @@ static void remove_temporary(void)
 
 struct output output_open(const char *path)
 {
-	struct output output = { STDOUT_FILENO, NULL };
+	struct output output = { .descriptor = STDOUT_FILENO };
 	struct stat status;
 
 	if (text_equal(path, "-")) {
@@ -34,7 +34,10 @@ struct output output_open(const char *path)
 	} else {
 		temporary = format("%s/.xshot-XXXXXX", path_parent(path));
 		atexit(remove_temporary);
-		output = (struct output){ mkostemp(temporary, O_CLOEXEC), path };
+		output = (struct output){ .path = path,
+			.needs = {
+			    CALLS_RENAME, .folder = open(path_parent(path), O_PATH | O_CLOEXEC) } };
+		output.descriptor = mkostemp(temporary, O_CLOEXEC);
 	}
 	if (output.descriptor < 0)
 		die_system("cannot write %s", path);

@@ -2,11 +2,13 @@
  */
 #pragma once
 
+#include "lib/confine.h"
 #include "lib/json.h"
 
 struct output {
 	int descriptor;
-	const char *path; /* NULL unless a file is to be replaced */
+	const char *path;	  /* NULL unless a file is to be replaced */
+	struct confinement needs; /* to put it in place */
 };
 
 /* - is standard output. Dies if it cannot be written. There is at most one a process. */

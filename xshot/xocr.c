@@ -3,9 +3,12 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "launch/trees.h"
+#include "lib/confine.h"
 #include "lib/die.h"
 #include "lib/file.h"
 #include "lib/number.h"
+#include "lib/path.h"
 #include "lib/process.h"
 #include "lib/text.h"
 #include "xshot/picture.h"
@@ -122,6 +125,22 @@ static cJSON *recognize(const struct picture *picture)
 	return answer;
 }
 
+/* It inherits this, and needs its libraries and its language data. */
+static void confine_to_tesseract(void)
+{
+	const char *found = path_search("tesseract", path_of_caller()),
+		   *real = found ? realpath(found, NULL) : NULL;
+	struct list readable = { 0 };
+
+	if (!real)
+		die(EXIT_SYSTEM, "missing-dependency", "tesseract is not installed");
+	list_extend(&readable, system_trees);
+	LIST_ADD(&readable, "/etc/ld.so.cache", path_parent(path_parent(real)),
+	    getenv("TESSDATA_PREFIX"));
+	confine(&(struct confinement){
+	    CALLS_READ | CALLS_FORK | CALLS_EXEC, .readable = readable.items });
+}
+
 int main(int argc, char **argv)
 {
 	struct arguments arguments = options_parse(&syntax, argv + (argc > 0));
@@ -130,6 +149,7 @@ int main(int argc, char **argv)
 	options_expect(&arguments, 0, 0);
 	/* Its threads only spin against each other on so small a page. */
 	setenv("OMP_THREAD_LIMIT", "1", true);
+	confine_to_tesseract();
 	while (read_picture(&picture)) {
 		cJSON *answer = recognize(&picture);
 

@@ -5,10 +5,10 @@
 
 #include "lib/attended.h"
 #include "lib/clock.h"
+#include "lib/confine.h"
 #include "lib/die.h"
 #include "lib/file.h"
 #include "lib/number.h"
-#include "lib/privilege.h"
 #include "lib/text.h"
 #include "xinput/connection.h"
 #include "xshot/camera.h"
@@ -64,11 +64,11 @@ static int capture(char **words)
 
 	options_expect(&arguments, number ? 0 : 1, number ? 0 : 1);
 	/* First, so that a place where we cannot write is refused before the capture. */
-	drop_capabilities();
 	struct output output = number ?
-	    (struct output){ require_int("--output-fd", number, 3, INT_MAX), NULL } :
+	    (struct output){ .descriptor = require_int("--output-fd", number, 3, INT_MAX) } :
 	    output_open(arguments.operands.items[0]);
 
+	connection_prepare(&output.needs);
 	json_set(parameters, "region", given ? box_json(region) : json_text(NULL));
 	json_set(parameters, "redact", json_copy(camera.redact));
 	attended_request("screenshot", parameters, limit);
@@ -106,9 +106,9 @@ static int compare(char **words)
 	options_expect(&arguments, 2, 2);
 	for (size_t i = 0; i < LENGTH(files); i++)
 		files[i] = read_input(names[i], PNG_FILE_LIMIT, names[i]);
-	drop_capabilities();
-	struct output output = path ? output_open(path) : (struct output){ -1, NULL };
+	struct output output = path ? output_open(path) : (struct output){ .descriptor = -1 };
 
+	confine(&output.needs);
 	for (size_t i = 0; i < LENGTH(files); i++) {
 		pictures[i] = png_decode(&files[i], names[i]);
 		picture_blank_all(&pictures[i], ignored);
@@ -144,7 +144,7 @@ static int digest(char **words)
 	const char *path = arguments.operands.items[0];
 	struct buffer png = read_input(path, PNG_FILE_LIMIT, path);
 
-	drop_capabilities();
+	confine(&(struct confinement){ 0 });
 	struct picture picture = png_decode(&png, path);
 	cJSON *result = json_object();
 

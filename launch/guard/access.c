@@ -50,10 +50,8 @@ void guard_no_tcp(cJSON *facts, const char *socket)
 	json_set_bool(facts, "listens_on_tcp", false);
 }
 
-static void expect_refusal(const char *socket, const char *setup, size_t length, const char *who)
+static void expect_refusal(int connection, const char *setup, size_t length, const char *who)
 {
-	pid_t server;
-	int connection = proc_connect(socket, &server);
 	char answer;
 
 	if (!write_all(connection, setup, length) || read(connection, &answer, 1) != 1)
@@ -64,13 +62,13 @@ static void expect_refusal(const char *socket, const char *setup, size_t length,
 }
 
 /* By hand, because the libraries would supply the cookie. */
-void guard_cookie_required(cJSON *facts, const char *socket)
+void guard_cookie_required(cJSON *facts, const int sockets[2])
 {
 	static const char without[] = "l\0\13\0\0\0\0\0\0\0\0\0";
 	static const char wrong[] =
 	    "l\0\13\0\0\0\22\0\20\0\0\0MIT-MAGIC-COOKIE-1\0\0not-the-real-one";
 
-	expect_refusal(socket, without, sizeof(without) - 1, "a client without a cookie");
-	expect_refusal(socket, wrong, sizeof(wrong) - 1, "a client with the wrong cookie");
+	expect_refusal(sockets[0], without, sizeof(without) - 1, "a client without a cookie");
+	expect_refusal(sockets[1], wrong, sizeof(wrong) - 1, "a client with the wrong cookie");
 	json_set_bool(facts, "cookie_required", true);
 }

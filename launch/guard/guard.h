@@ -6,12 +6,19 @@
 
 #include "lib/die.h"
 #include "lib/json.h"
+#include "xinput/dial.h"
 
 #define guard_fail(...) die(EXIT_REFUSED, "x-check-failed", __VA_ARGS__)
 
 /* These two need no X connection. */
 void guard_no_tcp(cJSON *facts, const char *socket);
-void guard_cookie_required(cJSON *facts, const char *socket);
+/* It uses up two sockets that are connected to the server. */
+void guard_cookie_required(cJSON *facts, const int sockets[2]);
+
+bool guard_has_extension(xcb_connection_t *connection, const char *name);
+/* Tries the cookie on the spare line, and writes it to output as an Xauthority file. */
+void guard_make_untrusted_cookie(
+    cJSON *facts, xcb_connection_t *connection, struct line *spare, int output);
 
 /* For each keycode, the row that it is to be in, or -1; and which rows are given. */
 struct modifier_wish {

@@ -1,18 +1,19 @@
 /* xvfb-guard: check on the live server that it is private, and put it in a known state. */
+#include <fcntl.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "launch/guard/guard.h"
 #include "lib/clock.h"
+#include "lib/confine.h"
 #include "lib/number.h"
 #include "lib/options.h"
-#include "lib/privilege.h"
 
 static const struct syntax syntax = {
 	"xvfb-guard [--absent EXTENSION]... [--present EXTENSION]... [--modifier "
-	"NAME=KEYCODE,...]... [--dpi N] [--timeout S]",
-	"absent= present= modifier= dpi= timeout=", 0
+	"NAME=KEYCODE,...]... [--dpi N] [--untrusted-cookie FILE] [--timeout S]",
+	"absent= present= modifier= dpi= untrusted-cookie= timeout=", 0
 };
 
 void *guard_reply(void *reply)
@@ -32,7 +33,7 @@ static char *socket_of_display(void)
 	return format("/tmp/.X11-unix/X%d", number);
 }
 
-static bool has_extension(xcb_connection_t *connection, const char *name)
+bool guard_has_extension(xcb_connection_t *connection, const char *name)
 {
 	const xcb_query_extension_reply_t *reply = guard_reply(xcb_query_extension_reply(
 	    connection, xcb_query_extension(connection, (uint16_t)strlen(name), name), NULL));
@@ -52,13 +53,13 @@ static void check_extensions(
 	/* With MIT-SHM the server would attach shared memory on a client's word. */
 	list_add(&absent, "MIT-SHM");
 	for (size_t i = 0; i < absent.count; i++)
-		if (has_extension(connection, absent.items[i]))
+		if (guard_has_extension(connection, absent.items[i]))
 			guard_fail("the X server has the extension %s, which must be absent",
 			    absent.items[i]);
 	for (size_t i = 0; i < wanted.count; i++)
-		if (!has_extension(connection, wanted.items[i]))
+		if (!guard_has_extension(connection, wanted.items[i]))
 			guard_fail("the X server lacks the extension %s", wanted.items[i]);
-	if (!has_extension(connection, "XTEST"))
+	if (!guard_has_extension(connection, "XTEST"))
 		guard_fail("the X server lacks XTEST, so no input could be sent");
 	for (xcb_str_iterator_t names = xcb_list_extensions_names_iterator(reply); names.rem;
 	     xcb_str_next(&names))
@@ -151,13 +152,20 @@ int main(int argc, char **argv)
 	/* Root needs its capabilities to inspect another user's server; this reads nothing from X.
 	 */
 	guard_no_tcp(facts, socket);
-	drop_capabilities();
+	const char *untrusted = option_value(&arguments, "--untrusted-cookie", NULL);
+	int output =
+	    untrusted ? open(untrusted, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0600) : -1;
+	struct line own = dial(), spare = untrusted ? dial() : own;
+	int strangers[2] = { dial().socket, dial().socket };
 
-	xcb_connection_t *connection = xcb_connect(NULL, NULL);
+	if (untrusted && output < 0)
+		die_system("cannot write %s", untrusted);
+	confine(&(struct confinement){ 0 });
+	xcb_connection_t *connection = dial_greet(&own);
 
-	if (xcb_connection_has_error(connection))
+	if (!connection)
 		guard_fail("the X server does not admit us; check XAUTHORITY");
-	guard_cookie_required(facts, socket);
+	guard_cookie_required(facts, strangers);
 	describe_server(facts, xcb_get_setup(connection));
 	check_extensions(facts, connection, &arguments);
 	guard_set_modifiers(facts, connection, &wish);
@@ -165,6 +173,8 @@ int main(int argc, char **argv)
 	    connection, require_int("--dpi", option_value(&arguments, "--dpi", "96"), 1, 9999));
 	stop_repeat(facts, connection);
 	park_pointer(facts, connection);
+	if (untrusted)
+		guard_make_untrusted_cookie(facts, connection, &spare, output);
 	json_print(facts);
 	return EXIT_DONE;
 }

@@ -15,6 +15,7 @@
 #include <unistd.h>
 
 #include "launch/guest-protocol.h"
+#include "launch/init/limits.h"
 #include "launch/init/program.h"
 #include "lib/clock.h"
 #include "lib/die.h"
@@ -23,8 +24,9 @@
 enum { GUEST, PROGRAM_LIMIT = 1 + 64 };
 
 static const struct syntax syntax = { "guest-init --control-fd N [--env NAME=VALUE]... [--mkdir "
-				      "DIR] [--path FILE] PROGRAM [ARG...]",
-	"control-fd= env= mkdir= path=", 1 };
+				      "DIR] [--path FILE] [--processes N] [--file-bytes N] "
+				      "[--address-space-bytes N] PROGRAM [ARG...]",
+	"control-fd= env= mkdir= path= processes= file-bytes= address-space-bytes=", 1 };
 
 struct init {
 	struct arguments arguments;
@@ -93,6 +95,8 @@ static void hear_keeper(struct init *init)
 	struct message message = hear(init->control);
 	int unused;
 
+	if (!message_is(&message, GUEST_LISTEN, &unused))
+		limits_look(init->control);
 	if (message_is(&message, GUEST_SPAWN, &unused) && message.count > SPAWN_WORDS)
 		spawn(init, &message);
 	else if (message_is(&message, GUEST_LISTEN, &unused) && message.count == 1 &&
@@ -111,8 +115,11 @@ static bool reap(struct init *init)
 	int status;
 
 	while ((ended = waitpid(-1, &status, WNOHANG)) > 0) {
-		if (ended == init->programs[GUEST].pid)
+		limits_judge_end(init->control, status);
+		if (ended == init->programs[GUEST].pid) {
 			init->status = status;
+			limits_look(init->control);
+		}
 		for (size_t i = 0; i < PROGRAM_LIMIT; i++)
 			if (ended == init->programs[i].pid)
 				program_ended(&init->programs[i], status);
@@ -168,6 +175,7 @@ int main(int argc, char **argv)
 		init.programs[i].line = -1;
 	init.signals = signal_descriptor((const int[]){ SIGCHLD, 0 });
 	options_expect(&init.arguments, 1, SIZE_MAX);
+	limits_apply(&init.arguments);
 	/* The keeper inspects the sandbox through us, before anything of the guest's has run. */
 	require_said(message_say(init.control, GUEST_WAITING, 0));
 	struct message go = hear(init.control);

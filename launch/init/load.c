@@ -8,6 +8,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 enum { THREADS_LOOKED_AT = 4096 };
@@ -60,4 +61,25 @@ int busy_streak(void)
 	if (processes)
 		closedir(processes);
 	return streak = busy ? streak + (streak < INT_MAX) : 0;
+}
+
+/* The folder of a process's threads has a link for each, and the usual two. */
+long count_threads(void)
+{
+	DIR *processes = opendir("/proc");
+	const struct dirent *entry;
+	struct stat status;
+	long count = 0;
+
+	while (processes && (entry = readdir(processes))) {
+		char path[sizeof(entry->d_name) + sizeof("/task")];
+
+		snprintf(path, sizeof(path), "%s/task", entry->d_name);
+		if (isdigit((unsigned char)*entry->d_name) &&
+		    fstatat(dirfd(processes), path, &status, 0) == 0)
+			count += (long)status.st_nlink - 2;
+	}
+	if (processes)
+		closedir(processes);
+	return count;
 }

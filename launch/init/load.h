@@ -5,3 +5,5 @@
  * how many calls in a row have found that.
  */
 int busy_streak(void);
+/* Of all the processes in /proc, those that have ended and are not yet reaped too. */
+long count_threads(void);

@@ -9,6 +9,7 @@
 #include <unistd.h>
 
 #include "launch/guest-protocol.h"
+#include "launch/init/limits.h"
 #include "launch/init/load.h"
 #include "lib/file.h"
 #include "lib/process.h"
@@ -18,7 +19,7 @@ static _Noreturn void become(const struct arguments *arguments, const char *cons
     const struct message *request, int failure)
 {
 	struct list environment = option_values(arguments, "--env");
-	bool ready = !words || setsid() >= 0;
+	bool ready = (!words || setsid() >= 0) && limits_apply_last();
 
 	signals_unblock();
 	for (int i = 0; i < 3 && request->count == SPAWN_DESCRIPTORS; i++)

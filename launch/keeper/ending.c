@@ -111,15 +111,21 @@ cJSON *ending_facts(const struct ending *ending)
 		ending->forced ? "forced-stopped" :
 				 "stopped");
 	json_set_string(facts, "ended_by",
-	    ended_by_itself(ending) ? "program" :
-		failed		    ? "failure" :
-				      "request");
+	    ended_by_itself(ending)		   ? "program" :
+		failed				   ? "failure" :
+		ending->limits_hit[LIMIT_LIFETIME] ? "lifetime" :
+						     "request");
 	json_set(facts, "exit", describe_exit(ending));
 	json_set_bool(facts, "forced_stop", ending->forced);
 	json_set_bool(facts, "state_may_be_incomplete",
 	    ending->forced ||
 		(ending->guest_started && (!ending->guest_ended || ending->x_server_died)));
 	json_set(facts, "failure", failed ? failed : json_text(NULL));
+	cJSON *hit = json_set(facts, "limits_hit", json_array());
+
+	for (int i = 0; i < LIMITS; i++)
+		if (ending->limits_hit[i])
+			json_append(hit, json_text(WORDS(LIMIT_NAMES)[i]));
 	json_set(facts, "cleanup", describe_cleanup(ending));
 	if (ending->dialogue)
 		add_dialogue_facts(facts, ending, failed != NULL);

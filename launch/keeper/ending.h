@@ -3,6 +3,7 @@
 
 #include <stdbool.h>
 
+#include "launch/limits.h"
 #include "lib/json.h"
 
 enum sighting { SEEN_NOTHING, SEEN_NO, SEEN_YES };
@@ -28,6 +29,7 @@ struct ending {
 	int status;
 	bool signalled; /* we asked it to end while it still ran */
 	bool forced;	/* and then had to kill it */
+	bool limits_hit[LIMITS];
 	/* The shutdown dialogue. */
 	bool prompted, answered, progressed, progressed_after_answer, grace_ran_out;
 	const cJSON *dialogue; /* the profile's, or NULL */

@@ -37,7 +37,7 @@ static void hear_guest(struct keeper *keeper)
 {
 	struct ending *ending = &keeper->ending;
 	struct message message;
-	int unused;
+	int number;
 
 	/* A line that was closed with a word of ours unread gives an error first, and its own words
 	 * after. */
@@ -46,12 +46,14 @@ static void hear_guest(struct keeper *keeper)
 		return;
 	}
 	message_close(&message);
-	if (message_is(&message, GUEST_WAITING, &unused)) {
+	if (message_is(&message, GUEST_WAITING, &number)) {
 		keeper->guest_waiting = true;
 		keeper->guest_init = message.sender;
 	}
+	if (message_is(&message, GUEST_LIMIT, &number) && number < LIMITS)
+		ending->limits_hit[number] = true;
 	message_is(&message, GUEST_FAILED, &ending->exec_error);
-	ending->guest_started |= message_is(&message, GUEST_STARTED, &unused);
+	ending->guest_started |= message_is(&message, GUEST_STARTED, &number);
 	ending->killed |= message_is(&message, GUEST_KILLED, &ending->status);
 	ending->guest_ended |=
 	    ending->killed || message_is(&message, GUEST_EXITED, &ending->status);

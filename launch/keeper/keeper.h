@@ -69,6 +69,8 @@ cJSON *keeper_review(struct keeper *keeper);
 
 /* services.c: what the service scripts are told. */
 struct list service_environment(const cJSON *configuration);
+/* 0 if there is none. */
+int64_t guest_limit(const cJSON *configuration, enum limit limit);
 /* The host paths that the guest is given, and where session-ns binds each first. */
 struct list guest_mounts(const cJSON *configuration);
 char *mount_source(size_t index);

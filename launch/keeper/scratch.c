@@ -8,6 +8,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "launch/cookie.h"
 #include "launch/programs.h"
 #include "launch/summary.h"
 #include "launch/trees.h"
@@ -16,8 +17,6 @@
 #include "lib/file.h"
 #include "lib/path.h"
 #include "lib/text.h"
-
-enum { COOKIE_SIZE = 16 };
 
 static void require(bool made, const char *name)
 {
@@ -50,15 +49,17 @@ static void put_link(int scratch, const char *name, const char *target)
 }
 
 /* Readable by all, since nobody outside the session can reach this file system. */
-static void put_cookie(int scratch)
+static void put_cookies(int scratch, bool untrusted)
 {
-	/* FamilyWild with no address, display 0, and then the name and the cookie's length. */
-	static const char header[] = "\377\377\0\0\0\0010\0\22MIT-MAGIC-COOKIE-1\0\20";
-	char entry[sizeof(header) - 1 + COOKIE_SIZE];
+	uint8_t cookie[COOKIE_SIZE];
 
-	memcpy(entry, header, sizeof(header) - 1);
-	require(getrandom(entry + sizeof(header) - 1, COOKIE_SIZE, 0) == COOKIE_SIZE, "Xauthority");
-	put_bytes(scratch, path_name(SCRATCH_COOKIE), entry, sizeof(entry));
+	require(getrandom(cookie, sizeof(cookie), 0) == sizeof(cookie), "Xauthority");
+	struct buffer file = cookie_file(cookie);
+
+	put_bytes(scratch, path_name(SCRATCH_COOKIE), file.data, file.length);
+	/* An untrusted one can come only from the server, so xvfb-guard fills it in. */
+	put_bytes(scratch, path_name(SCRATCH_GUEST_COOKIE), file.data, untrusted ? 0 : file.length);
+	require(fchmodat(scratch, path_name(SCRATCH_GUEST_COOKIE), 0644, 0) == 0, "Xauthority");
 }
 
 /* programs is the services' whole PATH, so they run only what was hashed. */
@@ -98,7 +99,7 @@ void scratch_fill(struct keeper *keeper)
 {
 	int scratch = keeper->scratch;
 
-	put_cookie(scratch);
+	put_cookies(scratch, json_true(keeper->configuration, "untrusted"));
 	keeper->spawn = put_spawn_socket(scratch);
 	put_folder(scratch, "etc");
 	json_each (file, json_get(keeper->configuration, "etc"))

@@ -11,6 +11,18 @@
 #include "lib/path.h"
 #include "lib/text.h"
 
+int64_t guest_limit(const cJSON *configuration, enum limit limit)
+{
+	return json_integer(json_get(configuration, "limits"), WORDS(LIMIT_NAMES)[limit], 0);
+}
+
+static void add_limit(
+    struct list *words, const char *option, const cJSON *configuration, enum limit limit)
+{
+	if (guest_limit(configuration, limit))
+		LIST_ADD(words, option, format("%" PRId64, guest_limit(configuration, limit)));
+}
+
 struct list guest_mounts(const cJSON *configuration)
 {
 	struct list paths = json_strings(json_get(configuration, "read_only"));
@@ -73,6 +85,8 @@ static struct list guard_options(const cJSON *configuration)
 	struct list words = { 0 };
 
 	LIST_ADD(&words, "--dpi", format("%" PRId64, json_integer(configuration, "dpi", 0)));
+	if (json_true(configuration, "untrusted"))
+		LIST_ADD(&words, "--untrusted-cookie", SCRATCH_GUEST_COOKIE);
 	if (json_true(configuration, "gl"))
 		LIST_ADD(&words, "--present", "GLX");
 	json_each (name, json_get(configuration, "absent_extensions"))
@@ -154,6 +168,7 @@ static struct list sandbox_options(const cJSON *configuration)
 	for (size_t i = 0; i < paths.count; i++)
 		LIST_ADD(&words, list_sorted_contains(&writable, paths.items[i]) ? "--rw" : "--ro",
 		    mount_source(i), paths.items[i]);
+	add_limit(&words, "--tmp-bytes", configuration, LIMIT_TMP);
 	LIST_ADD(&words, "--chdir", json_string(configuration, "directory"));
 	return words;
 }
@@ -175,6 +190,9 @@ static struct list guest_command(const cJSON *configuration)
 
 	json_each (variable, json_get(configuration, "environment"))
 		LIST_ADD(&words, "--env", format("%s=%s", variable->string, variable->valuestring));
+	add_limit(&words, "--processes", configuration, LIMIT_PROCESSES);
+	add_limit(&words, "--file-bytes", configuration, LIMIT_FILE);
+	add_limit(&words, "--address-space-bytes", configuration, LIMIT_ADDRESS_SPACE);
 	LIST_ADD(&words, "--mkdir", GUEST_HOME);
 	json_each (module, json_get(configuration, "preload"))
 		list_add(&modules, format(GUEST_RUNTIME "/%s", module->string));
@@ -224,6 +242,6 @@ struct list service_environment(const cJSON *configuration)
 	    list_variable("TIME_OPTIONS", time_options(configuration)),
 	    json_true(configuration, "wm") ? "DISPLAY_GATE=wm-ready" : "DISPLAY_GATE=x-ready",
 	    format("GUEST_HOSTNAME=%s", json_string(configuration, "hostname")),
-	    format("LOG_LIMIT=%" PRId64, json_integer(configuration, "log_limit", 0)));
+	    format("LOG_LIMIT=%" PRId64, guest_limit(configuration, LIMIT_LOG)));
 	return environment;
 }

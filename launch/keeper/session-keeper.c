@@ -12,11 +12,13 @@
 #include <unistd.h>
 
 #include "launch/keeper/keeper.h"
+#include "launch/log-parts.h"
 #include "launch/log-reader.h"
 #include "launch/programs.h"
 #include "launch/records.h"
 #include "launch/summary.h"
 #include "lib/clock.h"
+#include "lib/confine.h"
 #include "lib/die.h"
 #include "lib/file.h"
 #include "lib/number.h"
@@ -56,6 +58,7 @@ static void begin(struct keeper *keeper)
 
 	json_set_integer(facts, "supervisor_pid", getpid());
 	json_set_string(provenance, "version", VERSION);
+	json_set_integer(provenance, "landlock_abi", landlock_abi());
 	json_set(provenance, "configuration", json_copy(keeper->configuration));
 	keeper->generation =
 	    json_integer(change_record("begin", keeper->path, facts), "generation", 0);
@@ -81,6 +84,7 @@ static cJSON *start(struct keeper *keeper)
 	json_set_string(facts, "status", "running");
 	json_set_string(facts, "ready_at", clock_utc().text);
 	json_set_integer(facts, "namespace_pid", keeper->holder.pid);
+	json_set_integer(facts, "init_pid", keeper->guest_init);
 	json_merge(json_set(facts, "window", json_object()), window,
 	    WORDS("window_kind", "window_id", "window_title", "window_geometry"));
 	keeper->ending.was_ready = true;
@@ -102,6 +106,15 @@ static void announce(struct keeper *keeper, const cJSON *record, bool detach)
 	keeper->notify = -1;
 }
 
+static void live(struct keeper *keeper)
+{
+	int64_t lifetime = 1000 * guest_limit(keeper->configuration, LIMIT_LIFETIME);
+
+	keeper_await_descriptor(keeper, -1, lifetime ? clock_now() + lifetime : NO_DEADLINE);
+	keeper->ending.limits_hit[LIMIT_LIFETIME] = keeper->ending.timed_out;
+	keeper->ending.stop_requested |= keeper->ending.timed_out;
+}
+
 static cJSON *conclude(struct keeper *keeper)
 {
 	struct ending *ending = &keeper->ending;
@@ -113,6 +126,10 @@ static cJSON *conclude(struct keeper *keeper)
 		keeper_limit_guest(keeper, FAILED_START_GRACE_MS);
 	tree_stop(keeper);
 	cleanup_observe(keeper);
+	ending->limits_hit[LIMIT_LOG] = faccessat(keeper->folder,
+					    format(SESSION_LOGS "/%s/guest.log" LOG_DROPPED,
+						generation_name(keeper->generation)),
+					    F_OK, 0) == 0;
 	/* A gate inside the tree leaves its refusal in the record. */
 	cJSON *noted =
 	    ending->was_ready ? NULL : json_get(session_folder_record(keeper->folder), "failure");
@@ -134,6 +151,7 @@ static noreturn void report_failure(const struct keeper *keeper, const cJSON *re
 
 	if (!code)
 		die(EXIT_REFUSED, "interrupted", "the session was stopped before it was ready");
+	confine(&(struct confinement){ CALLS_READ, .folder = keeper->folder });
 	for (const char *const *name = ending_logs(&keeper->ending); *name && !*tail; name++)
 		tail = log_last_lines(log_read(keeper->folder, keeper->generation, log = *name));
 	json_set_string(details, "log_tail", tail);
@@ -188,7 +206,7 @@ int main(int argc, char **argv)
 
 	if (record) {
 		announce(&keeper, record, option_given(&arguments, "--detach"));
-		keeper_await_descriptor(&keeper, -1, NO_DEADLINE);
+		live(&keeper);
 	}
 	record = conclude(&keeper);
 	if (!keeper.ending.was_ready || text_equal(json_string(record, "status"), "failed"))

@@ -73,6 +73,7 @@ static int start_holder(struct keeper *keeper)
 	make_pipe(input);
 	keeper->guest_input = input[1];
 	command_pass(&command, input[0], FD_INPUT);
+	command_pass(&command, open("/dev/null", O_RDONLY | O_CLOEXEC), STDIN_FILENO);
 	size_t theirs_alone = command.handover_count;
 
 	keeper->network_report = json_memory_file(NULL);

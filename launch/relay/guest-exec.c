@@ -10,12 +10,12 @@
 #include "launch/relay/stdio.h"
 #include "lib/address.h"
 #include "lib/clock.h"
+#include "lib/confine.h"
 #include "lib/die.h"
 #include "lib/file.h"
 #include "lib/json.h"
 #include "lib/message.h"
 #include "lib/options.h"
-#include "lib/privilege.h"
 #include "lib/process.h"
 
 static const struct syntax syntax = {
@@ -125,7 +125,7 @@ int main(int argc, char **argv)
 	int line = request(&arguments, detach);
 
 	stdio_close_theirs(&stdio);
-	drop_capabilities();
+	confine(&(struct confinement){ 0 });
 	struct message word = await_word(line, signals);
 
 	if (message_is(&word, GUEST_STARTED, &number) && detach)

@@ -15,13 +15,14 @@
 
 #include "launch/relay/relay.h"
 #include "launch/summary.h"
+#include "lib/confine.h"
 #include "lib/die.h"
 #include "lib/json.h"
 #include "lib/message.h"
 #include "lib/number.h"
 #include "lib/options.h"
-#include "lib/privilege.h"
 #include "lib/process.h"
+#include "lib/user.h"
 
 enum { CONNECT_SECONDS = 2 };
 
@@ -33,7 +34,7 @@ static const struct syntax syntax = {
 static int listeners[2 * FORWARD_LIMIT], ports[2 * FORWARD_LIMIT];
 static size_t listener_count;
 
-/* -1, with errno, unless use, which is bind or connect, succeeds. */
+/* Listening or connected; or -1 and errno. */
 static int loopback_socket(int family, int port, bool listens)
 {
 	struct sockaddr_in four = { AF_INET, htons((uint16_t)port), { htonl(INADDR_LOOPBACK) },
@@ -127,7 +128,8 @@ int main(int argc, char **argv)
 	close(option_descriptor(&arguments, "--session-fd", true));
 	if (option_given(&arguments, "--user"))
 		become_user(option_value(&arguments, "--user", NULL));
-	drop_capabilities();
+	confine(&(struct confinement){
+	    CALLS_ACCEPT | CALLS_TCP, .ports = ports, .port_count = listener_count });
 	for (size_t i = 0; i < listener_count; i++)
 		if (i == 0 || ports[i] != ports[i - 1])
 			json_append(listed, cJSON_CreateNumber(ports[i]));

@@ -8,6 +8,7 @@
 
 #include "lib/clock.h"
 #include "lib/die.h"
+#include "lib/file.h"
 #include "lib/process.h"
 
 static void open_pipe(struct stdio *stdio, int number)
@@ -18,7 +19,7 @@ static void open_pipe(struct stdio *stdio, int number)
 
 	make_pipe(ends);
 	/* The sandbox's user may be another, and must be able to open /dev/stdout. */
-	if (fchmod(ends[0], 0666) < 0 || fcntl(ends[input], F_SETFL, O_NONBLOCK) < 0)
+	if (!share_pipe(ends[0], 0666) || fcntl(ends[input], F_SETFL, O_NONBLOCK) < 0)
 		die_system("cannot make a pipe");
 	stdio->theirs[number] = ends[!input];
 	*flow = (struct flow){ .from = input ? number : ends[0],
@@ -36,7 +37,7 @@ void stdio_open(struct stdio *stdio)
 			die_system("cannot look at descriptor %d", i);
 		stdio->theirs[i] = i;
 		stdio->flows[i].ended = true;
-		if (isatty(i) || (i == STDIN_FILENO && S_ISFIFO(status[i].st_mode)))
+		if (isatty(i) || (i == STDIN_FILENO && share_pipe(i, 0644)))
 			continue;
 		/* After 2>&1 there must be one pipe, or the order would be lost. */
 		if (i == STDERR_FILENO && status[i].st_dev == status[1].st_dev &&

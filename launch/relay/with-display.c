@@ -19,10 +19,10 @@
 #include "launch/relay/relay.h"
 #include "launch/summary.h"
 #include "lib/address.h"
+#include "lib/confine.h"
 #include "lib/die.h"
 #include "lib/file.h"
 #include "lib/options.h"
-#include "lib/privilege.h"
 #include "lib/process.h"
 
 #define SOCKETS "/tmp/.X11-unix"
@@ -57,11 +57,12 @@ static noreturn void be_relay(int listener, int server, int program, int cookie,
 	pid_t self = getpid();
 
 	setsid();
-	drop_capabilities();
-	write_all(told, &self, sizeof(self));
-	close_other_descriptors((int[]){ listener, server, program, cookie }, 4);
+	close_other_descriptors((int[]){ listener, server, program, cookie, told }, 5);
 	close_range(STDIN_FILENO, STDERR_FILENO, 0);
 	fill_standard_descriptors();
+	confine(&(struct confinement){ .calls = CALLS_ACCEPT | CALLS_UNIX });
+	write_all(told, &self, sizeof(self));
+	close(told);
 	server_path = format("/proc/self/fd/%d", server);
 	relay_serve(&(struct relay){ &listener, 1, reach, program });
 	_exit(EXIT_DONE);

@@ -147,7 +147,9 @@ int main(int argc, char **argv)
 	json_set_string(result, "name", name);
 	attended_request(verb, result, limit);
 	signal(SIGPIPE, SIG_IGN);
-	int runtime = runtime_enter(&arguments);
+	int runtime = runtime_enter(&arguments, text_equal(verb, "put"));
+
+	attended_await_turn();
 
 	if (text_equal(verb, "put"))
 		put(runtime, name, result);

@@ -14,11 +14,11 @@
 #include "launch/runtime/runtime.h"
 #include "lib/attended.h"
 #include "lib/clock.h"
+#include "lib/confine.h"
 #include "lib/die.h"
 #include "lib/file.h"
 #include "lib/number.h"
 #include "lib/path.h"
-#include "lib/privilege.h"
 #include "lib/text.h"
 
 enum { GRACE_MS = 3000, SEARCH_LIMIT = 64 << 20, LINE_REACH = 500 };
@@ -213,9 +213,12 @@ int main(int argc, char **argv)
 	attended_request("wait", parameters, timeout + GRACE_MS);
 	/* What a lease's holder gets when another opens the file. */
 	signal(SIGIO, SIG_IGN);
-	waiter.folder = waiter.name ? runtime_enter(&arguments) :
+	waiter.folder = waiter.name ? runtime_enter(&arguments, false) :
 				      option_descriptor(&arguments, "--logs-fd", false);
-	drop_capabilities();
+	if (!waiter.name)
+		confine(&(struct confinement){
+		    waiter.text ? CALLS_READ | CALLS_RUNTIME : 0, .folder = waiter.folder });
+	attended_await_turn();
 	if ((waiter.changes = waiter.folder < 0 ? -1 : inotify_init1(IN_CLOEXEC)) < 0 &&
 	    waiter.folder >= 0)
 		die_system("cannot watch for changes");

@@ -10,11 +10,12 @@
 #include <linux/openat2.h>
 
 #include "launch/trees.h"
+#include "lib/confine.h"
 #include "lib/die.h"
-#include "lib/privilege.h"
 #include "lib/text.h"
+#include "lib/user.h"
 
-int runtime_enter(const struct arguments *arguments)
+int runtime_enter(const struct arguments *arguments, bool writes)
 {
 	int runtime = option_descriptor(arguments, "--runtime-fd", true);
 	struct stat status;
@@ -22,8 +23,10 @@ int runtime_enter(const struct arguments *arguments)
 	if (fstat(runtime, &status) < 0)
 		die_system("cannot look at the runtime folder");
 	if (status.st_uid != geteuid())
-		become_user(format("%u:%u", status.st_uid, status.st_gid));
-	drop_capabilities();
+		become_user_for_files(format("%u:%u", status.st_uid, status.st_gid));
+	confine(&(struct confinement){
+	    CALLS_READ | CALLS_RUNTIME | (writes ? CALLS_WRITE | CALLS_RENAME : 0),
+	    .folder = runtime });
 	return runtime;
 }
 

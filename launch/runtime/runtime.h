@@ -3,8 +3,8 @@
 
 #include "lib/options.h"
 
-/* Takes the folder from --runtime-fd, and becomes its owner, with no more rights than the guest. */
-int runtime_enter(const struct arguments *arguments);
+/* Takes the folder from --runtime-fd, takes on its owner's rights, and confines the tool to it. */
+int runtime_enter(const struct arguments *arguments, bool writes);
 /* The path below that folder, from one as the guest or a user would write it. Dies if it leaves. */
 const char *runtime_name(const char *given);
 /* openat(), but no part of name may be a link, and a FIFO does not block. -1 and errno. */

@@ -2,11 +2,7 @@
 #include <fcntl.h>
 #include <limits.h>
 #include <stdlib.h>
-#include <sys/stat.h>
-#include <sys/vfs.h>
 #include <unistd.h>
-
-#include <linux/magic.h>
 
 #include "launch/sandbox/filter.h"
 #include "launch/trees.h"
@@ -14,17 +10,20 @@
 #include "lib/file.h"
 #include "lib/number.h"
 #include "lib/options.h"
-#include "lib/privilege.h"
 #include "lib/process.h"
 #include "lib/text.h"
+#include "lib/user.h"
+
+#define TMP_BYTES "67108864"
 
 static const struct syntax syntax = {
 	"sandbox [OPTION...] PROGRAM [ARG...]\n"
 	"  --user UID:GID  --ro FROM TO  --rw FROM TO  --share PATH  --keep-fd N  --env "
 	"NAME=VALUE\n"
-	"  --hostname NAME  --chdir DIR  --as-pid-1  --in-network  --net-admin  --tun  --keep-root",
+	"  --hostname NAME  --chdir DIR  --as-pid-1  --in-network  --net-admin  --tun  "
+	"--keep-root\n  --tmp-bytes N",
 	"env= user= ro== rw== share= hostname= chdir= keep-fd= as-pid-1 in-network net-admin tun "
-	"keep-root",
+	"keep-root tmp-bytes=",
 	1
 };
 
@@ -44,7 +43,7 @@ static void add_isolation(struct list *words, const struct arguments *arguments)
 		LIST_ADD(words, "--cap-add", "CAP_NET_ADMIN");
 }
 
-static void add_base(struct list *words)
+static void add_base(struct list *words, const char *size)
 {
 	for (const char *const *tree = system_trees; *tree; tree++) {
 		char link[PATH_MAX] = "";
@@ -55,8 +54,8 @@ static void add_base(struct list *words)
 			LIST_ADD(words, "--ro-bind", *tree, *tree);
 	}
 	LIST_ADD(words, "--ro-bind-try", "/etc/ld.so.cache", "/etc/ld.so.cache");
-	LIST_ADD(
-	    words, "--proc", "/proc", "--remount-ro", "/proc", "--dev", "/dev", "--tmpfs", "/tmp");
+	LIST_ADD(words, "--proc", "/proc", "--remount-ro", "/proc", "--dev", "/dev");
+	LIST_ADD(words, "--size", size, "--tmpfs", "/tmp", "--size", size, "--tmpfs", "/dev/shm");
 }
 
 static void add_variable(struct list *words, const char *pair)
@@ -82,14 +81,7 @@ static void add_callers_part(struct list *words, const struct arguments *argumen
 	}
 	if (option_given(arguments, "--tun"))
 		LIST_ADD(words, "--dev-bind", "/dev/net/tun", "/dev/net/tun");
-	LIST_ADD(words, "--remount-ro", "/");
-}
-
-static bool is_anonymous_pipe(int descriptor)
-{
-	struct statfs system;
-
-	return fstatfs(descriptor, &system) == 0 && system.f_type == PIPEFS_MAGIC;
+	LIST_ADD(words, "--remount-ro", "/dev", "--remount-ro", "/");
 }
 
 /* bwrap's --uid only relabels: to the host's files and /proc/sys, root would still be root. */
@@ -97,8 +89,7 @@ static void drop_root(const char *owner)
 {
 	/* So that the program can open /dev/stdout, which is a pipe of root's. */
 	for (int output = STDOUT_FILENO; owner && output <= STDERR_FILENO; output++)
-		if (is_anonymous_pipe(output))
-			fchmod(output, 0622);
+		share_pipe(output, 0622);
 	if (owner)
 		become_user(owner);
 	if (getuid() == 0 || setuid(0) == 0)
@@ -150,7 +141,7 @@ int main(int argc, char **argv)
 
 	keep_only(&arguments, filter);
 	add_isolation(&words, &arguments);
-	add_base(&words);
+	add_base(&words, option_value(&arguments, "--tmp-bytes", TMP_BYTES));
 	add_callers_part(&words, &arguments);
 	if (option_given(&arguments, "--as-pid-1"))
 		list_add(&words, "--as-pid-1");

@@ -5,7 +5,6 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "launch/log-parts.h"
 #include "launch/summary.h"
 #include "launch/trees.h"
 #include "launch/xwitness/action.h"
@@ -215,7 +214,6 @@ static const char *apply_profile(cJSON *configuration, const char *name)
 	json_set_integer(configuration, "dpi", DEFAULT_DPI);
 	json_set_string(configuration, "hostname", "xwitness");
 	json_set_string(configuration, "user_name", "guest");
-	json_set_integer(configuration, "log_limit", LOG_LIMIT_DEFAULT);
 	if (!name)
 		return ".";
 	struct profile profile = profile_load(name);
@@ -247,14 +245,16 @@ cJSON *configure(const struct arguments *arguments, struct list *missing)
 
 	set_program(configuration, arguments);
 	json_set_bool(configuration, "fresh", option_given(arguments, "--fresh"));
-	for (const char *const *flag = WORDS("--a11y", "--wm", "--gl", "--foreground"); *flag;
-	     flag++)
+	for (const char *const *flag =
+		 WORDS("--a11y", "--wm", "--gl", "--untrusted", "--foreground");
+	     *flag; flag++)
 		if (option_given(arguments, *flag))
 			json_set_bool(configuration, *flag + 2, true);
 	json_set_bool(configuration, "ocr", path_search("tesseract", path_of_caller()) != NULL);
 	set_forward(configuration, arguments);
 	set_user(configuration, option_value(arguments, "--user", NULL));
 	configure_mounts(configuration, arguments, base);
+	configure_limits(configuration, arguments);
 	if (json_get(configuration, "retention"))
 		set_timeout(configuration, "retention", 0, NULL);
 	set_places(configuration, base);

@@ -22,9 +22,14 @@ struct list gather_paths(
 void configure_inputs(cJSON *configuration, const struct arguments *arguments, const char *base,
     struct list *missing);
 void configure_files(cJSON *configuration, const struct arguments *arguments, const char *base);
+/* The names that staging will put in the runtime, sorted. */
+struct list staged_names(const cJSON *configuration);
 void configure_program(cJSON *configuration, const char *base);
 
 /* mounts.c */
 void configure_mounts(cJSON *configuration, const struct arguments *arguments, const char *base);
 /* Dies if the sandbox has a place of its own at that path. */
 void refuse_if_reserved(const char *path);
+
+/* limits.c */
+void configure_limits(cJSON *configuration, const struct arguments *arguments);

@@ -7,6 +7,7 @@
 #include "launch/programs.h"
 #include "launch/xwitness/configuration.h"
 #include "launch/xwitness/verbs.h"
+#include "lib/confine.h"
 #include "lib/die.h"
 #include "lib/number.h"
 #include "lib/text.h"
@@ -117,6 +118,11 @@ int verb_doctor(const struct arguments *arguments, struct session *session)
 	check_packages(&findings, configuration);
 	if (!findings.fixes.count)
 		check_bubblewrap(&findings);
+	note(&findings, "landlock",
+	    landlock_abi() ? format("version %d", landlock_abi()) :
+			     "absent from this kernel, so only seccomp and file modes limit which "
+			     "files a tool can open",
+	    NULL);
 	bool can_try = !findings.fixes.count;
 
 	for (size_t i = 0; i < missing.count; i++)

@@ -134,8 +134,7 @@ void configure_inputs(
 	}
 }
 
-/* The names that staging will put in the runtime, sorted. */
-static struct list staged_names(const cJSON *configuration)
+struct list staged_names(const cJSON *configuration)
 {
 	struct list names = { 0 };
 

@@ -78,6 +78,8 @@ static struct action begin_input(
 	option_boxes(arguments, "--redact", json_object());
 	struct action action = action_on_window(arguments, session, WORDS("xinput-send", verb));
 
+	if (json_true(action.configuration, "untrusted"))
+		list_add(&action.tool, "--no-ping");
 	/* A picture is worth having even of a screen that never rests. */
 	if (settles(arguments) && !option_given(arguments, "--settle"))
 		list_add(&action.tool, "--try-settle");
@@ -158,6 +160,8 @@ int verb_type(const struct arguments *arguments, struct session *session)
 
 	if (file)
 		action_read_ahead(&action, file, TEXT_FILE_LIMIT, "the file");
+	if (json_true(action.configuration, "us_keys"))
+		list_add(&action.tool, "--us-keys");
 	add_pace(&action);
 	send_input(&action, false, NULL);
 }

@@ -19,7 +19,7 @@
 	"schema", "session", "session_dir", "runtime_dir", "generation", "status", "program",      \
 	    "started_at", "ready_at", "ended_at", "previous", "first_screenshot", "provenance",    \
 	    "supervisor_pid", "namespace_pid", "window", "cleanup", "mutable_inputs", "log",       \
-	    "logs", "error", "message", "log_tail", "discarded", "held"
+	    "logs", "error", "message", "log_tail", "discarded", "held", "init_pid"
 
 char *screen_normalize(const char *text)
 {
@@ -245,6 +245,18 @@ static const struct field sensitive_fields[] = {
 	{ 0 },
 };
 
+#define MOST_BYTES (INT64_C(1) << 48)
+
+const struct field limit_fields[] = {
+	{ "processes", WHOLE(2, 1 << 22), false },
+	{ "tmp_bytes", WHOLE(4096, MOST_BYTES), false },
+	{ "file_bytes", WHOLE(1, MOST_BYTES), false },
+	{ "log_bytes", WHOLE(LOG_LIMIT_LEAST, LOG_LIMIT_MOST), false },
+	{ "address_space_bytes", WHOLE(1 << 20, MOST_BYTES), false },
+	{ "lifetime_seconds", WHOLE(1, LONGEST_SECONDS), false },
+	{ 0 },
+};
+
 static const struct field profile_fields[] = {
 	{ "schema", WHOLE(1, 1), false },
 	{ "description", TEXT(NULL), false },
@@ -278,13 +290,15 @@ static const struct field profile_fields[] = {
 	{ "anchor", FIELDS(anchor_fields), false },
 	{ "sensitive", SOME(64, FIELDS(sensitive_fields)), false },
 	{ "retention", SECONDS, false },
+	{ "us_keys", TRUTH, false },
 	{ "always_busy", TRUTH, false },
 	{ "raise_first", TRUTH, false },
 	{ "shutdown", FIELDS(shutdown_fields), false },
 	{ "ready", FIELDS(ready_fields), false },
 	{ "start_timeout", SECONDS, false },
 	{ "stop_timeout", SECONDS, false },
-	{ "log_limit", WHOLE(LOG_LIMIT_LEAST, LOG_LIMIT_MOST), false },
+	{ "limits", FIELDS(limit_fields), false },
+	{ "untrusted", TRUTH, false },
 	{ 0 },
 };
 

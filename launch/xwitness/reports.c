@@ -1,4 +1,4 @@
-/* The commands that need no display: status, list, log, verify and prune. */
+/* The commands that need no display: status, list, log, audit, verify and prune. */
 #include <errno.h>
 #include <fcntl.h>
 #include <string.h>
@@ -8,6 +8,7 @@
 #include "launch/log-reader.h"
 #include "launch/summary.h"
 #include "launch/xwitness/verbs.h"
+#include "lib/confine.h"
 #include "lib/die.h"
 #include "lib/file.h"
 #include "lib/number.h"
@@ -88,6 +89,7 @@ int verb_log(const struct arguments *arguments, struct session *session)
 		    "there is no log \"%s\"; they are guest, xvfb, supervisor, bus, a11y and wm",
 		    name);
 	session_require(session);
+	confine(&(struct confinement){ CALLS_READ, .folder = session->folder });
 	int64_t newest = json_integer(session->record, "generation", 0);
 	struct buffer text = log_read(session->folder,
 	    chosen ? require_integer("--generation", chosen, 1, newest) : newest, name);
@@ -97,6 +99,18 @@ int verb_log(const struct arguments *arguments, struct session *session)
 	if (!write_all(STDOUT_FILENO, text.data, text.length))
 		die_system("cannot print the log");
 	return EXIT_DONE;
+}
+
+int verb_audit(const struct arguments *arguments, struct session *session)
+{
+	struct command command = { .words =
+				       WORDS(path_installed(LIBEXEC_FOLDER "/session-audit")) };
+
+	options_expect(arguments, 0, 0);
+	session_require(session);
+	close(session_namespaces(session));
+	command_pass(&command, json_memory_file(session->record), STDIN_FILENO);
+	process_become(&command);
 }
 
 /* Verifying changes no record, so a generation whose keeper vanished is left open. */

@@ -11,13 +11,16 @@
 #include "launch/xwitness/verbs.h"
 #include "lib/clock.h"
 #include "lib/die.h"
+#include "lib/file.h"
 #include "lib/number.h"
 #include "lib/path.h"
+#include "lib/session-folder.h"
 #include "lib/text.h"
 
 enum { REPORT_DESCRIPTOR = 4 };
 
 #define FILES_HINT "it saw only the system and what --ro or --rw gave it; try --rw . to work here"
+#define GL_HINT "its X server had no GLX; try --gl"
 #define NETWORK_HINT "it had no network; --forward PORT gives it a port of the host's loopback"
 
 /* What programs say when the sandbox is in their way. */
@@ -37,7 +40,9 @@ static const struct {
 	{ "onnection refused", NETWORK_HINT },
 	{ "etwork is unreachable", NETWORK_HINT },
 	{ "name resolution", NETWORK_HINT },
-	{ "GLX", "its X server had no GLX; try --gl" },
+	{ "GLX", GL_HINT },
+	{ "OpenGL", GL_HINT },
+	{ "buffered visual", GL_HINT },
 };
 
 /* Returns how many more words it used. Those that change nothing here are accepted. */
@@ -49,7 +54,9 @@ static size_t take_server_option(
 	if (text_equal(word, "-screen") && value && words[2]) {
 		require_int("the number of the next -screen", value, *screens, *screens);
 		++*screens;
-		arguments_add(arguments, "--screen", words[2]);
+		/* After a plus come the bits a pixel, which follow from the depth. */
+		arguments_add(
+		    arguments, "--screen", format("%.*s", (int)strcspn(words[2], "+"), words[2]));
 		return 2;
 	}
 	if (text_equal(word, "-dpi") && value)
@@ -69,8 +76,8 @@ static size_t take_server_option(
 
 static void take_xvfb_run_options(struct arguments *arguments)
 {
-	char *text = copy_string(
-	    option_value(arguments, "-s", option_value(arguments, "--server-args", "")));
+	const char *option = option_choice(arguments, WORDS("-s", "-as", "--server-args"));
+	char *text = copy_string(option ? option_value(arguments, option, NULL) : "");
 	struct list words = { 0 };
 	int screens = 0;
 
@@ -130,6 +137,23 @@ static const char *find_hint(const cJSON *configuration, const cJSON *report)
 	    NULL;
 }
 
+/* Under xvfb-run, what a program writes in its working directory would have stayed. */
+static void mention_lost_files(const struct session *session, const cJSON *configuration)
+{
+	struct list names = { 0 }, staged = staged_names(configuration);
+
+	list_folder(session->folder, SESSION_RUNTIME, &names);
+	for (size_t i = 0; i < names.count; i++) {
+		if (text_equal(names.items[i], path_name(GUEST_HOME)) ||
+		    list_sorted_contains(&staged, names.items[i]))
+			continue;
+		warn("the program wrote %s in a folder of its own, which is discarded; try --rw . "
+		     "to work here",
+		    names.items[i]);
+		return;
+	}
+}
+
 static int run_program(const struct session *session, cJSON **report)
 {
 	struct list options = { 0 };
@@ -177,10 +201,16 @@ int verb_run(const struct arguments *given, struct session *session)
 	    find_hint(configuration, report) :
 	    NULL;
 
-	if (!named && status == EXIT_DONE)
+	struct list hit = json_strings(json_get(session->record, "limits_hit"));
+
+	if (hit.count && status != EXIT_DONE)
+		hint = format("it met its limit of %s; see --limit", list_join(&hit, " and "));
+	if (!named && status == EXIT_DONE) {
+		mention_lost_files(session, configuration);
 		session_discard(session);
-	else if (!named || hint)
+	} else if (!named || hint) {
 		warn("kept session %s%s%s", session->name,
 		    hint ? "; the program ran in a sandbox, where " : "", hint ? hint : "");
+	}
 	return status;
 }

@@ -8,7 +8,7 @@
 typedef int verb_function(const struct arguments *arguments, struct session *session);
 
 verb_function verb_start, verb_serve, verb_stop;
-verb_function verb_status, verb_list, verb_log, verb_verify;
+verb_function verb_status, verb_list, verb_log, verb_audit, verb_verify;
 verb_function verb_windows, verb_wait, verb_key, verb_type, verb_mouse, verb_window,
     verb_screenshot;
 verb_function verb_run, verb_exec, verb_with, verb_put, verb_get;

@@ -19,7 +19,9 @@
 	"\n                     (--settle-for S, --settle-timeout S, --ignore X,Y,W,H)"            \
 	"\n  --screenshot       settle, then take a picture (--label L, --redact X,Y,W,H)"
 #define PROFILE SESSION "a11y wm gl profile= input= archive= user= "
-#define START PROFILE "fresh timeout= screen= dpi= put= ro= rw= keep-root env= forward= "
+#define START                                                                                      \
+	PROFILE "fresh timeout= screen= dpi= put= ro= rw= keep-root env= forward= limit= "         \
+		"untrusted "
 #define START_HELP                                                                                 \
 	"\n  --profile P        a profile's name or path"                                          \
 	"\n  --fresh            begin with an empty runtime folder"                                \
@@ -34,6 +36,8 @@
 	"\n  --rw PATH          let it write there too"                                            \
 	"\n  --forward PORT     let it reach that port of the host's loopback"                     \
 	"\n  --env NAME[=VALUE] set a variable in the guest, or pass ours on"                      \
+	"\n  --limit NAME=N     processes, tmp, file, log, address_space or lifetime"              \
+	"\n  --untrusted        give it a cookie with which it cannot forge input"                 \
 	"\n  --input NAME=FILE  supply a file that the profile pins (--archive F: archive=F)"      \
 	"\n  --user UID[:GID]   for root: the host user that the sandboxes run as"                 \
 	"\n  --keep-root        for root: let the guest write root's own files under --rw"
@@ -53,7 +57,7 @@ static const struct verb {
 		START "notify-fd=", 1 } },
 	{ "run", "run a program on a display of its own, as xvfb-run does", verb_run,
 	    { "xwitness run [-a] [-s XVFB-OPTIONS] [OPTION...] [--] PROGRAM [ARG...]" START_HELP,
-		START "-a -d -s= auto-servernum auto-display server-args=", 1 } },
+		START "-a -d -s= -as= auto-servernum auto-display server-args=", 1 } },
 	{ "status", "say what state a session is in", verb_status,
 	    { "xwitness status", SESSION, 0 } },
 	{ "list", "list the sessions", verb_list, { "xwitness list", SESSION, 0 } },
@@ -124,6 +128,8 @@ static const struct verb {
 	    { "xwitness prune", SESSION, 0 } },
 	{ "stop", "end the program and the session", verb_stop,
 	    { "xwitness stop [--timeout S] [--discard]", SESSION "timeout= discard", 0 } },
+	{ "audit", "show what the kernel says of each process, and judge it", verb_audit,
+	    { "xwitness audit", SESSION, 0 } },
 	{ "verify", "check a session's records, or a copy of them", verb_verify,
 	    { "xwitness verify [DIR]", SESSION, 0 } },
 };

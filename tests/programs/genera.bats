@@ -49,7 +49,7 @@ stops_with() {
 	ok genera start
 	ok genera screenshot
 	output=$(jq -c .provenance "$(field .sidecar)")
-	is keys '["configuration","execution","host","log_markers","network","sandbox","time_service","time_service_exit","version","x_sandbox","x_server"]'
+	is keys '["configuration","execution","host","landlock_abi","log_markers","network","sandbox","time_service","time_service_exit","version","x_sandbox","x_server"]'
 	local name
 	for name in archive snap4 world debugger vlm .VLM /etc/hosts /etc/nsswitch.conf genera-x11.so genera-ifconfig.so \
 		rfc868d netns-setup session-keeper guest/run time/run ld.so; do
@@ -154,7 +154,7 @@ stops_with() {
 }
 
 @test "a flood that pushes the prompt out of the log does not break the dialogue" {
-	stand_in '.log_limit = 3072 | .shutdown.kill_after = 0.1 | .shutdown.prompt_timeout = 20 | .shutdown.progress_timeout = 20'
+	stand_in '.limits.log_bytes = 3072 | .shutdown.kill_after = 0.1 | .shutdown.prompt_timeout = 20 | .shutdown.progress_timeout = 20'
 	stops_with flood 2 yyyyyyyn
 	run -1 grep -F '(yes or no)' <(genera log)
 }

@@ -154,3 +154,7 @@ listen() {
 swatch() {
 	convert -size "$3" "xc:$2" "PNG24:$1"
 }
+
+# What unshare needs in order to let us mount, without changing who we are.
+AS_OURSELVES=()
+[ "$(id -u)" = 0 ] || AS_OURSELVES=(--map-current-user --keep-caps)

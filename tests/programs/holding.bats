@@ -34,7 +34,10 @@ source "$BATS_TEST_DIRNAME/helpers.bash"
 	ok xwitness key --up b
 	ok xwitness key c
 	same "$(received 'press .*[bBcC]$| up ')" 'target press shift+B;target up 3 5,5;target press shift+B;target press c'
-	ok xwitness key --down alt
+	ok xwitness key --down w Right
+	ok xwitness type aw
+	is '.held | map(.key)' '["Right"]'
+	holds "$(cat "$RUNTIME/text")" waw
 	ok xwitness stop
 	start_target
 	ok xwitness status
@@ -46,7 +49,7 @@ source "$BATS_TEST_DIRNAME/helpers.bash"
 	ok xwitness key --down shift
 	xwitness mouse drag 1 1 101 101 --steps 2 --duration-ms 600000 >result 2>/dev/null 3>&- &
 	await text "$RUNTIME/events" 'move 51,51'
-	kill -KILL "$(pgrep -P $!)"
+	kill -KILL "$(pgrep -x -P $! xinput-send)"
 	await exit $!
 	await text "$RUNTIME/events" 'up 1 51,51'
 	same "$(logged 'last | [.action, .result.held[].key]')" '["release","Shift_L"]'

@@ -64,6 +64,13 @@ source "$BATS_TEST_DIRNAME/helpers.bash"
 		'Return Escape Next Down F5 ctrl+slash ctrl+minus ctrl+a super+a ctrl+shift+plus shift+A shift+ISO_Left_Tab Eacute'
 }
 
+@test "keys are named as browsers and models write them" {
+	start_target
+	ok xwitness key KeyQ Digit1 'Page Down' NumpadEnter Backquote 'ControlOrMeta + a' 'ctrl+ '
+	same "$(received 'press' | tr ';' '\n' | grep -v '_L$' | cut -d ' ' -f 3 | paste -sd ' ')" \
+		'q 1 Next KP_Enter grave ctrl+a ctrl+space'
+}
+
 @test "a chord is released in reverse, and --down holds until --up" {
 	start_target
 	ok xwitness key ctrl+s

@@ -57,7 +57,7 @@ begin_typing() {
 
 @test "a sender killed mid-text leaves an intent with a failed-or-partial outcome" {
 	begin_typing
-	kill -KILL "$(pgrep -P "$RECORDER")"
+	kill -KILL "$(pgrep -x -P "$RECORDER" xinput-send)"
 	await exit "$RECORDER"
 	same "$(jq -r .outcome result) $(cat "$RUNTIME/text")" 'failed-or-partial A'
 	same "$(logged 'map([.action, .attempt_id, .outcome, .parameters.text])')" \
@@ -68,7 +68,7 @@ begin_typing() {
 @test "if the recorder is killed, the sender ends and the next command closes the intent" {
 	begin_typing
 	local sender
-	sender=$(pgrep -P "$RECORDER")
+	sender=$(pgrep -x -P "$RECORDER" xinput-send)
 	kill -KILL "$RECORDER"
 	await exit "$sender"
 	same "$(logged length)" 1
@@ -163,7 +163,7 @@ begin_typing() {
 	ok recordctl end alone <<<'{"status": "stopped"}'
 	is '[.purpose, .provenance, .log]' '["test",{"facts":{"a":1}},{"count":0,"head":null}]'
 	fails 1 not-running recordctl set alone <<<'{"a": 1}'
-	fails 1 not-running recordctl input alone true
+	fails 1 not-running recordctl input alone sh -c 'echo "{\"request\": {\"action\": \"x\"}}"; read x <&3'
 	ok recordctl verify alone
 }
 
@@ -190,7 +190,7 @@ begin_typing() {
 }
 
 @test "a flood of output is bounded, keeping its beginning and its end" {
-	echo '{"log_limit": 30000}' >profile.json
+	echo '{"limits": {"log_bytes": 30000}}' >profile.json
 	start_script 'seq 1000000' --profile profile.json
 	ok xwitness stop
 	xwitness log >kept

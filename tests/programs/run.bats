@@ -19,6 +19,9 @@ WRITABLE=(--keep-root --rw)
 	head -c 3000000 /dev/urandom >large
 	xwitness run --auto-servernum --server-args='-screen 0 64x64x24' cat <large | cmp - large
 	same "$(xwitness run sh -c 'echo a; echo b >&2; echo c' 2>&1 </dev/null)" $'a\nb\nc'
+	run -0 --separate-stderr bash -c "echo piped | xwitness run -as '-screen 0 64x64x24+32' sh -c 'tee report </dev/stdin'"
+	same "$output" piped
+	says 'wrote report in a folder of its own'
 }
 
 @test "a failure passes its status, and keeps a session that verifies" {
@@ -122,6 +125,6 @@ WRITABLE=(--keep-root --rw)
 @test "--gl turns GLX on" {
 	run -0 xwitness run --gl glxinfo -B
 	holds "$output" 'OpenGL renderer'
-	run -1 --separate-stderr xwitness run sh -c 'xdpyinfo | grep GLX || { echo no GLX; exit 1; }'
+	run -1 --separate-stderr xwitness run glxgears
 	says 'try --gl'
 }

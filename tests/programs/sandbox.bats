@@ -181,7 +181,7 @@ source "$BATS_TEST_DIRNAME/helpers.bash"
 @test "another user's session is not used or deleted" {
 	[ "$(id -u)" = 0 ] || skip 'needs root'
 	fails 1 program-exited xwitness start -- true
-	chown 34567 "$SESSION"
+	chown -R 34567 "$SESSION"
 	fails 1 not-a-session xwitness stop --discard
 	says 'another user'
 	ok xwitness verify

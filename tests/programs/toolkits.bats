@@ -10,12 +10,22 @@ source "$BATS_TEST_DIRNAME/helpers.bash"
 	local xterm
 	xterm=$(member "$(recorded .supervisor_pid)" xterm)
 	kill -STOP "$xterm"
+	# Its late answer to this one must not count for the next.
+	fails 1 timeout xwitness type --timeout 1 é
 	xwitness type --file sent >result 3>&- &
-	await text "$LOG" '"intent"'
+	await text "$LOG" '"1.4"'
 	kill -CONT "$xterm"
 	wait $!
 	ok xwitness wait --file got
 	cmp sent "$RUNTIME/got"
+}
+
+@test "xterm: keys that also carry Prior and Next, as in Neo, still type" {
+	ok xwitness start -- xterm -e sh -c 'read x; echo "$x" >got; read x'
+	xwitness with setxkbmap de -variant neo
+	ok xwitness type --enter aQWXb
+	ok xwitness wait --file got
+	same "$(cat "$RUNTIME/got")" aQWXb
 }
 
 @test "mousepad: File > Save As, with and without a window manager" {
@@ -66,6 +76,9 @@ source "$BATS_TEST_DIRNAME/helpers.bash"
 	is .delivery sent
 	ok xwitness wait --file A.TXT
 	same "$(cat "$RUNTIME/A.TXT")" $'Hello, (Woorld)_?\r'
+	fails 1 untypeable xwitness type aéb
+	xwitness with setxkbmap de
+	fails 1 untypeable xwitness type a:b
 }
 
 @test "Qt: FeatherPad saves 300 different characters" {

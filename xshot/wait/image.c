@@ -4,8 +4,8 @@
 #include "lib/die.h"
 #include "lib/file.h"
 #include "lib/number.h"
-#include "lib/privilege.h"
 #include "lib/text.h"
+#include "xinput/connection.h"
 #include "xshot/match.h"
 
 enum { MATCHES_LISTED = 20 };
@@ -58,7 +58,7 @@ static void prepare(struct waiter *waiter)
 	}
 	for (size_t i = 0; i < arguments->operands.count; i++)
 		read_reference(arguments->operands.items[i], arguments->operands.items[i]);
-	drop_capabilities();
+	connection_prepare(&(struct confinement){ 0 });
 	for (size_t i = 0; i < reference_count; i++)
 		decode_reference(&references[i], json_append(images, json_object()));
 }

@@ -3,7 +3,7 @@
 
 #include "lib/clock.h"
 #include "lib/file.h"
-#include "lib/privilege.h"
+#include "xinput/connection.h"
 
 static struct picture reference;
 
@@ -60,7 +60,7 @@ static void prepare_changed(struct waiter *waiter)
 	struct buffer file = read_input(
 	    option_value(waiter->arguments, "--changed-from", NULL), PNG_FILE_LIMIT, "the picture");
 
-	drop_capabilities();
+	connection_prepare(&(struct confinement){ 0 });
 	reference = png_decode(&file, "the file of --changed-from");
 	json_set_string(waiter->parameters, "pixel_sha256", picture_digest(&reference).text);
 }

@@ -1,0 +1,45 @@
+/* sandbox-probe: read a process's confinement back from the kernel, and judge it. */
+#include <limits.h>
+#include <unistd.h>
+
+#include "launch/probe/view.h"
+#include "launch/proc.h"
+#include "lib/confine.h"
+#include "lib/die.h"
+#include "lib/number.h"
+#include "lib/options.h"
+
+static const struct syntax syntax = {
+	"sandbox-probe [--allow-net-admin] [--allow-root] PID | --socket PATH",
+	"socket= allow-net-admin allow-root", 0
+};
+
+int main(int argc, char **argv)
+{
+	struct arguments arguments = options_parse(&syntax, argv + (argc > 0));
+	const char *socket = option_value(&arguments, "--socket", NULL);
+	struct exceptions exceptions = { option_given(&arguments, "--allow-root"),
+		option_given(&arguments, "--allow-net-admin") };
+	struct list faults = { 0 };
+	struct view view, own;
+	pid_t process;
+
+	options_expect(&arguments, socket ? 0 : 1, socket ? 0 : 1);
+	if (socket)
+		close(proc_connect(socket, &process));
+	else
+		process = require_int("PID", arguments.operands.items[0], 1, INT_MAX);
+	if (!view_take(getpid(), &own) || !view_take(process, &view))
+		die_system("cannot read /proc/%d", process);
+	confine(&(struct confinement){ 0 });
+	cJSON *facts = view_describe(&view, &own);
+
+	judge_sandbox(facts, exceptions, &faults);
+	if (faults.count) {
+		die_add_details(json_compact(facts));
+		die(EXIT_REFUSED, "unconfined", "process %d is not confined: %s", process,
+		    list_join(&faults, "; "));
+	}
+	json_print(facts);
+	return EXIT_DONE;
+}
