@@ -58,7 +58,7 @@ program = $(eval $(call executable,$2,$3,$4))$(eval $(call product,$1,$2,755))$(
 page = $(eval $(call product,$1,share/man/man$3/$2.$3,644))$(eval \
 	$(BUILD)/share/man/man$3/$2.$3: doc/man/$2.$3 ; @$$(make_folder) && install -m 644 $$< $$@)
 
-include $(wildcard $(addsuffix /module.mk,lib stage record xinput xshot netns timed shims launch tests))
+include $(wildcard $(addsuffix /module.mk,lib stage record xinput xshot netns timed shims launch agent tests))
 
 $(BUILD)/obj/%.o: %.c $(BUILD)/obj/settings
 	@$(make_folder)

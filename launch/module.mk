@@ -15,6 +15,7 @@ $(call program,launch,$(LIBEXEC)/guest-init,$(wildcard launch/init/*.c),)
 $(call program,launch,$(LIBEXEC)/guest-exec,$(addprefix launch/,relay/guest-exec.c relay/stdio.c \
 	relay/flow.c log-watch.c),-lcjson)
 $(call program,launch,$(LIBEXEC)/port-relay,launch/relay/port-relay.c $(RELAY_SOURCES),-lcjson)
+$(call program,launch,$(LIBEXEC)/watch-relay,launch/relay/watch-relay.c $(RELAY_SOURCES),)
 $(call program,launch,$(LIBEXEC)/with-display,launch/relay/with-display.c $(RELAY_SOURCES),)
 $(call program,launch,$(LIBEXEC)/guest-file,$(addprefix launch/runtime/,guest-file.c runtime.c), \
 	-lcjson $(SHA256_LIBS))

@@ -30,10 +30,11 @@ cJSON *change_record(const char *verb, const char *session_path, const cJSON *fa
 	return said;
 }
 
-int record_event(const char *session_path, const char *action, const cJSON *facts, bool quietly)
+int record_event(const char *session_path, const char *action, const cJSON *facts,
+    const char *option, bool quietly)
 {
 	struct command command = { .words = WORDS(path_installed(BIN_FOLDER "/recordctl"), "event",
-				       session_path, action) };
+				       session_path, action, option) };
 	struct buffer output = { 0 };
 
 	command_pass(&command, json_memory_file(facts), STDIN_FILENO);

@@ -23,6 +23,8 @@ cJSON *session_summary(const char *path, const cJSON *record)
 			json_merge(summary, record, WORDS(fact->string));
 	} else {
 		json_merge(summary, record, WORDS("supervisor_pid"));
+		json_merge(summary, json_get(provenance, "configuration"),
+		    WORDS("max_actions", "max_seconds_ms", "confirm"));
 		json_merge(summary, json_get(record, "window"),
 		    WORDS("window_kind", "window_id", "window_title"));
 		json_merge(summary, json_get(provenance, "x_server"), WORDS("screens"));

@@ -5,6 +5,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+#include "lib/clock.h"
 #include "lib/die.h"
 #include "lib/number.h"
 
@@ -58,13 +59,27 @@ void attended_await_turn(void)
 		turn = hear(asked);
 }
 
-void attended_intent(const cJSON *target)
+bool attended_will_wait(void)
+{
+	return json_true(turn, "confirm");
+}
+
+bool attended_intent(const cJSON *target)
 {
 	attended_await_turn();
+	bool waits = attended_will_wait();
 	int recorder = tell("intent", target);
 
+	if (waits)
+		watchdog_stop();
 	if (recorder >= 0)
 		hear(recorder);
+	return waits;
+}
+
+void attended_go(void)
+{
+	tell("go", NULL);
 }
 
 void attended_done(const cJSON *result)

@@ -18,8 +18,14 @@ enum { ATTENDED_OUTPUT = 4 };
 void attended_request(const char *action, const cJSON *parameters, int64_t milliseconds);
 /* Returns when the commands before ours have ended. Nothing is to be looked at until then. */
 void attended_await_turn(void);
-/* Names the target, and returns only once the intent is on disk. */
-void attended_intent(const cJSON *target);
+/*
+ * Names the target, and returns only once the intent is on disk. True if it had to wait for a
+ * person's approval: the watchdog is then off, and the tool is to look again, and say
+ * attended_go().
+ */
+bool attended_intent(const cJSON *target);
+void attended_go(void);
+bool attended_will_wait(void);
 /* Says that all the input has been sent, so that no later failure makes it partial. */
 void attended_done(const cJSON *result);
 /* The keys and buttons that earlier commands hold on purpose; NULL if we run alone. */

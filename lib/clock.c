@@ -45,6 +45,19 @@ struct timestamp clock_utc_in(int64_t milliseconds)
 	return stamp;
 }
 
+int64_t clock_of_utc(const char *text)
+{
+	struct tm parts = { 0 };
+	const char *fraction = text ? strptime(text, "%FT%T.", &parts) : NULL;
+	struct timespec now;
+
+	clock_gettime(CLOCK_REALTIME, &now);
+	return clock_now() +
+	    (fraction ? (timegm(&parts) - now.tv_sec) * 1000 + strtol(fraction, NULL, 10) -
+			now.tv_nsec / 1000000 :
+			0);
+}
+
 bool poll_until(struct pollfd *descriptors, nfds_t count, int64_t deadline)
 {
 	for (;;) {

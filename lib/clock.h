@@ -20,6 +20,9 @@ int64_t clock_now(void);
 struct timestamp clock_utc(void);
 struct timestamp clock_utc_in(int64_t milliseconds);
 
+/* The value of clock_now() at such a time; that of now, if it is none. */
+int64_t clock_of_utc(const char *text);
+
 /* poll() until a descriptor is ready (true) or the deadline passes. Signals do not end it. */
 bool poll_until(struct pollfd *descriptors, nfds_t count, int64_t deadline);
 bool readable_by(int descriptor, int64_t deadline);

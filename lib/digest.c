@@ -1,6 +1,7 @@
 #include "lib/digest.h"
 
 #include <errno.h>
+#include <string.h>
 #include <unistd.h>
 
 #include "lib/file.h"
@@ -52,4 +53,9 @@ bool digest_file(int folder, const char *name, struct digest *digest, int64_t *s
 
 	close(descriptor);
 	return hashed;
+}
+
+bool digest_is_valid(const char *text)
+{
+	return strlen(text) == DIGEST_DIGITS && !text[strspn(text, "0123456789abcdefABCDEF")];
 }

@@ -12,6 +12,8 @@ struct digest {
 	char text[DIGEST_DIGITS + 1];
 };
 
+/* Whether text is one, in either letter case. */
+bool digest_is_valid(const char *text);
 /* Frees hash. */
 struct digest digest_finish(struct sha256 *hash);
 struct digest digest_bytes(const void *bytes, size_t length);

@@ -139,13 +139,22 @@ bool session_folder_prune_is_due(int folder)
 	return next && strcmp(next, clock_utc().text) <= 0;
 }
 
-cJSON *session_folder_held(int folder, int64_t generation)
+cJSON *session_folder_controls(int folder, int64_t generation)
 {
-	cJSON *kept = json_read_file(folder, SESSION_HELD), *held = json_get(kept, "held");
+	cJSON *controls = json_read_file(folder, SESSION_CONTROLS);
 
-	return json_integer(kept, "generation", 0) == generation && cJSON_IsArray(held) ?
-	    held :
-	    json_array();
+	if (json_integer(controls, "generation", 0) == generation)
+		return controls;
+	/* It is replaced atomically, so this is damage, and must not lift a pause. */
+	if (!controls && faccessat(folder, SESSION_CONTROLS, F_OK, 0) == 0)
+		die(EXIT_REFUSED, "damaged-record",
+		    SESSION_CONTROLS " is damaged; delete it, and start the session again");
+	controls = json_object();
+	json_set_integer(controls, "schema", RECORD_SCHEMA);
+	json_set_integer(controls, "generation", generation);
+	json_set(controls, "held", json_array());
+	json_set_bool(controls, "paused", false);
+	return controls;
 }
 
 bool record_has_ended(const cJSON *record)

@@ -15,7 +15,13 @@
 #define SESSION_RUNTIME "runtime"
 #define SESSION_LOCKS "locks"
 #define SESSION_NEXT_EXPIRY "next-expiry"
-#define SESSION_HELD "held.json"
+#define SESSION_CONTROLS "controls.json"
+/* A flock, held by whoever sends input or captures. */
+#define TURN_LOCK "turn"
+/* A POSIX lock, so that its holder can be named: the recorder whose tool may be sending input. */
+#define ACTOR_LOCK "actor"
+/* What that holder is sent when the controls have changed. */
+#define CONTROLS_SIGNAL SIGUSR1
 
 enum { RECORD_SCHEMA = 1, RECORD_LIMIT = 16 << 20 };
 
@@ -35,8 +41,8 @@ bool session_folder_is_readable(int folder);
 /* When the next picture expires, or NULL. Kept apart so that every command can look cheaply. */
 char *session_folder_next_expiry(int folder);
 bool session_folder_prune_is_due(int folder);
-/* The keys and buttons that are held on purpose in that generation, as an array. */
-cJSON *session_folder_held(int folder, int64_t generation);
+/* What that generation's input depends on: held, paused, actions and pending. */
+cJSON *session_folder_controls(int folder, int64_t generation);
 /* Whether a run record has its final form. */
 bool record_has_ended(const cJSON *record);
 /* "generation-0001" */

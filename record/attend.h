@@ -18,5 +18,6 @@ int attend_wait(const struct store *store, struct command *command, int64_t pati
 /* A capture, which the tool writes to descriptor 4. With echo, the picture is printed too. */
 int attend_capture(const struct store *store, struct command *command, int64_t patience,
     const char *label, bool echo);
-/* An observation that the caller has made itself. */
-void attend_event(const struct store *store, const char *action, const cJSON *facts);
+/* An observation that the caller has made itself. as_input: of a program that the controls may
+ * refuse. */
+void attend_event(const struct store *store, const char *action, const cJSON *facts, bool as_input);

@@ -13,6 +13,7 @@
 #include "lib/text.h"
 #include "record/action-log.h"
 #include "record/attend.h"
+#include "record/controls.h"
 #include "record/generation.h"
 #include "record/receipt.h"
 #include "record/retention.h"
@@ -26,6 +27,7 @@ static const char usage[] =
     "       recordctl capture [--join-fd N] [--timeout S] [--label L] [--stdout] DIR TOOL "
     "[ARG...]\n"
     "       recordctl event DIR ACTION < FACTS\n"
+    "       recordctl decide [--attempt ID] DIR pause | resume | approve | deny\n"
     "       recordctl actions [--generation N] DIR\n"
     "       recordctl verify | prune DIR\n"
     "       recordctl verify-receipt [--sources DIR] FILE";
@@ -134,7 +136,21 @@ static int run_event(const struct arguments *arguments)
 	struct store store = open_confined(arguments);
 
 	require_plain_name("the action", arguments->operands.items[1]);
-	attend_event(&store, arguments->operands.items[1], json_read_input("-", "standard input"));
+	attend_event(&store, arguments->operands.items[1], json_read_input("-", "standard input"),
+	    option_given(arguments, "--as-input"));
+	return EXIT_DONE;
+}
+
+static int run_decide(const struct arguments *arguments)
+{
+	const char *decision = arguments->operands.items[1];
+
+	if (!text_is_among(decision, WORDS("pause", "resume", "approve", "deny")))
+		options_refuse_verb(decision, WORDS("pause", "resume", "approve", "deny"),
+		    arguments->syntax->usage);
+	struct store store = open_confined(arguments);
+
+	controls_decide(&store, decision, option_value(arguments, "--attempt", NULL));
 	return EXIT_DONE;
 }
 
@@ -238,7 +254,11 @@ static const struct {
 	{ "note", run_note, 2, { "recordctl note DIR KEY [PROGRAM [ARG...]]", "", 3 } },
 	{ "exited", run_exited, 5, { "recordctl exited DIR KEY CODE SIGNAL EVIDENCE", "", 0 } },
 	{ "input", run_input, 2, { TOOL_USAGE("input [--undo ARG]..."), TOOL_OPTIONS "undo=", 2 } },
-	{ "event", run_event, 2, { "recordctl event DIR ACTION < FACTS", "", 0 } },
+	{ "event", run_event, 2,
+	    { "recordctl event [--as-input] DIR ACTION < FACTS", "as-input", 0 } },
+	{ "decide", run_decide, 2,
+	    { "recordctl decide [--attempt ID] DIR pause | resume | approve | deny",
+		"attempt=", 0 } },
 	{ "wait", run_wait, 2, { TOOL_USAGE("wait"), TOOL_OPTIONS, 2 } },
 	{ "capture", run_capture, 2,
 	    { TOOL_USAGE("capture [--label L] [--stdout]"), TOOL_OPTIONS "label= stdout", 2 } },

@@ -6,8 +6,7 @@
 #include "lib/json.h"
 #include "lib/session-folder.h"
 
-/* Held, in this order, by whoever sends input or captures, and by whoever waits (shared). */
-#define TURN_LOCK "turn"
+/* Held, shared, by whoever waits. It is taken after TURN_LOCK. */
 #define OBSERVER_LOCK "observers"
 
 struct store {

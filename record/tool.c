@@ -4,6 +4,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/param.h>
 #include <sys/pidfd.h>
 #include <sys/signalfd.h>
 #include <sys/socket.h>
@@ -25,9 +26,10 @@ enum {
 
 struct tool tool_start(struct command command, bool understudy)
 {
-	struct tool tool = {
-		.name = path_name(command.words[0]), .started = clock_now(), .signals = -1
-	};
+	struct tool tool = { .name = path_name(command.words[0]),
+		.started = clock_now(),
+		.signals = -1,
+		.review_at = NO_DEADLINE };
 	int ends[2];
 
 	tool.deadline = tool.started + REQUEST_MS;
@@ -58,6 +60,11 @@ static void signal_tool(const struct tool *tool, int number)
 	pidfd_send_signal(tool->child.pidfd, number, NULL, 0);
 }
 
+static void start_time(struct tool *tool)
+{
+	tool->deadline = clock_now() + json_integer(tool->request, "limit_ms", 0) + GRACE_MS;
+}
+
 void tool_cue(struct tool *tool)
 {
 	tool->deadline = clock_now() + REQUEST_MS;
@@ -66,9 +73,10 @@ void tool_cue(struct tool *tool)
 
 void tool_give_turn(struct tool *tool, const cJSON *turn)
 {
-	tool->signals = signal_descriptor((const int[]){ SIGTERM, SIGINT, SIGHUP, 0 });
+	tool->signals =
+	    signal_descriptor((const int[]){ SIGTERM, SIGINT, SIGHUP, CONTROLS_SIGNAL, 0 });
 	tool->started = clock_now();
-	tool->deadline = tool->started + json_integer(tool->request, "limit_ms", 0) + GRACE_MS;
+	start_time(tool);
 	say(tool, format("%s\n", json_compact(turn)));
 }
 
@@ -87,26 +95,47 @@ static void hurry(struct tool *tool)
 		tool->deadline = clock_now() + GRACE_MS;
 }
 
+static bool is_told_to_end(int signals)
+{
+	struct signalfd_siginfo received;
+
+	return read(signals, &received, sizeof(received)) > 0 &&
+	    received.ssi_signo != CONTROLS_SIGNAL;
+}
+
+bool tool_await_news(const struct tool *tool, int64_t deadline)
+{
+	struct pollfd watched[] = { { tool->signals, POLLIN, 0 }, { tool->session, POLLIN, 0 },
+		{ tool->child.pidfd, POLLIN, 0 } };
+
+	return !poll_until(watched, LENGTH(watched), deadline) ||
+	    (watched[0].revents && !is_told_to_end(tool->signals));
+}
+
 /* Waits for descriptor, passing signals on meanwhile. Kills a tool that passes its deadline. */
 static bool await(struct tool *tool, int descriptor)
 {
 	for (;;) {
 		struct pollfd watched[] = { { descriptor, POLLIN, 0 }, { tool->signals, POLLIN, 0 },
 			{ tool->session, POLLIN, 0 } };
-		struct signalfd_siginfo received;
 
-		if (!poll_until(watched, LENGTH(watched), tool->deadline)) {
+		if (!poll_until(watched, LENGTH(watched), MIN(tool->deadline, tool->review_at)) &&
+		    clock_now() >= tool->deadline) {
 			tool->overran = true;
 			signal_tool(tool, SIGKILL);
 			return false;
 		}
 		if (watched[0].revents)
 			return true;
-		if (watched[1].revents && read(tool->signals, &received, sizeof(received)) > 0)
-			signal_tool(tool, SIGTERM);
-		if (watched[2].revents)
+		if (watched[2].revents) {
 			tool->session = -1;
-		hurry(tool);
+			hurry(tool);
+		} else if ((watched[1].revents && is_told_to_end(tool->signals)) ||
+		    (tool->must_stop && tool->must_stop(tool->context))) {
+			tool->review_at = NO_DEADLINE;
+			signal_tool(tool, SIGTERM);
+			hurry(tool);
+		}
 	}
 }
 
@@ -142,6 +171,8 @@ bool tool_listen(struct tool *tool)
 		} else if (tool->request && !tool->intent && json_get(message, "intent")) {
 			tool->intent = json_get(message, "intent");
 			return true;
+		} else if (tool->intent && json_get(message, "go")) {
+			tool->went_ahead = true;
 		} else if (tool->intent && !tool->done && json_get(message, "done")) {
 			tool->done = json_get(message, "done");
 		} else {
@@ -152,8 +183,9 @@ bool tool_listen(struct tool *tool)
 	return false;
 }
 
-void tool_acknowledge(const struct tool *tool)
+void tool_acknowledge(struct tool *tool)
 {
+	start_time(tool);
 	say(tool, "\n");
 }
 

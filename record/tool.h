@@ -9,7 +9,12 @@ struct tool {
 	struct child child;
 	int channel, signals, session;
 	int64_t started, deadline;
-	bool overran, killed;
+	bool overran, killed, went_ahead;
+	/* If set, it is asked at CONTROLS_SIGNAL and at review_at whether the tool is to be
+	 * stopped. */
+	bool (*must_stop)(void *context);
+	void *context;
+	int64_t review_at;
 	struct buffer unread;
 
 	/* What it has said so far. reply is its result, or its error. */
@@ -26,8 +31,11 @@ void tool_cue(struct tool *tool);
 bool tool_listen(struct tool *tool);
 /* Answers its request. From now on its time runs, and our signals are passed on. */
 void tool_give_turn(struct tool *tool, const cJSON *turn);
-/* Lets the tool act on its intent. */
-void tool_acknowledge(const struct tool *tool);
+/* While it waits for that answer: until CONTROLS_SIGNAL or the deadline. False if it, or we, must
+ * end. */
+bool tool_await_news(const struct tool *tool, int64_t deadline);
+/* Lets the tool act on its intent. Its time starts anew. */
+void tool_acknowledge(struct tool *tool);
 /* Reaps the tool. Returns its exit status, after which reply is never NULL. */
 int tool_finish(struct tool *tool);
 /* Kills and reaps one that has done nothing, if it was started. */

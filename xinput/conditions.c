@@ -26,12 +26,7 @@ static struct selection anchor_selection(const struct sender *sender, const cJSO
 {
 	struct selection selection = target_selection_at(&sender->selection, anchor);
 
-	if (!selection.kind && !selection.title) {
-		selection.root = sender->target->role == ROLE_ROOT;
-		selection.id = sender->target->id;
-		selection.screen = sender->target->screen;
-	}
-	return selection;
+	return selection.kind || selection.title ? selection : sender_own_selection(sender);
 }
 
 static void require_anchor(const struct sender *sender, const cJSON *anchor)
@@ -69,7 +64,7 @@ static void require_anchor(const struct sender *sender, const cJSON *anchor)
 	    cover ? format(", where %s lies over it", window_wording(cover)) : "");
 }
 
-void conditions_require(const struct sender *sender)
+void conditions_require(struct sender *sender)
 {
 	const cJSON *queries = option_objects(sender->arguments, "--require-node");
 	const cJSON *nodes =
@@ -80,4 +75,5 @@ void conditions_require(const struct sender *sender)
 	/* Last, so that the frame is as fresh as it can be. */
 	json_each (anchor, option_objects(sender->arguments, "--anchor"))
 		require_anchor(sender, anchor);
+	frame_require(sender);
 }

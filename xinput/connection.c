@@ -33,7 +33,7 @@ void connection_prepare(const struct confinement *confinement)
 	confine(confinement);
 }
 
-static void limit_time(int64_t milliseconds)
+void connection_limit_time(int64_t milliseconds)
 {
 	watchdog_start(milliseconds,
 	    format("not finished after %g s; the X server may be grabbed, the program slow to "
@@ -44,14 +44,14 @@ static void limit_time(int64_t milliseconds)
 xcb_connection_t *connection_open(int64_t milliseconds)
 {
 	connection_prepare(&(struct confinement){ 0 });
-	limit_time(milliseconds);
+	connection_limit_time(milliseconds);
 	xcb_connection_t *connection = dial_greet(&line);
 
 	if (!connection)
 		connection_refused();
 	watchdog_stop();
 	attended_await_turn();
-	limit_time(milliseconds);
+	connection_limit_time(milliseconds);
 	return connection;
 }
 

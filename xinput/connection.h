@@ -18,6 +18,8 @@ void connection_prepare(const struct confinement *confinement);
  * us the turn, and starts the watchdog.
  */
 xcb_connection_t *connection_open(int64_t milliseconds);
+/* Starts the watchdog anew. */
+void connection_limit_time(int64_t milliseconds);
 /* All in one round trip. */
 void connection_intern(
     xcb_connection_t *connection, const char *const *names, size_t count, xcb_atom_t *atoms);

@@ -30,7 +30,7 @@ enum motion { TAP, DOWN, UP };
 struct typist {
 	struct presses presses;
 	enum motion motion;
-	int64_t delay;
+	int64_t delay, hold;
 	bool exact; /* text: the keyboard's state must not bend it */
 
 	struct sender *sender;
@@ -138,6 +138,8 @@ static size_t send_chord(const struct press *chord)
 			sender_key(typist.sender, keys[i], typist.found_down[keys[i]] = false);
 		sender_key(typist.sender, keys[i], true);
 	}
+	if (typist.hold)
+		sender_pause(typist.sender, typist.hold);
 	for (size_t i = count; i > 0 && typist.motion != DOWN; i--)
 		sender_key(typist.sender, keys[i - 1], false);
 	return used;
@@ -243,7 +245,7 @@ static noreturn void send_presses(
 	    require_int("--delay-ms", option_value(arguments, "--delay-ms", "0"), 0, 60000);
 	json_set_integer(parameters, "delay_ms", typist.delay);
 	struct sender *sender = sender_open(arguments, action, parameters,
-	    (int64_t)typist.presses.count * (typist.delay + ALLOWANCE_PER_KEY_MS));
+	    (int64_t)typist.presses.count * (typist.delay + typist.hold + ALLOWANCE_PER_KEY_MS));
 
 	typist.sender = sender;
 	typist.listener = focus_listener(sender);
@@ -276,11 +278,12 @@ void verb_key(char **words)
 	static const struct syntax syntax = {
 		"xinput-send key [--down | --up] [--delay-ms N] [--alias NAME=KEY]... [TARGET] "
 		"KEY...\n" TARGET_USAGE,
-		SENDER_OPTIONS "down up delay-ms= alias=", 0
+		SENDER_OPTIONS "down up hold-ms= delay-ms= alias=", 0
 	};
 	struct arguments arguments = options_parse(&syntax, words);
 	struct list aliases = option_values(&arguments, "--alias");
 	const char *motion = option_choice(&arguments, WORDS("--down", "--up"));
+
 	cJSON *parameters = json_object();
 
 	options_expect(&arguments, 1, SIZE_MAX);
@@ -292,6 +295,10 @@ void verb_key(char **words)
 			die(EXIT_USAGE, "bad-key", "%s", problem);
 	}
 	typist.motion = !motion ? TAP : text_equal(motion, "--down") ? DOWN : UP;
+	option_choice(&arguments, WORDS("--down", "--up", "--hold-ms"));
+	if ((typist.hold = require_int(
+		 "--hold-ms", option_value(&arguments, "--hold-ms", "0"), 0, 600000)))
+		json_set_integer(parameters, "hold_ms", typist.hold);
 	json_set_strings(parameters, "keys", &arguments.operands);
 	json_set_string(parameters, "motion", motion ? motion + 2 : "tap");
 	send_presses(&arguments, "key", parameters);

@@ -18,7 +18,8 @@ struct point {
 /* Every gesture is: go to a point, press and release some times, perhaps moving in between. */
 struct gesture {
 	bool placed, at_node, dragged, scrolls, presses, releases;
-	struct point from, to;
+	struct point from, *path; /* of a drag, after from */
+	int legs;
 	int button, count, steps, duration;
 };
 
@@ -58,6 +59,21 @@ static int scroll_button(const char *direction)
 	die_usage("the direction must be up, down, left or right, not \"%s\"", direction);
 }
 
+static void read_path(
+    struct gesture *gesture, const char *const *words, int legs, cJSON *parameters)
+{
+	cJSON *via = legs > 1 ? json_set(parameters, "via", json_array()) : NULL;
+
+	if (legs > MOST_REPEATS)
+		die_usage("a drag can have at most %d points", MOST_REPEATS);
+	gesture->legs = legs;
+	gesture->path = allocate((size_t)legs, sizeof(*gesture->path));
+	for (int i = 0; i < legs - 1; i++)
+		gesture->path[i] =
+		    read_point(words + 2 * i, json_append(via, json_object()), "x", "y");
+	gesture->path[legs - 1] = read_point(words + 2 * (legs - 1), parameters, "to_x", "to_y");
+}
+
 static void allow_only_with(const struct arguments *arguments, const char *option, bool allowed)
 {
 	if (!allowed && option_given(arguments, option))
@@ -71,7 +87,11 @@ static struct gesture read_gesture(const struct arguments *arguments, cJSON *par
 	bool down = text_equal(verb, "down"), up = text_equal(verb, "up");
 	bool drag = text_equal(verb, "drag"), scroll = text_equal(verb, "scroll");
 	bool at_node = option_given(arguments, "--role") || option_given(arguments, "--name");
-	size_t operands = at_node ? 1 : down || up ? 2 : move || click ? 3 : 5;
+	size_t operands = at_node ? 1 :
+	    down || up		  ? 2 :
+	    move || click	  ? 3 :
+	    drag		  ? MAX(5, arguments->operands.count | 1) :
+				    5;
 	struct gesture gesture = { .placed = !down && !up,
 		.at_node = at_node,
 		.dragged = drag,
@@ -110,9 +130,11 @@ static struct gesture read_gesture(const struct arguments *arguments, cJSON *par
 	}
 	if (drag) {
 		/* Browsers see no drag in fewer steps, or quicker ones. */
-		gesture.to = read_point(words + 3, parameters, "to_x", "to_y");
+		read_path(&gesture, words + 3, (int)(operands - 3) / 2, parameters);
 		gesture.steps = read_number(parameters, "steps", "--steps",
 		    option_value(arguments, "--steps", "12"), 1, MOST_REPEATS);
+		/* Each leg gets an equal share, and at least one. */
+		gesture.steps = (gesture.steps + gesture.legs - 1) / gesture.legs * gesture.legs;
 		gesture.duration = read_number(parameters, "duration_ms", "--duration-ms",
 		    option_value(arguments, "--duration-ms", "240"), 0, 600000);
 	}
@@ -169,12 +191,16 @@ static void move_to(const struct sender *sender, struct point point)
 
 static void drag(struct sender *sender, const struct gesture *gesture)
 {
-	for (int step = 1; step <= gesture->steps; step++) {
+	int each = gesture->steps / gesture->legs;
+
+	for (int step = 0; step < gesture->steps; step++) {
+		struct point from = step < each ? gesture->from : gesture->path[step / each - 1],
+			     to = gesture->path[step / each];
+		int part = step % each + 1;
+
 		move_to(sender,
-		    (struct point){
-			gesture->from.x + (gesture->to.x - gesture->from.x) * step / gesture->steps,
-			gesture->from.y +
-			    (gesture->to.y - gesture->from.y) * step / gesture->steps });
+		    (struct point){ from.x + (to.x - from.x) * part / each,
+			from.y + (to.y - from.y) * part / each });
 		sender_pause(sender, gesture->duration / gesture->steps);
 		/* A busy program would otherwise see the steps as one. */
 		barrier_pass(sender, sender->target, clock_now() + STEP_MS);
@@ -192,6 +218,7 @@ static void perform(struct sender *sender, const struct gesture *gesture)
 	if (clicks && gesture->releases)
 		click_await_turn(sender, gesture->button, x, y);
 	focus_take(sender);
+	hold_move(sender, true);
 	if (gesture->placed)
 		move_to(sender, gesture->from);
 	if (clicks)
@@ -206,6 +233,7 @@ static void perform(struct sender *sender, const struct gesture *gesture)
 		if (gesture->releases)
 			sender_button(sender, (unsigned int)gesture->button, false);
 	}
+	hold_move(sender, false);
 	if (clicks)
 		click_note(sender, gesture->button, x, y);
 	if (gesture->button)
@@ -215,7 +243,8 @@ static void perform(struct sender *sender, const struct gesture *gesture)
 void verb_mouse(char **words)
 {
 	static const struct syntax syntax = { usage,
-		SENDER_OPTIONS "role= name= last-button= button= count= steps= duration-ms=", 0 };
+		SENDER_OPTIONS "hold= role= name= last-button= button= count= steps= duration-ms=",
+		0 };
 	struct arguments arguments = options_parse(&syntax, words);
 	cJSON *parameters = json_object();
 
@@ -224,6 +253,7 @@ void verb_mouse(char **words)
 	int last = require_int(
 	    "--last-button", option_value(&arguments, "--last-button", "9"), 1, LAST_BUTTON);
 
+	hold_describe(&arguments, parameters);
 	if (gesture.button > last)
 		die_usage("that needs button %d, but this program has only buttons 1 to %d",
 		    gesture.button, last);
@@ -242,8 +272,9 @@ void verb_mouse(char **words)
 	if (gesture.placed || gesture.presses)
 		require_reachable(sender, gesture.from,
 		    gesture.placed && !gesture.at_node ? EXIT_USAGE : EXIT_REFUSED);
-	if (gesture.dragged)
-		require_reachable(sender, gesture.to, EXIT_USAGE);
+	for (int i = 0; i < gesture.legs; i++)
+		require_reachable(sender, gesture.path[i], EXIT_USAGE);
+	hold_prepare(sender);
 	if (gesture.presses)
 		sender_refuse_if_blocked(sender);
 	if (gesture.dragged)
@@ -252,8 +283,10 @@ void verb_mouse(char **words)
 	perform(sender, &gesture);
 	cJSON *pointer = json_set(sender->result, "pointer", json_object());
 
-	json_set_integer(pointer, "x", gesture.dragged ? gesture.to.x : gesture.from.x);
-	json_set_integer(pointer, "y", gesture.dragged ? gesture.to.y : gesture.from.y);
+	struct point end = gesture.dragged ? gesture.path[gesture.legs - 1] : gesture.from;
+
+	json_set_integer(pointer, "x", end.x);
+	json_set_integer(pointer, "y", end.y);
 	sender_dispatch(sender);
 	sender_finish(sender);
 }

@@ -66,11 +66,16 @@ struct sender *sender_connect(
 	if (option_given(arguments, "--no-ping"))
 		barrier_do_without_pings();
 	conditions_describe(arguments, parameters);
+	bool compares = frame_describe(arguments, parameters);
 	int64_t afterwards = settle_describe(arguments, parameters);
 
+	option_needs(arguments, WORDS("--ignore"), compares || afterwards,
+	    "--settle, or --if-frame with a picture");
+	sender->ignored = option_boxes(arguments, "--ignore", parameters);
 	attended_request(action, parameters, limit + RELEASE_MS + afterwards);
 	/* The watchdog cannot release anything, so it comes only after our own deadline. */
 	sender->display = display_open(limit + RELEASE_MS);
+	sender->limit = limit;
 	sender->deadline = clock_now() + limit;
 	sender->signals = -1;
 	connection_on_loss(lose_server);
@@ -100,6 +105,17 @@ struct sender *sender_open(
 	return sender;
 }
 
+/* A person has taken some time to approve, and approved what was there before. */
+static void look_again(struct sender *sender)
+{
+	sender->deadline = clock_now() + sender->limit;
+	connection_limit_time(sender->limit + RELEASE_MS);
+	frame_require_same_windows(sender);
+	conditions_require(sender);
+	settle_begin(sender);
+	attended_go();
+}
+
 void sender_commit(struct sender *sender)
 {
 	conditions_require(sender);
@@ -107,8 +123,12 @@ void sender_commit(struct sender *sender)
 		json_set_string(sender->result, "delivery", "none");
 		report(sender);
 	}
-	settle_begin(sender);
-	attended_intent(window_json(sender->target));
+	/* Before the intent, so that a failure is a refusal; unless a person is to be waited for.
+	 */
+	if (!attended_will_wait())
+		settle_begin(sender);
+	if (attended_intent(window_json(sender->target)))
+		look_again(sender);
 	/* From here on a signal is taken between keys, so that none is left down. */
 	sender->signals = signal_descriptor((const int[]){ SIGTERM, SIGINT, SIGHUP, 0 });
 	armed = atexit(release_everything) == 0;
@@ -155,6 +175,23 @@ void sender_button(struct sender *sender, unsigned int button, bool down)
 {
 	XTestFakeButtonEvent(sender->display, button, down, CurrentTime);
 	sender->buttons[button] = down;
+}
+
+struct selection sender_own_selection(const struct sender *sender)
+{
+	struct selection selection = target_selection_at(&sender->selection, NULL);
+
+	selection.root = sender->target->role == ROLE_ROOT;
+	selection.id = sender->target->id;
+	selection.screen = sender->target->screen;
+	return selection;
+}
+
+void sender_watch(struct sender *sender)
+{
+	if (!sender->watch.display)
+		sender->watch = watch_make(sender->display, &sender->scene);
+	watch_rearm(&sender->watch);
 }
 
 struct pointer sender_pointer(const struct sender *sender, int screen)

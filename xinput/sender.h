@@ -7,8 +7,9 @@
 #include "xshot/watch.h"
 
 #define SENDER_OPTIONS                                                                             \
-	TARGET_OPTIONS CAMERA_OPTIONS "dry-run anchor= require-node= settle try-settle "           \
-				      "settle-for= settle-timeout= ignore= idle-fd= no-ping "
+	TARGET_OPTIONS CAMERA_OPTIONS                                                              \
+	    "dry-run if-frame= if-pixels= anchor= require-node= settle try-settle "                \
+	    "settle-for= settle-timeout= ignore= idle-fd= no-ping "
 
 enum {
 	LAST_BUTTON = 9,
@@ -24,7 +25,8 @@ struct sender {
 	const struct window *target;
 	cJSON *result;
 	int signals;
-	int64_t deadline;
+	int64_t limit, deadline;
+	struct boxes ignored; /* relative to the target */
 	/* What we hold, and release if we fail. */
 	bool keys[KEYCODES], buttons[256];
 	/* Also run then, if set. */
@@ -57,6 +59,10 @@ void sender_refuse_if_blocked(const struct sender *sender);
 
 void sender_key(struct sender *sender, KeyCode code, bool down);
 void sender_button(struct sender *sender, unsigned int button, bool down);
+/* One that matches the target, and nothing else. */
+struct selection sender_own_selection(const struct sender *sender);
+/* From now on, drawing brings events, which go to watch. */
+void sender_watch(struct sender *sender);
 struct pointer sender_pointer(const struct sender *sender, int screen);
 /* A client message about a window. With a mask it goes to the root, for a window manager. */
 void sender_message(struct sender *sender, const struct window *target, enum atom type, long mask,
@@ -123,7 +129,18 @@ void aim_at_node(struct sender *sender, const cJSON *query, int *x, int *y);
 
 /* conditions.c: --require-node and --anchor. The second dies unless they hold. */
 void conditions_describe(const struct arguments *arguments, cJSON *parameters);
-void conditions_require(const struct sender *sender);
+void conditions_require(struct sender *sender);
+
+/* frame.c: --if-frame and --if-pixels, likewise. The first returns whether --ignore applies. */
+bool frame_describe(const struct arguments *arguments, cJSON *parameters);
+void frame_require(struct sender *sender);
+/* Dies unless the windows are where they were when the target was chosen. */
+void frame_require_same_windows(const struct sender *sender);
+
+/* hold.c: keys that are down during a gesture. The first reads --hold, and the second checks it. */
+void hold_describe(const struct arguments *arguments, cJSON *parameters);
+void hold_prepare(struct sender *sender);
+void hold_move(struct sender *sender, bool down);
 
 /* The verbs. Each takes the words after its name. */
 _Noreturn void verb_key(char **words);

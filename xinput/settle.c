@@ -11,7 +11,6 @@
 static struct {
 	bool asked;
 	int64_t quiet, limit;
-	struct boxes ignored;
 	struct scene scene;
 	struct selection screen;
 	struct camera camera;
@@ -21,8 +20,8 @@ static struct {
 int64_t settle_describe(const struct arguments *arguments, cJSON *parameters)
 {
 	settling.asked = option_choice(arguments, WORDS("--settle", "--try-settle")) != NULL;
-	option_needs(arguments, WORDS("--settle-for", "--settle-timeout", "--ignore"),
-	    settling.asked, "--settle");
+	option_needs(
+	    arguments, WORDS("--settle-for", "--settle-timeout"), settling.asked, "--settle");
 	settling.quiet =
 	    require_seconds("--settle-for", option_value(arguments, "--settle-for", QUIET_SECONDS));
 	if (!settling.asked)
@@ -36,7 +35,6 @@ int64_t settle_describe(const struct arguments *arguments, cJSON *parameters)
 		die_usage("--settle-timeout is shorter than the time of rest");
 	json_set_integer(described, "for_ms", settling.quiet);
 	json_set_integer(described, "timeout_ms", settling.limit);
-	settling.ignored = option_boxes(arguments, "--ignore", described);
 	return settling.limit + LOOK_MS;
 }
 
@@ -49,19 +47,19 @@ static struct shot shoot_screen(void)
 static void watch_screen(struct sender *sender, const struct arguments *privacy)
 {
 	struct box origin = sender->target->area;
+	struct boxes ignored = { 0 };
 
 	settling.scene.connection = sender->scene.connection;
 	settling.screen = target_selection_at(&sender->selection, NULL);
 	settling.screen.root = true;
 	settling.screen.screen = sender->target->screen;
 	settling.camera = camera_make(privacy, &settling.scene, &settling.screen);
-	for (size_t i = 0; i < settling.ignored.count; i++)
-		settling.ignored.items[i] =
-		    box_shift(settling.ignored.items[i], origin.x, origin.y);
-	sender->watch = watch_make(sender->display, &settling.scene);
+	for (size_t i = 0; i < sender->ignored.count; i++)
+		boxes_add(&ignored, box_shift(sender->ignored.items[i], origin.x, origin.y));
+	sender_watch(sender);
 	struct shot shot = shoot_screen();
 
-	watch_aim(&sender->watch, &shot, settling.ignored);
+	watch_aim(&sender->watch, &shot, ignored);
 	settling.before = shot.picture;
 }
 
@@ -138,7 +136,7 @@ static bool await_rest(struct sender *sender, int64_t deadline)
 void settle_briefly(struct sender *sender, int64_t milliseconds)
 {
 	/* No box is reported, so there is nothing to hide. */
-	if (!sender->watch.display)
+	if (!settling.before.rgb)
 		watch_screen(sender, &(struct arguments){ 0 });
 	await_rest(sender, MIN(clock_now() + milliseconds, sender->deadline));
 }

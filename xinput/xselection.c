@@ -129,7 +129,8 @@ static cJSON *set(const struct arguments *arguments)
 	json_set_integer(result, "bytes", (int64_t)text.length);
 	struct clipboard clipboard = open_clipboard(arguments, "clipboard-set", result);
 
-	attended_intent(NULL);
+	if (attended_intent(NULL))
+		attended_go();
 	xcb_set_selection_owner(
 	    clipboard.connection, clipboard.window, clipboard.atoms[CLIPBOARD], clipboard.time);
 	if (clipboard_owner(&clipboard) != clipboard.window)

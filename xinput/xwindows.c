@@ -5,6 +5,21 @@
 
 static const struct syntax syntax = { "xwindows [TARGET]\n" TARGET_USAGE, TARGET_OPTIONS, 0 };
 
+static void describe_pointer(cJSON *result, const struct scene *scene)
+{
+	const xcb_query_pointer_reply_t *reply = xcb_query_pointer_reply(
+	    scene->connection, xcb_query_pointer(scene->connection, scene->roots[0].id), NULL);
+	cJSON *pointer = json_set(result, "pointer", json_object());
+
+	if (!reply)
+		connection_lost();
+	json_set_integer(pointer, "x", reply->root_x);
+	json_set_integer(pointer, "y", reply->root_y);
+	for (int i = 0; i < scene->screen_count; i++)
+		if (scene->roots[i].id == reply->root)
+			json_set_integer(pointer, "screen", i);
+}
+
 int main(int argc, char **argv)
 {
 	struct arguments arguments = options_parse(&syntax, argv + (argc > 0));
@@ -25,6 +40,7 @@ int main(int argc, char **argv)
 		if (target_matches(&selection, &listed[i]))
 			json_set_string(json_append(windows, window_json(&listed[i])),
 			    "window_class", listed[i].class);
+	describe_pointer(result, &scene);
 	json_print(result);
 	return EXIT_DONE;
 }

@@ -1,6 +1,7 @@
 /* Pictures in memory, in the form that pixel_sha256 covers: 8-bit R,G,B rows, top first. */
 #pragma once
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <sys/param.h>
 
@@ -51,3 +52,8 @@ struct picture png_decode(const struct buffer *file, const char *name);
 /* The same, and a byte a pixel that says whether it is wholly opaque. */
 struct picture png_decode_masked(const struct buffer *file, const char *name, bool **opaque);
 struct buffer png_encode(const struct picture *picture);
+/* Binary PPM, with a header of three lines. False at the end of the stream. */
+bool ppm_read(FILE *stream, struct picture *picture);
+struct buffer ppm_encode(const struct picture *picture);
+/* Through a Catmull-Rom filter. */
+struct picture picture_scale(const struct picture *picture, int width, int height);

@@ -4,6 +4,16 @@
 
 enum { CURSOR_WIDTH = 32, CURSOR_HEIGHT = 64, LINE_WIDTH = 2, LINE_HEIGHT = 8 };
 
+bool is_cursor_sized(struct box box)
+{
+	return !box_is_empty(box) && box.width <= CURSOR_WIDTH && box.height <= CURSOR_HEIGHT;
+}
+
+bool is_cursor_line(struct box box)
+{
+	return is_cursor_sized(box) && box.width <= LINE_WIDTH && box.height >= LINE_HEIGHT;
+}
+
 struct stillness stillness_make(struct picture frame, struct boxes ignored)
 {
 	picture_blank_all(&frame, ignored);
@@ -43,8 +53,7 @@ static void follow_blink(const struct picture *frame, struct blinker *blinker,
 		return;
 	struct picture was = picture_crop(frame, at);
 	struct picture is = picture_crop(part, box_shift(at, -box.x, -box.y));
-	bool fades = at.width <= LINE_WIDTH && at.height >= LINE_HEIGHT &&
-	    picture_difference(&was, &is).height == at.height;
+	bool fades = is_cursor_line(at) && picture_difference(&was, &is).height == at.height;
 
 	if (fades || box_is_empty(picture_difference(&blinker->other, &is))) {
 		picture_paste(frame, &is, at.x, at.y);
@@ -61,7 +70,7 @@ static void note_change(struct stillness *stillness, struct box change)
 	for (size_t i = 0; i < BLINKER_LIMIT; i++)
 		if (!box_is_empty(box_intersect(change, stillness->blinkers[i].box)))
 			forget(&stillness->blinkers[i]);
-	if (box_is_empty(change) || change.width > CURSOR_WIDTH || change.height > CURSOR_HEIGHT)
+	if (!is_cursor_sized(change))
 		return;
 	struct blinker *blinker = &stillness->blinkers[stillness->next++ % BLINKER_LIMIT];
 

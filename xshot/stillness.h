@@ -23,6 +23,9 @@ struct stillness {
 	size_t next;
 };
 
+bool is_cursor_sized(struct box box);
+bool is_cursor_line(struct box box);
+
 /* Takes over frame and ignored. */
 struct stillness stillness_make(struct picture frame, struct boxes ignored);
 void stillness_free(struct stillness *stillness);

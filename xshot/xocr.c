@@ -19,25 +19,6 @@ enum { TSV_LEFT = 6, TSV_TEXT = 11, TSV_COLUMNS };
 
 static const struct syntax syntax = { "xocr < PPM...", "", 0 };
 
-static bool read_picture(struct picture *picture)
-{
-	char lines[3][32];
-	int size[2];
-
-	for (size_t i = 0; i < LENGTH(lines); i++) {
-		if (!fgets(lines[i], sizeof(lines[i]), stdin))
-			return false;
-		lines[i][strcspn(lines[i], "\n")] = '\0';
-	}
-	if (!text_equal(lines[0], "P6") || !parse_integers(lines[1], ' ', 2, size) || size[0] < 1 ||
-	    size[1] < 1 || !text_equal(lines[2], "255"))
-		die(EXIT_USAGE, "bad-image", "the input is not a PPM picture of 8 bits a sample");
-	*picture = picture_make(size[0], size[1]);
-	if (fread(picture->rgb, picture_stride(picture), (size_t)size[1], stdin) != (size_t)size[1])
-		die(EXIT_USAGE, "bad-image", "the picture is cut short");
-	return true;
-}
-
 static int grey_at(const struct picture *picture, int x, int y)
 {
 	return pixel_brightness(picture_row(picture, MAX(0, MIN(y, picture->height - 1))) +
@@ -150,7 +131,7 @@ int main(int argc, char **argv)
 	/* Its threads only spin against each other on so small a page. */
 	setenv("OMP_THREAD_LIMIT", "1", true);
 	confine_to_tesseract();
-	while (read_picture(&picture)) {
+	while (ppm_read(stdin, &picture)) {
 		cJSON *answer = recognize(&picture);
 
 		json_print(answer);

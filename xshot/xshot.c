@@ -1,6 +1,5 @@
 /* xshot: capture a window, a region or a screen as PNG; compare PNGs; give their digests. */
 #include <inttypes.h>
-#include <limits.h>
 #include <unistd.h>
 
 #include "lib/attended.h"
@@ -20,7 +19,18 @@ enum { COVERS_LISTED = 50 };
 static const char usage[] =
     "xshot capture [--region X,Y,W,H] [--redact X,Y,W,H]... [TARGET] FILE | - | --output-fd N\n"
     "       xshot compare [--tolerance N] [--ignore X,Y,W,H]... [--output FILE] BEFORE AFTER\n"
+    "       xshot scale WxH FILE OUTPUT | pixels FILE OUTPUT\n"
     "       xshot digest FILE\n" TARGET_USAGE;
+
+/* The operand that follows count others, or --output-fd. */
+static struct output open_last(const struct arguments *arguments, size_t count)
+{
+	int descriptor = option_descriptor(arguments, "--output-fd", false);
+
+	options_expect(arguments, count + (descriptor < 0), count + (descriptor < 0));
+	return descriptor < 0 ? output_open(arguments->operands.items[count]) :
+				(struct output){ .descriptor = descriptor };
+}
 
 static void describe(
     cJSON *result, const struct picture *picture, struct digest pixels, const struct buffer *png)
@@ -60,13 +70,8 @@ static int capture(char **words)
 	struct camera camera = camera_make(&arguments, &scene, &selection);
 	cJSON *parameters = json_object();
 
-	const char *number = option_value(&arguments, "--output-fd", NULL);
-
-	options_expect(&arguments, number ? 0 : 1, number ? 0 : 1);
 	/* First, so that a place where we cannot write is refused before the capture. */
-	struct output output = number ?
-	    (struct output){ .descriptor = require_int("--output-fd", number, 3, INT_MAX) } :
-	    output_open(arguments.operands.items[0]);
+	struct output output = open_last(&arguments, 0);
 
 	connection_prepare(&output.needs);
 	json_set(parameters, "region", given ? box_json(region) : json_text(NULL));
@@ -135,6 +140,35 @@ static int compare(char **words)
 	return EXIT_DONE;
 }
 
+static int convert(char **words, bool scaling)
+{
+	static const struct syntax syntax = { "xshot scale WxH FILE OUTPUT | pixels FILE OUTPUT",
+		"output-fd=", 0 };
+	struct arguments arguments = options_parse(&syntax, words);
+	struct output output = open_last(&arguments, 1 + scaling);
+	const char *path = arguments.operands.items[scaling];
+	cJSON *result = json_object();
+	int size[2];
+
+	if (scaling &&
+	    (!parse_integers(arguments.operands.items[0], 'x', 2, size) || size[0] < 1 ||
+		size[1] < 1))
+		die_usage("the size must be WIDTHxHEIGHT, not \"%s\"", arguments.operands.items[0]);
+	struct buffer file = read_input(path, PNG_FILE_LIMIT, path);
+
+	confine(&output.needs);
+	struct picture picture = png_decode(&file, path);
+
+	if (scaling)
+		picture = picture_scale(&picture, size[0], size[1]);
+	file = scaling ? png_encode(&picture) : ppm_encode(&picture);
+	output_finish(output, &file, result);
+	if (scaling)
+		describe(result, &picture, picture_digest(&picture), &file);
+	json_write(output.descriptor == STDOUT_FILENO ? STDERR_FILENO : STDOUT_FILENO, result);
+	return EXIT_DONE;
+}
+
 static int digest(char **words)
 {
 	static const struct syntax syntax = { "xshot digest FILE", "", 0 };
@@ -162,7 +196,9 @@ int main(int argc, char **argv)
 		return capture(argv + 2);
 	if (text_equal(verb, "compare"))
 		return compare(argv + 2);
+	if (text_is_among(verb, WORDS("scale", "pixels")))
+		return convert(argv + 2, text_equal(verb, "scale"));
 	if (text_equal(verb, "digest"))
 		return digest(argv + 2);
-	options_refuse_verb(verb, WORDS("capture", "compare", "digest"), usage);
+	options_refuse_verb(verb, WORDS("capture", "compare", "scale", "pixels", "digest"), usage);
 }

@@ -75,7 +75,9 @@ static void put_program(int scratch, const struct program *program)
 
 static void put_script(int scratch, const struct program *program)
 {
-	const char *name = format("scan/%s", program_script(program));
+	/* The live view is linked into the scan directory only when it is asked for. */
+	const char *name = format(
+	    "%s%s", text_equal(program->feature, "vnc") ? "" : "scan/", program_script(program));
 
 	put_folder(scratch, path_parent(name));
 	if (text_equal(path_name(name), "log")) {
@@ -111,5 +113,10 @@ void scratch_fill(struct keeper *keeper)
 	for (const char *const *fifo = WORDS("x-ready", "wm-ready", "bus-ready", "a11y-ready");
 	     *fifo; fifo++)
 		require(mkfifoat(scratch, *fifo, 0600) == 0, *fifo);
+	if (json_true(keeper->configuration, "vnc")) {
+		put_text(scratch, "vnc/notification-fd", "3\n");
+		put_text(scratch, "vnc/down-signal", "SIGHUP\n");
+		require(mkfifoat(scratch, "vnc/alive", 0600) == 0, "vnc/alive");
+	}
 	put_text(scratch, "prepared.json", json_compact(keeper->prepared));
 }

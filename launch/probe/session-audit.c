@@ -8,10 +8,11 @@
 #include "lib/options.h"
 #include "lib/text.h"
 
-#define SUPERVISORS "session-keeper", "session-ns", "s6-svscan", "s6-supervise", "bwrap"
+#define SUPERVISORS                                                                                \
+	"session-keeper", "session-ns", "s6-svscan", "s6-supervise", "s6-ipcserverd", "bwrap"
 #define TOOLS                                                                                      \
 	"recordctl", "xinput-send", "xshot", "xwait", "xwindows", "xselection", "guest-log",       \
-	    "guest-file", "guest-wait", "port-relay", "with-display", "rfc868d"
+	    "guest-file", "guest-wait", "port-relay", "watch-relay", "with-display", "rfc868d"
 
 static const struct syntax syntax = { "session-audit < RECORD", "", 0 };
 

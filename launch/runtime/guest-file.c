@@ -108,7 +108,8 @@ static void put(int runtime, const char *name, cJSON *result)
 	struct stat status;
 	uint64_t random;
 
-	attended_intent(json_object());
+	if (attended_intent(json_object()))
+		attended_go();
 	draft.folder = open_parent(runtime, name);
 	if (fstat(STDIN_FILENO, &status) < 0 || getrandom(&random, sizeof(random), 0) < 0)
 		die_system("cannot read the file");

@@ -120,6 +120,15 @@ void action_add_privacy(struct action *action)
 		add_helper(action, "--a11y-fd", words);
 }
 
+void action_refuse_if_sensitive(const struct action *action)
+{
+	if (json_get(action->configuration, "sensitive") &&
+	    !option_given(action->arguments, "--show-sensitive"))
+		die(EXIT_REFUSED, "sensitive",
+		    "the profile has sensitive regions, which this would show unblanked; see "
+		    "--show-sensitive");
+}
+
 void action_add_reader(struct action *action)
 {
 	struct list words = sandbox_words(action);
@@ -148,8 +157,8 @@ static struct list tool_words(const struct action *action, const char *extra)
 		    text_is_among(use->name, WORDS("--file", "--changed-from")))
 			LIST_ADD(&words, use->name, "-");
 		else if (!text_is_among(use->name,
-			     WORDS("--session", "--label", "--stdout", "--anchor", "--screenshot",
-				 "--image",
+			     WORDS("--session", "--label", "--stdout", "--anchor", "--if-frame",
+				 "--screenshot", "--image",
 				 option_given(arguments, "--screenshot") ? "--redact" : NULL)))
 			LIST_ADD(&words, use->name, use->value);
 	}
@@ -212,8 +221,7 @@ void arguments_aim(struct arguments *arguments, const cJSON *result, bool whole_
 		arguments_add(arguments, "--screen-number", json_compact(screen));
 }
 
-/* Runs a step that comes before the action. If fatal, or bad usage, its failure is ours. */
-static cJSON *run_first(struct command command, bool fatal)
+cJSON *run_first(struct command command, bool fatal)
 {
 	struct buffer output = { 0 };
 

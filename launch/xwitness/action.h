@@ -41,12 +41,17 @@ struct list action_a11y_words(const struct action *action);
 void action_add_privacy(struct action *action);
 /* Gives the tool a sandboxed xocr, if the session has one. */
 void action_add_reader(struct action *action);
+/* For a way round the camera. */
+void action_refuse_if_sensitive(const struct action *action);
 /* If the profile asks for it, raises the target as an action of its own. */
 void action_raise_first(const struct action *action, bool sends_input);
 /* Under recordctl with the words in how, or unrecorded for NULL. */
 _Noreturn void action_become(const struct action *action, const char *const *how);
 /* The same as a child, for when another step may follow. */
 struct reply action_run(const struct action *action, const char *const *how);
+
+/* Runs a step that comes before the action. If fatal, or bad usage, its failure is ours. */
+cJSON *run_first(struct command command, bool fatal);
 
 /* Prints it as the step would have, and exits with its status. */
 _Noreturn void reply_finish(struct reply reply);

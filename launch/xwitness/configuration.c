@@ -246,11 +246,20 @@ cJSON *configure(const struct arguments *arguments, struct list *missing)
 	set_program(configuration, arguments);
 	json_set_bool(configuration, "fresh", option_given(arguments, "--fresh"));
 	for (const char *const *flag =
-		 WORDS("--a11y", "--wm", "--gl", "--untrusted", "--foreground");
+		 WORDS("--a11y", "--wm", "--gl", "--untrusted", "--confirm", "--foreground");
 	     *flag; flag++)
 		if (option_given(arguments, *flag))
 			json_set_bool(configuration, *flag + 2, true);
 	json_set_bool(configuration, "ocr", path_search("tesseract", path_of_caller()) != NULL);
+	json_set_bool(configuration, "vnc", path_search("x11vnc", path_of_caller()) != NULL);
+	if (option_given(arguments, "--max-actions"))
+		json_set_integer(configuration, "max_actions",
+		    require_int("--max-actions", option_value(arguments, "--max-actions", NULL), 0,
+			INT32_MAX));
+	if (option_given(arguments, "--max-seconds"))
+		json_set_integer(configuration, "max_seconds_ms",
+		    require_seconds(
+			"--max-seconds", option_value(arguments, "--max-seconds", NULL)));
 	set_forward(configuration, arguments);
 	set_user(configuration, option_value(arguments, "--user", NULL));
 	configure_mounts(configuration, arguments, base);

@@ -80,14 +80,14 @@ static int run_logged(
 
 	json_set_strings(parameters, "program", &program);
 	json_set_bool(parameters, "unrecorded_input_possible", true);
-	if (record_event(session->path, action, facts, false) != EXIT_DONE)
+	if (record_event(session->path, action, facts, "--as-input", false) != EXIT_DONE)
 		exit(EXIT_RUNNER);
 	int status = process_attend(command);
 
 	json_set_integer(facts, "duration_ms", clock_now() - started);
 	json_set_integer(json_set(facts, "result", json_object()), "status", status);
 	/* The session may have ended first, and its record then says how. */
-	record_event(session->path, format("%s-ended", action), facts, true);
+	record_event(session->path, format("%s-ended", action), facts, NULL, true);
 	return status;
 }
 
@@ -132,11 +132,7 @@ int verb_with(const struct arguments *arguments, struct session *session)
 	options_expect(arguments, 1, SIZE_MAX);
 	struct action action = action_begin(arguments, session, NULL);
 
-	if (json_get(action.configuration, "sensitive") &&
-	    !option_given(arguments, "--show-sensitive"))
-		die(EXIT_REFUSED, "sensitive",
-		    "the profile has sensitive regions, which this program would see unblanked; "
-		    "see --show-sensitive");
+	action_refuse_if_sensitive(&action);
 	command_pass(&command, session_namespaces(session), GIVEN_DESCRIPTOR);
 	LIST_ADD(&words, path_installed(LIBEXEC_FOLDER "/with-display"), "--session-fd",
 	    format("%d", GIVEN_DESCRIPTOR), "--root", session_root(session), "--");

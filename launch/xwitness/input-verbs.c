@@ -9,8 +9,11 @@
 #include "launch/xwitness/action.h"
 #include "lib/address.h"
 #include "lib/die.h"
+#include "lib/digest.h"
+#include "lib/file.h"
 #include "lib/message.h"
 #include "lib/number.h"
+#include "lib/path.h"
 #include "lib/text.h"
 #include "xinput/box.h"
 
@@ -27,9 +30,26 @@ static const char *anchor_from_flag(const char *value)
 	return json_compact(anchor_measure(place, format("%.*s", (int)(at - value), value)));
 }
 
+/* The sender has no PNG decoder, so it gets bare pixels. */
+static void add_frame(struct action *action, const char *given)
+{
+	if (digest_is_valid(given)) {
+		LIST_ADD(&action->tool, "--if-frame", given);
+		return;
+	}
+	struct command command = { .words = WORDS(path_installed(BIN_FOLDER "/xshot"), "pixels",
+				       "--output-fd", "3", "--", given) };
+	int pixels = memory_file("", 0);
+
+	command_pass(&command, pixels, 3);
+	run_first(command, true);
+	LIST_ADD(&action->tool, "--if-pixels", format("/dev/fd/%s", action_pass(action, pixels)));
+}
+
 static bool settles(const struct arguments *arguments)
 {
-	return option_given(arguments, "--settle") || option_given(arguments, "--screenshot");
+	return option_choice(arguments, WORDS("--settle", "--try-settle")) ||
+	    option_given(arguments, "--screenshot");
 }
 
 /* The profile's conditions are for input to the program, not for letting go or moving windows. */
@@ -41,6 +61,8 @@ static void add_conditions(struct action *action, bool profiles_too, const cJSON
 
 	for (size_t i = 0; i < anchors.count; i++)
 		LIST_ADD(&action->tool, "--anchor", anchor_from_flag(anchors.items[i]));
+	if (option_given(action->arguments, "--if-frame"))
+		add_frame(action, option_value(action->arguments, "--if-frame", NULL));
 	if (match)
 		LIST_ADD(&action->tool, "--anchor", json_compact(json_get(match, "anchor")));
 	if (profiles_too && anchor)
@@ -81,7 +103,7 @@ static struct action begin_input(
 	if (json_true(action.configuration, "untrusted"))
 		list_add(&action.tool, "--no-ping");
 	/* A picture is worth having even of a screen that never rests. */
-	if (settles(arguments) && !option_given(arguments, "--settle"))
+	if (settles(arguments) && !option_choice(arguments, WORDS("--settle", "--try-settle")))
 		list_add(&action.tool, "--try-settle");
 	if ((settles(arguments) || text_equal(verb, "type") ||
 		(text_equal(verb, "mouse") && text_equal(arguments->operands.items[0], "drag"))) &&

@@ -70,9 +70,7 @@ static const char *check_path(const char *text)
 
 static const char *check_digest(const char *text)
 {
-	return strlen(text) == DIGEST_DIGITS && !text[strspn(text, "0123456789abcdefABCDEF")] ?
-	    NULL :
-	    "64 hexadecimal digits";
+	return digest_is_valid(text) ? NULL : "64 hexadecimal digits";
 }
 
 static const char *check_pattern(const char *text)

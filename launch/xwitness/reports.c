@@ -23,8 +23,10 @@ int verb_status(const struct arguments *arguments, struct session *session)
 	cJSON *summary = session_summary(session->path, session->record);
 
 	if (text_equal(json_string(summary, "status"), "running"))
-		json_set(summary, "held",
-		    session_folder_held(session->folder, json_integer(summary, "generation", 0)));
+		json_merge(summary,
+		    session_folder_controls(
+			session->folder, json_integer(summary, "generation", 0)),
+		    WORDS("held", "paused", "actions", "pending"));
 	json_print(summary);
 	return EXIT_DONE;
 }
@@ -77,7 +79,7 @@ int verb_list(const struct arguments *arguments, struct session *session)
 
 int verb_log(const struct arguments *arguments, struct session *session)
 {
-	const char *const *names = WORDS("guest", "xvfb", "supervisor", "bus", "a11y", "wm");
+	const char *const *names = WORDS("guest", "xvfb", "supervisor", "bus", "a11y", "wm", "vnc");
 	const char *chosen = option_value(arguments, "--generation", NULL);
 
 	die_without_json();
@@ -85,8 +87,8 @@ int verb_log(const struct arguments *arguments, struct session *session)
 	const char *name = arguments->operands.count ? arguments->operands.items[0] : names[0];
 
 	if (!text_is_among(name, names))
-		die_usage(
-		    "there is no log \"%s\"; they are guest, xvfb, supervisor, bus, a11y and wm",
+		die_usage("there is no log \"%s\"; they are guest, xvfb, supervisor, bus, a11y, wm "
+			  "and vnc",
 		    name);
 	session_require(session);
 	confine(&(struct confinement){ CALLS_READ, .folder = session->folder });

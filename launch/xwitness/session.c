@@ -62,9 +62,9 @@ struct session session_named(const char *name)
 }
 
 /* A lock names its holder, and dies with it, so a reboot or a reused pid cannot mislead us. */
-static pid_t lock_holder(const struct session *session)
+static pid_t lock_holder(const struct session *session, const char *name)
 {
-	int file = openat(session->folder, SESSION_LOCKS "/" KEEPER_LOCK, O_RDONLY | O_CLOEXEC);
+	int file = openat(session->folder, format(SESSION_LOCKS "/%s", name), O_RDONLY | O_CLOEXEC);
 	struct flock lock = { .l_type = F_WRLCK };
 
 	if (file < 0 && errno == ENOENT)
@@ -81,7 +81,7 @@ static pid_t lock_holder(const struct session *session)
 
 static void find_keeper(struct session *session)
 {
-	for (pid_t holder; (holder = lock_holder(session)) != session->keeper;) {
+	for (pid_t holder; (holder = lock_holder(session, KEEPER_LOCK)) != session->keeper;) {
 		if (session->keeper_pidfd >= 0)
 			close(session->keeper_pidfd);
 		session->keeper = holder;
@@ -89,6 +89,16 @@ static void find_keeper(struct session *session)
 	}
 	if (session->keeper && session->keeper_pidfd < 0)
 		die_system("cannot reach process %d", session->keeper);
+}
+
+int session_actor(const struct session *session)
+{
+	pid_t holder = lock_holder(session, ACTOR_LOCK);
+	int actor = holder ? pidfd_open(holder, 0) : -1;
+
+	/* If the lock has changed hands meanwhile, its new holder has read the controls as they are
+	 * now. */
+	return actor >= 0 && lock_holder(session, ACTOR_LOCK) == holder ? actor : -1;
 }
 
 void session_settle(struct session *session, const cJSON *facts)

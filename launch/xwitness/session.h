@@ -40,6 +40,8 @@ char *session_root(const struct session *session);
 void session_await_end(struct session *session);
 /* The pid namespace that ends with it. */
 int session_pid_namespace(const struct session *session);
+/* A pidfd of the recorder whose tool may be sending input; or -1. */
+int session_actor(const struct session *session);
 /* Has recordctl delete the pictures that have expired, if there are any. */
 void session_prune_if_due(const struct session *session);
 /* Deletes a session that has no keeper. */

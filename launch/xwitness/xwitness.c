@@ -11,17 +11,22 @@
 #define TARGET_HELP                                                                                \
 	"\nTARGET: --window-kind KIND (default main), --title REGEX, --window ID,\n"               \
 	"        or --root for a whole screen; --screen-number N; --timeout S"
-#define INPUT TARGET "anchor= settle settle-for= settle-timeout= ignore= screenshot label= redact= "
+#define INPUT                                                                                      \
+	TARGET "anchor= if-frame= settle try-settle settle-for= settle-timeout= ignore= "          \
+	       "screenshot label= redact= "
 #define INPUT_HELP                                                                                 \
 	TARGET_HELP                                                                                \
 	"\n  --anchor PNG@X,Y   send nothing unless the target shows that picture there"           \
+	"\n  --if-frame PNG     or unless all of it still shows that; or give a pixel digest"      \
 	"\n  --settle           return when the screen has come to rest, and say what changed"     \
 	"\n                     (--settle-for S, --settle-timeout S, --ignore X,Y,W,H)"            \
 	"\n  --screenshot       settle, then take a picture (--label L, --redact X,Y,W,H)"
+#define VIEW "size= native settle-for= settle-timeout= "
+#define VIEW_USAGE "[--size WxH | --native] [--settle-for S] [--settle-timeout S]"
 #define PROFILE SESSION "a11y wm gl profile= input= archive= user= "
 #define START                                                                                      \
 	PROFILE "fresh timeout= screen= dpi= put= ro= rw= keep-root env= forward= limit= "         \
-		"untrusted "
+		"untrusted max-actions= max-seconds= confirm "
 #define START_HELP                                                                                 \
 	"\n  --profile P        a profile's name or path"                                          \
 	"\n  --fresh            begin with an empty runtime folder"                                \
@@ -38,6 +43,9 @@
 	"\n  --env NAME[=VALUE] set a variable in the guest, or pass ours on"                      \
 	"\n  --limit NAME=N     processes, tmp, file, log, address_space or lifetime"              \
 	"\n  --untrusted        give it a cookie with which it cannot forge input"                 \
+	"\n  --max-actions N    refuse input after that many actions"                              \
+	"\n  --max-seconds S    or after that long"                                                \
+	"\n  --confirm          hold each input until it is approved"                              \
 	"\n  --input NAME=FILE  supply a file that the profile pins (--archive F: archive=F)"      \
 	"\n  --user UID[:GID]   for root: the host user that the sandboxes run as"                 \
 	"\n  --keep-root        for root: let the guest write root's own files under --rw"
@@ -64,12 +72,13 @@ static const struct verb {
 	{ "windows", "list the visible windows", verb_windows,
 	    { "xwitness windows [TARGET]" TARGET_HELP, TARGET, 0 } },
 	{ "log", "print what the program wrote", verb_log,
-	    { "xwitness log [--generation N] [guest | xvfb | supervisor | bus | a11y | wm]",
+	    { "xwitness log [--generation N] [guest | xvfb | supervisor | bus | a11y | wm | vnc]",
 		SESSION "generation=", 0 } },
 	{ "wait", "wait for a window, a picture, a text, a file or the end", verb_wait,
 	    { "xwitness wait [CONDITION] [--region X,Y,W,H] [--ignore X,Y,W,H]... [TARGET]"
 	      "\n  (none)              the window is there"
-	      "\n  --gone              it is not"
+	      "\n  --any               at least one is"
+	      "\n  --gone              none is"
 	      "\n  --stable-for S      nothing but a cursor has changed for that long"
 	      "\n  --changed-from PNG  it differs from that picture"
 	      "\n  --image PNG...      it shows one of these (--tolerance N)"
@@ -78,12 +87,13 @@ static const struct verb {
 	      "\n  --file NAME         it has written that file (--text TEXT)"
 	      "\n  --exit              it has ended"
 	      "\n  --seconds S         that time has passed" TARGET_HELP,
-		TARGET "gone seconds= stable-for= changed-from= image= tolerance= text= log= "
+		TARGET "any gone seconds= stable-for= changed-from= image= tolerance= text= log= "
 		       "count= file= exit region= ignore=",
 		0 } },
 	{ "key", "press keys, such as Return or ctrl+s", verb_key,
-	    { "xwitness key [--down | --up] [--delay-ms N] [TARGET] KEY..." INPUT_HELP,
-		INPUT "down up delay-ms=", 0 } },
+	    { "xwitness key [--down | --up | --hold-ms N] [--delay-ms N] [TARGET] "
+	      "KEY..." INPUT_HELP,
+		INPUT "down up delay-ms= hold-ms=", 0 } },
 	{ "type", "type text", verb_type,
 	    { "xwitness type [--delay-ms N] [--enter] [--secret] [TARGET] TEXT | --file "
 	      "FILE" INPUT_HELP,
@@ -95,10 +105,12 @@ static const struct verb {
 	      "       xwitness mouse [TARGET] move | click --image PNG [--tolerance N] [--region "
 	      "X,Y,W,H]\n"
 	      "       xwitness mouse [TARGET] down N | up N\n"
-	      "       xwitness mouse [TARGET] drag X1 Y1 X2 Y2 [--button N] [--duration-ms N] "
+	      "       xwitness mouse [TARGET] drag X1 Y1 X2 Y2... [--button N] [--duration-ms N] "
 	      "[--steps N]\n"
-	      "       xwitness mouse [TARGET] scroll X Y up|down|left|right N" INPUT_HELP,
-		INPUT "button= count= duration-ms= steps= role= name= image= tolerance= region=",
+	      "       xwitness mouse [TARGET] scroll X Y up|down|left|right N" INPUT_HELP
+	      "\n  --hold KEYS        hold those keys meanwhile",
+		INPUT
+		"button= count= duration-ms= steps= hold= role= name= image= tolerance= region=",
 		0 } },
 	{ "release", "let go of every key and button", verb_release,
 	    { "xwitness release", SESSION "timeout=", 0 } },
@@ -124,6 +136,21 @@ static const struct verb {
 	{ "with", "run an X tool of the host on the session's display", verb_with,
 	    { "xwitness with [--show-sensitive] [--] PROGRAM [ARG...]", SESSION "show-sensitive",
 		1 } },
+	{ "act", "carry out a computer-use model's actions, from standard input", verb_act,
+	    { "xwitness act " VIEW_USAGE, SESSION VIEW, 0 } },
+	{ "mcp", "serve the Model Context Protocol on standard input and output", verb_mcp,
+	    { "xwitness mcp [--profile P]... [--max-starts N] " VIEW_USAGE
+	      " [OPTION...] [[--] PROGRAM [ARG...]]" START_HELP,
+		START VIEW "max-starts=", 1 } },
+	{ "pause", "interrupt input, and refuse more", verb_pause,
+	    { "xwitness pause", SESSION, 0 } },
+	{ "resume", "take input again", verb_resume, { "xwitness resume", SESSION, 0 } },
+	{ "approve", "let the input that is waiting be sent", verb_approve,
+	    { "xwitness approve [ATTEMPT]", SESSION, 0 } },
+	{ "deny", "refuse it", verb_deny, { "xwitness deny [ATTEMPT]", SESSION, 0 } },
+	{ "watch", "offer a live picture to a VNC viewer", verb_watch,
+	    { "xwitness watch [--port N] [--screen-number N] [--show-sensitive] | --stop",
+		SESSION "port= screen-number= show-sensitive stop", 0 } },
 	{ "prune", "delete the pictures that have expired", verb_prune,
 	    { "xwitness prune", SESSION, 0 } },
 	{ "stop", "end the program and the session", verb_stop,

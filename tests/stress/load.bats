@@ -5,7 +5,7 @@ source "$BATS_TEST_DIRNAME/../programs/helpers.bash"
 
 @test "50 sessions at once each get their own input, and show their own pixels" {
 	local n
-	seq 50 | xargs -P 50 -I{} xwitness start --session s{} --timeout 120 -- "$TARGET" main,0,0,1{}0,100,s{} >started 3>&-
+	seq 50 | xargs -P 50 -I{} xwitness start --session s{} --timeout 120 -- "$TARGET" main,0,0,1{},100,s{} >started 3>&-
 	same "$(jq -s 'map(select(.status == "running" and .window_title == .session)) | length' started)" 50
 	seq 50 | xargs -P 50 -I{} xwitness type --session s{} --timeout 120 'É{}' --screenshot >typed
 	same "$(jq -s 'map(.screenshot.pixel_sha256) | unique | length' typed)" 50

@@ -86,10 +86,7 @@ static struct box ask_controls(const struct waiter *waiter)
 
 static cJSON *read_pixels(const struct picture *frame)
 {
-	struct buffer question = { 0 };
-
-	buffer_append_string(&question, format("P6\n%d %d\n255\n", frame->width, frame->height));
-	buffer_append(&question, frame->rgb, picture_stride(frame) * (size_t)frame->height);
+	struct buffer question = ppm_encode(frame);
 	cJSON *answer = helper_ask(reader, question.data, question.length);
 	const char *message = json_string(answer, "message");
 

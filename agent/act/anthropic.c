@@ -1,0 +1,160 @@
+#include "agent/act/vendors.h"
+
+#include "lib/text.h"
+
+static const struct pointer_action {
+	const char *name;
+	enum motion motion;
+	int button, count;
+} pointer_actions[] = {
+	{ "mouse_move", MOVE, 0, 0 },
+	{ "left_click", CLICK, 1, 1 },
+	{ "middle_click", CLICK, 2, 1 },
+	{ "right_click", CLICK, 3, 1 },
+	{ "double_click", CLICK, 1, 2 },
+	{ "triple_click", CLICK, 1, 3 },
+	{ "left_click_drag", DRAG, 1, 0 },
+	{ "scroll", SCROLL, 0, 0 },
+	{ "left_mouse_down", DOWN, 1, 0 },
+	{ "left_mouse_up", UP, 1, 0 },
+};
+
+static void add_point(struct gesture *gesture, struct fields *input, const char *key, bool required)
+{
+	if (required || field(input, key))
+		gesture->points[gesture->point_count++] =
+		    read_point(input, field(input, key), format("\"%s\"", key));
+}
+
+static bool use_pointer(struct desk *desk, const struct pointer_action *action,
+    struct fields *input, struct answer *answer)
+{
+	const char *const *directions = WORDS("up", "down", "left", "right");
+	struct gesture gesture = { action->motion, .button = action->button, .count = action->count,
+		.hold = field_text(input, field(input, "key") ? "key" : "text", false) };
+
+	if (action->motion == DRAG)
+		add_point(&gesture, input, "start_coordinate", false);
+	if (action->motion < DOWN)
+		add_point(&gesture, input, "coordinate",
+		    action->motion == MOVE || action->motion == DRAG);
+	else if (field(input, "coordinate"))
+		fields_refuse(input, "%s takes no coordinate; use mouse_move first", action->name);
+	if (action->motion == SCROLL) {
+		gesture.direction =
+		    directions[field_choice(input, "scroll_direction", directions, -1)];
+		gesture.count = field_whole(input, "scroll_amount", 0, MOST_REPEATS, REQUIRED);
+		gesture.motion = gesture.count ? SCROLL : MOVE;
+	}
+	return answer_accepts(answer, input) && desk_gesture(desk, &gesture, answer);
+}
+
+static bool use_keys(
+    struct desk *desk, const char *name, struct fields *input, struct answer *answer)
+{
+	const char *text = field_text(input, "text", true);
+	bool holds = text_equal(name, "hold_key");
+	double seconds =
+	    holds ? field_number(input, "duration", 0, LONGEST_WAIT_SECONDS, REQUIRED) : 0;
+	int count = field_whole(input, "repeat", 1, MOST_REPEATS, 1);
+
+	if (!answer_accepts(answer, input))
+		return false;
+	if (holds)
+		return desk_send(desk, "key",
+		    WORDS(
+			"--hold-ms", format("%.0f", 1000 * seconds), "--", format("%.1000s", text)),
+		    NULL, answer);
+	return text_equal(name, "type") ? desk_type(desk, text, answer) :
+					  desk_keys(desk, text, count, answer);
+}
+
+static bool perform(
+    struct desk *desk, const char *name, struct fields *input, struct answer *answer)
+{
+	struct point pointer;
+
+	for (size_t i = 0; i < LENGTH(pointer_actions); i++)
+		if (text_equal(name, pointer_actions[i].name))
+			return use_pointer(desk, &pointer_actions[i], input, answer);
+	if (text_is_among(name, WORDS("key", "type", "hold_key")))
+		return use_keys(desk, name, input, answer);
+	if (text_equal(name, "screenshot"))
+		return desk_look(desk, NULL, answer);
+	if (text_equal(name, "zoom"))
+		return desk_look(
+		    desk, field(input, "region") ? field(input, "region") : json_array(), answer);
+	if (text_equal(name, "wait")) {
+		double seconds = field_number(input, "duration", 0, LONGEST_WAIT_SECONDS, REQUIRED);
+
+		return answer_accepts(answer, input) && desk_wait(desk, seconds, answer);
+	}
+	if (!text_equal(name, "cursor_position"))
+		return answer_refuse(answer, "bad-action",
+		    name ? format("there is no action \"%.100s\"", name) :
+			   "the call names no action");
+	if (desk_pointer(desk, &pointer, answer))
+		answer->text = format("X=%d,Y=%d", pointer.x, pointer.y);
+	return !answer->error;
+}
+
+static cJSON *tool_result(const cJSON *call, struct answer *answer, bool is_error)
+{
+	cJSON *result = json_object(), *block = json_object();
+
+	json_set_string(result, "type", "tool_result");
+	if (json_string(call, "id"))
+		json_set_string(result, "tool_use_id", json_string(call, "id"));
+	json_merge(result, call, WORDS("toolset_name"));
+	json_append(json_set(result, "content", json_array()), block);
+	json_set_bool(result, "is_error", is_error);
+	if (is_error || !answer->png.length) {
+		json_set_string(block, "type", "text");
+		json_set_string(block, "text",
+		    answer->error    ? answer_wording(answer) :
+			answer->text ? answer->text :
+				       "OK");
+		return result;
+	}
+	json_set_string(block, "type", "image");
+	cJSON *source = json_set(block, "source", json_object());
+
+	json_set_string(source, "type", "base64");
+	json_set_string(source, "media_type", "image/png");
+	json_set(source, "data", json_base64("", &answer->png));
+	return result;
+}
+
+cJSON *anthropic_refusal(const char *code, const char *message)
+{
+	struct answer answer = { 0 };
+
+	answer_refuse(&answer, code, message);
+	return tool_result(NULL, &answer, true);
+}
+
+/* The older tools expect a picture after each action. In the toolset, the model asks for one. */
+cJSON *anthropic_answer(struct desk *desk, const cJSON *call, bool *failed)
+{
+	struct fields input = { json_get(call, "name") ? json_get(call, "input") : call, NULL };
+	const char *toolset = json_string(call, "toolset_name");
+	bool older = !json_get(call, "name") || json_get(input.object, "action");
+	struct answer answer = { 0 };
+
+	if (*failed)
+		return tool_result(call, &(struct answer){ .text = NOT_EXECUTED }, true);
+	if (toolset && !text_equal(toolset, "computer"))
+		fields_refuse(&input, "only the toolset \"computer\" is served here");
+	if (input.object && !cJSON_IsObject(input.object))
+		fields_refuse(&input, "a call and its input must be objects");
+	*failed = !answer_accepts(&answer, &input) ||
+	    !perform(desk, older ? json_string(input.object, "action") : json_string(call, "name"),
+		&input, &answer);
+	/* The action stands even if it has ended the session, and left nothing to see. */
+	if (!*failed && older && !answer.png.length && !answer.text &&
+	    !desk_look(desk, NULL, &answer)) {
+		answer.text = format("OK, but there is no picture. %s", answer_wording(&answer));
+		answer.error = NULL;
+	}
+	return tool_result(call, &answer, *failed);
+}

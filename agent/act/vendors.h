@@ -1,0 +1,15 @@
+/* The vendors' vocabularies. Each takes one call as the model wrote it, and gives what is sent
+ * back. */
+#pragma once
+
+#include "agent/desk.h"
+
+/* A tool_use block, or its bare input. After a failure in the same turn, it is not carried out. */
+cJSON *anthropic_answer(struct desk *desk, const cJSON *call, bool *failed);
+/* A computer_call, or one bare action. */
+cJSON *openai_answer(struct desk *desk, const cJSON *call, bool *failed);
+
+/* For a line that is neither. */
+cJSON *anthropic_refusal(const char *code, const char *message);
+
+#define NOT_EXECUTED "Not executed: an earlier computer action in this turn failed."

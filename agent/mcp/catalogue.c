@@ -1,0 +1,155 @@
+/* What a model is told of each tool. The schemas are written with ' for ", to be readable. */
+#include "agent/mcp/tools.h"
+
+#include <string.h>
+
+#include "agent/mcp/sessions.h"
+#include "lib/text.h"
+
+#define PROPERTY(name, type, description)                                                          \
+	"'" name "': {'type': '" type "', 'description': '" description "'},"
+#define CHOICE(name, choices, description)                                                         \
+	"'" name "': {'type': 'string', 'enum': [" choices "], 'description': '" description "'},"
+#define SESSION                                                                                    \
+	PROPERTY("session", "string", "The name that start gave. Optional while there is only one.")
+#define PICTURE                                                                                    \
+	SESSION PROPERTY(                                                                          \
+	    "screenshot", "boolean", "Also return a picture, once the screen has settled.")
+
+/* clang-format off */
+static const struct {
+	const char *name, *description, *properties, *required;
+	bool read_only;
+} tools[] = {
+	{ "start",
+	  "Start a program on a private desktop. Returns the session's name and the screen's size.",
+	  PROPERTY("profile", "string", "What to start.")
+	  PROPERTY("screenshot", "boolean", "Also return a picture."),
+	  "", false },
+	{ "stop",
+	  "End a session and its program. Unsaved work is lost.",
+	  SESSION, "", false },
+	{ "windows",
+	  "List the visible windows, bottom first: kind, title and box. Far cheaper than a picture.",
+	  SESSION, "", true },
+	{ "screenshot",
+	  "A picture of the screen. Every coordinate in every tool is in the pixels of this picture. "
+	  "With a region, that part in full detail; coordinates still refer to the whole picture.",
+	  SESSION
+	  "'region': {'type': 'array', 'items': {'type': 'integer'}, 'minItems': 4, 'maxItems': 4,"
+	  "  'description': 'Left, top, right and bottom.'},",
+	  "", true },
+	{ "type",
+	  "Type any Unicode text into the focused window. A newline is Return. Click a field first.",
+	  PICTURE PROPERTY("text", "string", "The text."),
+	  "'text'", false },
+	{ "key",
+	  "Press keys or shortcuts, such as Return, ctrl+s or alt+F4. For text, use type.",
+	  PICTURE
+	  PROPERTY("keys", "string", "One chord, or several with spaces between them.")
+	  PROPERTY("repeat", "integer", "How many times; 1 by default."),
+	  "'keys'", false },
+	{ "mouse",
+	  "Use the pointer at x and y, or where it is. If accessibility is on, move and click can name "
+	  "a control instead.",
+	  PICTURE
+	  CHOICE("action", "'click', 'move', 'drag', 'scroll', 'down', 'up'", "click by default.")
+	  PROPERTY("x", "integer", "From the left.")
+	  PROPERTY("y", "integer", "From the top.")
+	  PROPERTY("to_x", "integer", "Where a drag ends.")
+	  PROPERTY("to_y", "integer", "Where a drag ends.")
+	  CHOICE("button", "'left', 'middle', 'right'", "left by default.")
+	  PROPERTY("count", "integer", "2 for a double click; or the notches to scroll.")
+	  CHOICE("direction", "'up', 'down', 'left', 'right'", "For scroll.")
+	  PROPERTY("hold", "string", "Keys to hold meanwhile, such as ctrl.")
+	  PROPERTY("role", "string", "Of a control, as accessibility lists it.")
+	  PROPERTY("name", "string", "Of a control, as accessibility lists it."),
+	  "", false },
+	{ "wait",
+	  "Wait for one thing. Input already waits for the screen to settle, so this is for slow work.",
+	  PICTURE
+	  PROPERTY("window", "string", "A regular expression: until a title matches.")
+	  PROPERTY("gone", "string", "A regular expression: until no title matches.")
+	  PROPERTY("text", "string", "Until the screen shows this.")
+	  PROPERTY("still", "number", "Until nothing has changed for these seconds.")
+	  PROPERTY("seconds", "number", "For this long.")
+	  PROPERTY("timeout", "number", "In seconds; 30 by default."),
+	  "", true },
+	{ "accessibility",
+	  "List the controls that are showing: role, name, state and middle. It works only if the "
+	  "operator has turned it on.",
+	  SESSION PROPERTY("contains", "string", "List only those with this in their role or name."),
+	  "", true },
+	{ "batch",
+	  "Call several of type, key, mouse, wait, windows and screenshot in order, in one round trip. "
+	  "It stops at the first failure.",
+	  PICTURE
+	  "'steps': {'type': 'array', 'maxItems': 100, 'items': {'type': 'object', 'required': ['tool'],"
+	  "  'properties': {'tool': {'type': 'string'}, 'arguments': {'type': 'object'}}}},",
+	  "'steps'", false },
+};
+/* clang-format on */
+
+static cJSON *make_schema(const char *properties, const char *required)
+{
+	char *text = format("{'type': 'object', 'additionalProperties': false, 'required': [%s], "
+			    "'properties': {%.*s}}",
+	    required, (int)strlen(properties) - 1, properties);
+
+	for (char *quote = text; (quote = strchr(quote, '\''));)
+		*quote = '"';
+	return json_parse_object(text, strlen(text));
+}
+
+static void describe_offers(cJSON *start)
+{
+	cJSON *profile =
+	    json_get(json_get(json_get(start, "inputSchema"), "properties"), "profile");
+	cJSON *names = json_set(profile, "enum", json_array());
+
+	json_each (offer, sessions_offers()) {
+		const char *name = json_string(offer, "name"),
+			   *description = json_string(offer, "description");
+
+		json_append(names, json_text(name));
+		if (description)
+			json_set_string(profile, "description",
+			    format("%s %s: %s.", json_string(profile, "description"), name,
+				description));
+	}
+}
+
+static const cJSON *catalogue(void)
+{
+	static cJSON *all;
+
+	if (all)
+		return all;
+	all = json_array();
+	/* With nothing to start, there is nothing to stop. */
+	for (size_t i = json_first(sessions_offers()) ? 0 : 2; i < LENGTH(tools); i++) {
+		cJSON *tool = json_append(all, json_object());
+
+		json_set_string(tool, "name", tools[i].name);
+		json_set_string(tool, "description", tools[i].description);
+		json_set(tool, "inputSchema", make_schema(tools[i].properties, tools[i].required));
+		json_set_bool(json_set(tool, "annotations", json_object()), "readOnlyHint",
+		    tools[i].read_only);
+		if (i == 0)
+			describe_offers(tool);
+	}
+	return all;
+}
+
+cJSON *tools_list(void)
+{
+	return json_copy(catalogue());
+}
+
+const cJSON *tool_described(const char *name)
+{
+	json_each (tool, catalogue())
+		if (text_equal(json_string(tool, "name"), name))
+			return tool;
+	return NULL;
+}

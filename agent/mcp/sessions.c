@@ -1,0 +1,176 @@
+#include "agent/mcp/sessions.h"
+
+#include <fcntl.h>
+#include <signal.h>
+#include <sys/random.h>
+#include <unistd.h>
+
+#include "lib/clock.h"
+#include "lib/number.h"
+#include "lib/path.h"
+#include "lib/text.h"
+
+enum { AT_ONCE = 4, NOTIFY_DESCRIPTOR = 3 };
+
+/* The first is the operator's, and has no server. A free place has no name. */
+static struct place {
+	struct desk desk;
+	struct child server;
+} places[1 + AT_ONCE];
+
+static const struct arguments *options;
+static const cJSON *offers;
+static int64_t starts_left;
+
+void sessions_begin(const struct arguments *arguments)
+{
+	options = arguments;
+	offers = option_objects(arguments, "--offer");
+	starts_left = require_integer(
+	    "--max-starts", option_value(arguments, "--max-starts", "1000000"), 0, INT32_MAX);
+	places[0].desk =
+	    (struct desk){ arguments, .session = option_value(arguments, "--session", NULL) };
+}
+
+const cJSON *sessions_offers(void)
+{
+	return offers;
+}
+
+struct desk *sessions_find(struct fields *fields, struct answer *answer)
+{
+	const char *name = field_text(fields, "session", false);
+	struct list known = { 0 };
+	struct desk *found = NULL;
+
+	for (struct place *place = places; place < places + LENGTH(places); place++) {
+		LIST_ADD(&known, place->desk.session);
+		if (place->desk.session && (!name || text_equal(name, place->desk.session)))
+			found = &place->desk;
+	}
+	if (!answer_accepts(answer, fields))
+		return NULL;
+	if (found && (name || known.count == 1))
+		return found->folder || desk_open(found, answer) ? found : NULL;
+	answer_refuse(answer, "no-session",
+	    known.count ? format("\"session\" must be one of: %s", list_join(&known, ", ")) :
+			  "there is no session yet; call start");
+	return NULL;
+}
+
+/* Or a model could slip out from under a pause, by stopping that session or starting another. */
+static bool none_is_paused(struct answer *answer)
+{
+	for (const struct place *place = places; place < places + LENGTH(places); place++) {
+		struct answer status = { 0 };
+
+		if (place->desk.session && desk_run(&place->desk, "status", NULL, NULL, &status) &&
+		    json_true(status.said, "paused"))
+			return answer_refuse(answer, "paused", "the operator has paused a session");
+	}
+	return true;
+}
+
+static void end(struct place *place)
+{
+	kill(place->server.pid, SIGTERM);
+	process_wait(place->server);
+	*place = (struct place){ 0 };
+}
+
+/* xwitness serve is our child, so its session ends with us even if we are killed. */
+static bool serve(struct place *place, const char *profile, struct answer *answer)
+{
+	int ready[2], output = json_memory_file(NULL),
+		      nowhere = open("/dev/null", O_RDONLY | O_CLOEXEC);
+	struct list words = { 0 };
+
+	LIST_ADD(&words, path_installed(BIN_FOLDER "/xwitness"), "serve", "--session",
+	    place->desk.session, "--notify-fd", format("%d", NOTIFY_DESCRIPTOR),
+	    profile ? "--profile" : NULL, profile);
+	list_extend(&words, options->operands.items);
+	struct command command = { .words = words.items, .death_signal = SIGTERM };
+
+	make_pipe(ready);
+	command_pass(&command, nowhere, STDIN_FILENO);
+	command_pass(&command, output, STDOUT_FILENO);
+	command_pass(&command, ready[1], NOTIFY_DESCRIPTOR);
+	place->server = process_start(&command);
+	close(ready[1]);
+	bool running = call_await(ready[0]) && read(ready[0], &(char){ 0 }, 1) == 1;
+
+	if (!running) {
+		end(place);
+		const char *code = json_string(json_read_back(output), "error");
+
+		/* Its message, with the host's paths, has gone to the operator. */
+		answer_refuse(answer, code ? code : "interrupted",
+		    "the program did not start; the server's log has the cause");
+	}
+	close(ready[0]);
+	close(output);
+	close(nowhere);
+	return running;
+}
+
+static const cJSON *choose_offer(struct fields *fields)
+{
+	struct list names = { 0 };
+
+	json_each (offer, offers)
+		list_add(&names, json_string(offer, "name"));
+	if (!names.count) {
+		fields_refuse(fields, "the operator has offered nothing to start");
+		return NULL;
+	}
+	return cJSON_GetArrayItem(
+	    offers, field_choice(fields, "profile", names.items, names.count == 1 ? 0 : -1));
+}
+
+struct desk *sessions_start(struct fields *fields, struct answer *answer)
+{
+	const cJSON *offer = choose_offer(fields);
+	struct place *place = places + 1;
+	uint32_t random = 0;
+
+	while (place < places + LENGTH(places) && place->desk.session)
+		place++;
+	if (!answer_accepts(answer, fields) || !none_is_paused(answer))
+		return NULL;
+	if (!starts_left || place == places + LENGTH(places)) {
+		answer_refuse(answer, "over-budget",
+		    starts_left ? "too many sessions are running; stop one" :
+				  "the operator allows no more sessions");
+		return NULL;
+	}
+	if (getrandom(&random, sizeof(random), 0) < 0)
+		die_system("cannot choose a name");
+	place->desk =
+	    (struct desk){ options, .session = format("mcp-%.10s-%08x", clock_utc().text, random) };
+	if (!serve(place, json_string(offer, "profile"), answer))
+		return NULL;
+	starts_left--;
+	warn("started session %s", place->desk.session);
+	return desk_open(&place->desk, answer) ? &place->desk : NULL;
+}
+
+bool sessions_stop(struct desk *desk, struct answer *answer)
+{
+	if (desk == &places[0].desk)
+		return answer_refuse(
+		    answer, "not-allowed", "that session is the operator's to stop");
+	if (!none_is_paused(answer))
+		return false;
+	end((struct place *)desk);
+	return true;
+}
+
+void sessions_end(void)
+{
+	for (size_t i = 1; i < LENGTH(places); i++)
+		if (places[i].server.pid)
+			kill(places[i].server.pid, SIGTERM);
+	for (size_t i = 1; i < LENGTH(places); i++)
+		if (places[i].server.pid)
+			end(&places[i]);
+}

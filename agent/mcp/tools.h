@@ -1,0 +1,13 @@
+/* The tools that a model is given. */
+#pragma once
+
+#include "agent/desk.h"
+
+/* catalogue.c: for tools/list; and one of those by its name, or NULL. */
+cJSON *tools_list(void);
+const cJSON *tool_described(const char *name);
+
+/* The result of tools/call, for a tool that there is. */
+cJSON *tool_call(const char *name, const cJSON *arguments);
+/* After a cancellation: lets go of all keys and buttons in the session that was being used. */
+void tools_release(void);

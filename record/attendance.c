@@ -1,0 +1,124 @@
+#include "record/attendance.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/file.h>
+
+#include "lib/clock.h"
+#include "lib/confine.h"
+#include "lib/die.h"
+#include "record/screenshots.h"
+
+enum { TURN_DESCRIPTOR = 5 };
+
+/* How the log names the target's parts, and how a tool's reply does. */
+static const struct {
+	const char *logged, *replied;
+} target_fields[] = {
+	{ "kind", "window_kind" },
+	{ "id", "window_id" },
+	{ "title", "window_title" },
+	{ "geometry", "window_geometry" },
+};
+
+void attendance_lock_log(struct attendance *attendance)
+{
+	store_lock(attendance->store, LOCK_EX);
+	action_log_refresh(&attendance->log);
+}
+
+void attendance_append(struct attendance *attendance, const cJSON *entry)
+{
+	attendance_lock_log(attendance);
+	action_log_append(&attendance->log, entry);
+	store_unlock(attendance->store);
+}
+
+struct attendance attendance_open(const struct store *store)
+{
+	struct attendance attendance = { store, session_folder_record(store->folder), { 0 } };
+
+	if (!attendance.record || record_has_ended(attendance.record))
+		die(EXIT_REFUSED, "not-running", "%s has no open generation", store->path);
+	attendance.log = action_log_open(store, json_integer(attendance.record, "generation", 0));
+	if (attendance.log.descriptor < 0)
+		die(EXIT_SYSTEM, "not-recorded", "cannot open the action log: %s", strerror(errno));
+	return attendance;
+}
+
+cJSON *request_entry(const char *phase, const struct tool *tool, const cJSON *described)
+{
+	cJSON *target = json_get(described, target_fields[0].replied) ? json_object() : NULL;
+
+	for (size_t i = 0; target && i < LENGTH(target_fields); i++)
+		json_set(target, target_fields[i].logged,
+		    json_copy(json_get(described, target_fields[i].replied)));
+	cJSON *entry = log_entry(phase, json_string(tool->request, "action"), target);
+
+	json_merge(entry, tool->request, WORDS("parameters"));
+	return entry;
+}
+
+void add_ending(cJSON *entry, const struct tool *tool, int status)
+{
+	json_set_integer(entry, "duration_ms", clock_now() - tool->started);
+	if (status != EXIT_DONE) {
+		json_merge(entry, tool->reply, WORDS("error", "message"));
+		return;
+	}
+	cJSON *result = json_set(entry, "result", json_copy(tool->reply));
+
+	for (size_t i = 0; i < LENGTH(target_fields); i++)
+		cJSON_DeleteItemFromObjectCaseSensitive(result, target_fields[i].replied);
+}
+
+/* A tool that is still waiting for its turn when we fail is to end without a word of its own. */
+struct tool the_tool, the_understudy;
+
+static void dismiss_tools(void)
+{
+	if (the_tool.signals < 0)
+		tool_dismiss(&the_tool);
+	tool_dismiss(&the_understudy);
+}
+
+bool attendance_begin(const struct store *store, const struct command *command)
+{
+	the_tool = tool_start(*command, false);
+	atexit(dismiss_tools);
+	store_confine(store, CALLS_CHILD);
+	return tool_listen(&the_tool);
+}
+
+int pass_on_reply(bool printed)
+{
+	int status = tool_finish(&the_tool);
+
+	if (printed)
+		json_print(the_tool.reply);
+	return status;
+}
+
+int attendance_share_turn(const struct store *store, struct command *command)
+{
+	int turn = store_open_lock(store, TURN_LOCK);
+
+	command_pass(command, turn, TURN_DESCRIPTOR);
+	return turn;
+}
+
+struct attendance attendance_take_turn(const struct store *store, int turn, int64_t patience)
+{
+	if (!lock_by(turn, LOCK_EX, clock_now() + patience))
+		die(EXIT_REFUSED, "busy",
+		    "another command still had the session after %g s, so nothing was done",
+		    (double)patience / 1000);
+	struct attendance attendance = attendance_open(store);
+
+	attendance_lock_log(&attendance);
+	screenshots_recover(store, &attendance.log);
+	action_log_close_abandoned(&attendance.log);
+	store_unlock(store);
+	return attendance;
+}

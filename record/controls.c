@@ -1,0 +1,136 @@
+#include "record/controls.h"
+
+#include <errno.h>
+#include <string.h>
+#include <sys/file.h>
+
+#include "lib/clock.h"
+#include "lib/die.h"
+#include "lib/file.h"
+#include "lib/text.h"
+
+static const cJSON *configuration_of(const cJSON *record)
+{
+	return json_get(json_get(record, "provenance"), "configuration");
+}
+
+void controls_save(const struct store *store, const cJSON *controls)
+{
+	const char *text = json_indented(controls);
+
+	if (!replace_file(store->folder, SESSION_CONTROLS, text, strlen(text), 0600))
+		die(EXIT_SYSTEM, "not-recorded", "cannot write " SESSION_CONTROLS ": %s",
+		    strerror(errno));
+}
+
+void controls_set(const struct store *store, int64_t generation, const char *key, cJSON *value)
+{
+	store_lock(store, LOCK_EX);
+	cJSON *controls = session_folder_controls(store->folder, generation);
+
+	json_set(controls, key, value);
+	controls_save(store, controls);
+	store_unlock(store);
+}
+
+int64_t controls_deadline(const cJSON *record)
+{
+	int64_t budget = json_integer(configuration_of(record), "max_seconds_ms", -1);
+
+	return budget < 0 ? NO_DEADLINE : clock_of_utc(json_string(record, "ready_at")) + budget;
+}
+
+bool controls_count_actions(const cJSON *record)
+{
+	return json_get(configuration_of(record), "max_actions") != NULL;
+}
+
+bool controls_need_approval(const cJSON *record)
+{
+	return json_true(configuration_of(record), "confirm");
+}
+
+cJSON *controls_interruption(const cJSON *record, const cJSON *controls)
+{
+	if (json_true(controls, "paused"))
+		return json_error(
+		    "paused", "the session is paused, until its operator runs xwitness resume");
+	if (clock_now() >= controls_deadline(record))
+		return json_error(
+		    "over-budget", "the session's time for input, set by --max-seconds, is up");
+	return NULL;
+}
+
+cJSON *controls_refusal(const cJSON *record, const cJSON *controls)
+{
+	int64_t most = json_integer(configuration_of(record), "max_actions", INT64_MAX);
+
+	if (json_integer(controls, "actions", 0) >= most)
+		return json_error("over-budget",
+		    format("the session has had the %lld actions that --max-actions allows",
+			(long long)most));
+	return controls_interruption(record, controls);
+}
+
+cJSON *controls_refusal_of_program(const cJSON *record, const cJSON *controls)
+{
+	if (controls_count_actions(record) || controls_deadline(record) != NO_DEADLINE ||
+	    controls_need_approval(record))
+		return json_error("not-allowed",
+		    "another program could send input past the session's budget or --confirm");
+	return controls_interruption(record, controls);
+}
+
+/* Returns the intent that it decides. */
+static const cJSON *decide_pending(
+    cJSON *controls, const struct action_log *log, const char *decision, const char *attempt)
+{
+	cJSON *pending = json_get(controls, "pending");
+	const char *waiting = json_string(pending, "attempt_id");
+
+	/* One whose recorder has died may have been closed since. */
+	if (!waiting || json_get(pending, "decision") ||
+	    !text_equal(json_string(action_log_find(log, "\"attempt_id\":"), "phase"), "intent"))
+		die(EXIT_REFUSED, "nothing-pending",
+		    "no input is waiting for approval; see xwitness status");
+	if (attempt && !text_equal(attempt, waiting))
+		die(EXIT_REFUSED, "nothing-pending",
+		    "it is %s that is waiting, not %s; see xwitness status", waiting, attempt);
+	json_set_string(pending, "decision", decision);
+	return pending;
+}
+
+void controls_decide(const struct store *store, const char *decision, const char *attempt)
+{
+	bool pausing = text_equal(decision, "pause");
+
+	store_lock(store, LOCK_EX);
+	const cJSON *record = store_current(store);
+	int64_t generation = json_integer(record, "generation", 0);
+	struct action_log log = action_log_open(store, generation);
+	cJSON *controls = session_folder_controls(store->folder, generation),
+	      *entry = log_entry("observation", decision, NULL);
+	cJSON *result = json_object();
+
+	if (record_has_ended(record) || log.descriptor < 0)
+		die(EXIT_REFUSED, "not-running", "%s has no open generation", store->path);
+	action_log_refresh(&log);
+	if (pausing || text_equal(decision, "resume")) {
+		json_set_bool(controls, "paused", pausing);
+		json_set_bool(result, "paused", pausing);
+	} else {
+		json_merge(result, decide_pending(controls, &log, decision, attempt), NULL);
+		/* Not under that key, by which the last attempt is found. */
+		json_set_string(json_set(entry, "parameters", json_object()), "attempt",
+		    json_string(result, "attempt_id"));
+	}
+	/* What forbids input holds first, and is logged after; what allows it, the other way round.
+	 */
+	if (pausing)
+		controls_save(store, controls);
+	action_log_append(&log, entry);
+	if (!pausing)
+		controls_save(store, controls);
+	store_unlock(store);
+	json_print(result);
+}

@@ -1,0 +1,205 @@
+/* Recording input: the controls, the intent, any approval, and the outcome. */
+#include "record/attend.h"
+
+#include <fcntl.h>
+#include <inttypes.h>
+#include <signal.h>
+#include <sys/param.h>
+
+#include "lib/clock.h"
+#include "lib/die.h"
+#include "lib/text.h"
+#include "record/attendance.h"
+#include "record/controls.h"
+
+struct attempt {
+	struct attendance *attendance;
+	struct tool *tool;
+	/* Letting go of keys is never held back. */
+	bool controlled;
+	cJSON *intent;
+	cJSON *refusal; /* ours, which takes the place of the tool's reply */
+	bool released;	/* the tool has been free to act */
+};
+
+static cJSON *read_controls(const struct attempt *attempt)
+{
+	return session_folder_controls(
+	    attempt->attendance->store->folder, attempt->attendance->log.generation);
+}
+
+static void change_controls(const struct attempt *attempt, const char *key, cJSON *value)
+{
+	controls_set(attempt->attendance->store, attempt->attendance->log.generation, key, value);
+}
+
+static void record_intent(struct attempt *attempt)
+{
+	struct action_log *log = &attempt->attendance->log;
+
+	attempt->intent = request_entry("intent", attempt->tool, attempt->tool->intent);
+	attendance_lock_log(attempt->attendance);
+	json_set_string(attempt->intent, "attempt_id",
+	    format("%" PRId64 ".%" PRId64, log->generation, log->count + 1));
+	action_log_append(log, attempt->intent);
+	store_unlock(attempt->attendance->store);
+}
+
+static bool must_stop(void *context)
+{
+	struct attempt *attempt = context;
+
+	if (attempt->controlled && !attempt->refusal)
+		attempt->refusal =
+		    controls_interruption(attempt->attendance->record, read_controls(attempt));
+	return attempt->refusal != NULL;
+}
+
+static cJSON *await_decision(struct attempt *attempt, int64_t patience)
+{
+	for (int64_t deadline = MIN(clock_now() + patience, attempt->tool->review_at);;) {
+		const char *decision =
+		    json_string(json_get(read_controls(attempt), "pending"), "decision");
+
+		if (must_stop(attempt))
+			return attempt->refusal;
+		if (decision)
+			return text_equal(decision, "approve") ?
+			    NULL :
+			    json_error(
+				"denied", "the operator denied this input, so it was not sent");
+		if (clock_now() >= deadline)
+			return json_error(
+			    "timeout", "nobody approved this input in time, so it was not sent");
+		if (!tool_await_news(attempt->tool, deadline))
+			return json_error("interrupted",
+			    "stopped while it waited for approval; nothing was sent");
+	}
+}
+
+static void seek_approval(struct attempt *attempt, int64_t patience)
+{
+	cJSON *pending = json_object();
+
+	json_merge(pending, attempt->intent, WORDS("attempt_id", "action", "target", "parameters"));
+	change_controls(attempt, "pending", pending);
+	attempt->refusal = await_decision(attempt, patience);
+	change_controls(attempt, "pending", json_text(NULL));
+}
+
+/* Up to the tool's last word, or our refusal. */
+static void see_through(struct attempt *attempt, const cJSON *controls, int64_t patience)
+{
+	const cJSON *record = attempt->attendance->record;
+	bool confirming = attempt->controlled && controls_need_approval(record);
+	struct tool *tool = attempt->tool;
+	cJSON *turn = json_object();
+
+	json_merge(turn, controls, WORDS("held"));
+	json_set_bool(turn, "confirm", confirming);
+	tool->must_stop = must_stop;
+	tool->context = attempt;
+	tool->review_at = attempt->controlled ? controls_deadline(record) : NO_DEADLINE;
+	tool_give_turn(tool, turn);
+	if (!tool_listen(tool) || attempt->refusal)
+		return;
+	record_intent(attempt);
+	if (confirming)
+		seek_approval(attempt, patience);
+	if (attempt->refusal)
+		return;
+	if (attempt->controlled && controls_count_actions(record))
+		change_controls(attempt, "actions",
+		    cJSON_CreateNumber((double)json_integer(controls, "actions", 0) + 1));
+	tool_acknowledge(tool);
+	tool_listen(tool);
+	attempt->released = !confirming || tool->went_ahead;
+}
+
+/* Returns the exit status. A tool that finished its work before our refusal reached it has
+ * succeeded. */
+static int conclude(struct attempt *attempt)
+{
+	struct tool *tool = attempt->tool;
+	int status = attempt->refusal && !attempt->released ? EXIT_REFUSED : tool_finish(tool);
+
+	tool_dismiss(tool);
+	if (!attempt->refusal || status == EXIT_DONE)
+		return status;
+	if (!attempt->released)
+		warn("%s", json_string(attempt->refusal, "message"));
+	tool->reply = attempt->refusal;
+	return EXIT_REFUSED;
+}
+
+/* For a tool that has stated its request. */
+static int attend(struct attendance *attendance, struct tool *tool, int64_t patience)
+{
+	struct attempt attempt = { attendance, tool,
+		.controlled = !text_equal(json_string(tool->request, "action"), "release") };
+	const cJSON *controls = read_controls(&attempt);
+
+	if (!attempt.controlled ||
+	    !(attempt.refusal = controls_refusal(attendance->record, controls)))
+		see_through(&attempt, controls, patience);
+	int status = conclude(&attempt);
+	const cJSON *held = json_get(tool->done, "held");
+
+	if (cJSON_IsArray(held) && !cJSON_Compare(held, json_get(controls, "held"), true))
+		change_controls(&attempt, "held", json_copy(held));
+	/* Bad usage is the caller's slip, not an event in the session. */
+	if (!attempt.intent && status == EXIT_USAGE)
+		return status;
+	if (!attempt.intent)
+		record_intent(&attempt);
+	cJSON *outcome = log_outcome(attempt.intent,
+	    !attempt.released	      ? "refused" :
+		status && !tool->done ? "failed-or-partial" :
+					"succeeded");
+
+	add_ending(outcome, tool, status);
+	attendance_append(attendance, outcome);
+	json_merge(tool->reply, outcome, WORDS("attempt_id", "outcome"));
+	return status;
+}
+
+/* Before the controls are read: whoever changes them after that finds us here, and tells us. */
+static void become_actor(const struct store *store)
+{
+	sigset_t told;
+
+	sigemptyset(&told);
+	sigaddset(&told, CONTROLS_SIGNAL);
+	sigprocmask(SIG_BLOCK, &told, NULL);
+	/* The last holder has let go of the turn, and so is at most an instant from letting go of
+	 * this. */
+	if (fcntl(store_open_lock(store, ACTOR_LOCK), F_SETLKW,
+		&(struct flock){ .l_type = F_WRLCK }) < 0)
+		die_system("cannot lock %s", store->path);
+}
+
+int attend_input(
+    const struct store *store, struct command *command, int64_t patience, const char *const *undo)
+{
+	int turn = attendance_share_turn(store, command);
+	struct command undoer = *command;
+
+	undoer.words = undo;
+	if (undo)
+		the_understudy = tool_start(undoer, true);
+	if (!attendance_begin(store, command))
+		return pass_on_reply(true);
+	struct attendance attendance = attendance_take_turn(store, turn, patience);
+
+	become_actor(store);
+	int status = attend(&attendance, &the_tool, patience);
+
+	/* A tool that fails releases what it pressed. One that was killed could not. */
+	if (undo && the_tool.killed && the_tool.intent && !the_tool.done) {
+		tool_cue(&the_understudy);
+		if (tool_listen(&the_understudy))
+			attend(&attendance, &the_understudy, patience);
+	}
+	json_print(the_tool.reply);
+	return status;
+}

@@ -1,0 +1,123 @@
+/* Recording what sends no input: waits, captures and the caller's own events. */
+#include "record/attend.h"
+
+#include <sys/file.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "lib/attended.h"
+#include "lib/clock.h"
+#include "lib/die.h"
+#include "lib/file.h"
+#include "lib/options.h"
+#include "record/attendance.h"
+#include "record/controls.h"
+#include "record/screenshots.h"
+
+/* Runs a tool that sends nothing, so one that states an intent is never acknowledged. */
+static cJSON *observe(int *status)
+{
+	tool_give_turn(&the_tool, json_object());
+	tool_listen(&the_tool);
+	*status = tool_finish(&the_tool);
+	/* Bad usage is the caller's slip, not an event in the session. */
+	if (*status == EXIT_USAGE)
+		return NULL;
+	cJSON *entry = request_entry("observation", &the_tool, the_tool.reply);
+
+	json_set_string(entry, "outcome", *status == EXIT_DONE ? "succeeded" : "refused");
+	add_ending(entry, &the_tool, *status);
+	return entry;
+}
+
+int attend_wait(const struct store *store, struct command *command, int64_t patience)
+{
+	int status;
+
+	if (!attendance_begin(store, command))
+		return pass_on_reply(true);
+	if (store_take(store, OBSERVER_LOCK, LOCK_SH, clock_now() + patience) < 0)
+		die(EXIT_REFUSED, "busy", "the session is taking too long to end");
+	struct attendance attendance = attendance_open(store);
+	cJSON *entry = observe(&status);
+
+	if (entry)
+		attendance_append(&attendance, entry);
+	json_print(the_tool.reply);
+	return status;
+}
+
+static void describe_stored(const struct store *store, const char *name, const cJSON *entry)
+{
+	const cJSON *stored = json_get(entry, "screenshot");
+
+	json_set_string(the_tool.reply, "path",
+	    json_true(stored, "stored") ? format("%s/%s.png", store->path, name) : NULL);
+	json_merge(the_tool.reply, stored, WORDS("expires_at"));
+	json_set_string(the_tool.reply, "sidecar", format("%s/%s.json", store->path, name));
+}
+
+/* The tool writes to memory, so that it never holds a file of the session directory. */
+int attend_capture(const struct store *store, struct command *command, int64_t patience,
+    const char *label, bool echo)
+{
+	int turn = attendance_share_turn(store, command), memory = memory_file("", 0), status;
+	struct buffer picture = { 0 };
+	struct stat file;
+
+	require_plain_name("the label", label);
+	if (fchmod(memory, 0600) < 0)
+		die_system("cannot make a file in memory");
+	command_pass(command, memory, ATTENDED_OUTPUT);
+	if (!attendance_begin(store, command))
+		return pass_on_reply(!echo);
+	struct attendance attendance = attendance_take_turn(store, turn, patience);
+	cJSON *entry = observe(&status);
+
+	if (status != EXIT_DONE) {
+		if (entry)
+			attendance_append(&attendance, entry);
+		if (!echo)
+			json_print(the_tool.reply);
+		return status;
+	}
+	if (lseek(memory, 0, SEEK_SET) < 0 || !read_bounded(memory, PNG_FILE_LIMIT, &picture))
+		die_system("cannot read the picture");
+	mode_t mode = screenshot_begin(store, attendance.record, &picture);
+
+	if (!mode && fstat(memory, &file) == 0)
+		mode = file.st_mode & 07777;
+	attendance_lock_log(&attendance);
+	describe_stored(store,
+	    screenshot_commit(store, &attendance.log, attendance.record, label, entry), entry);
+	store_unlock(store);
+	/* A slow reader of our output must not hold the session up. */
+	close(turn);
+	json_set_string(the_tool.reply, "mode", format("%04o", mode));
+	json_write(echo ? STDERR_FILENO : STDOUT_FILENO, the_tool.reply);
+	if (echo && !write_all(STDOUT_FILENO, picture.data, picture.length))
+		die_system("cannot print the picture");
+	return EXIT_DONE;
+}
+
+void attend_event(const struct store *store, const char *action, const cJSON *facts, bool as_input)
+{
+	struct attendance attendance = attendance_open(store);
+	cJSON *entry = log_entry("observation", action, NULL);
+
+	json_merge(entry, facts, WORDS("parameters", "result", "duration_ms"));
+	attendance_lock_log(&attendance);
+	const cJSON *refusal = as_input ?
+	    controls_refusal_of_program(attendance.record,
+		session_folder_controls(store->folder, attendance.log.generation)) :
+	    NULL;
+
+	if (refusal)
+		json_set_string(entry, "outcome", "refused");
+	json_merge(entry, refusal, NULL);
+	action_log_append(&attendance.log, entry);
+	store_unlock(store);
+	if (refusal)
+		json_die(EXIT_REFUSED, refusal);
+	json_print(action_log_position(&attendance.log));
+}

@@ -1,0 +1,48 @@
+/* Keys that are held during a gesture, within the one action, so that none can be left down. */
+#include "xinput/sender.h"
+
+#include <X11/keysym.h>
+
+#include "lib/die.h"
+#include "xinput/presses.h"
+
+static struct presses presses;
+static KeyCode codes[2 * CHORD_LIMIT];
+static size_t count;
+
+void hold_describe(const struct arguments *arguments, cJSON *parameters)
+{
+	const char *chord = option_value(arguments, "--hold", NULL);
+	const char *problem = chord ? presses_add_chord(&presses, chord, NULL) : NULL;
+
+	if (problem)
+		die(EXIT_USAGE, "bad-key", "%s", problem);
+	if (chord)
+		json_set_string(parameters, "hold", chord);
+}
+
+void hold_prepare(struct sender *sender)
+{
+	const struct keymap *keymap = presses.count ? keymap_read(sender->display) : NULL;
+
+	for (size_t i = 0; i < presses.count; i++) {
+		const struct stroke *stroke = keymap_find(keymap, presses.items[i].keysym),
+				    *shift = keymap_find(keymap, XK_Shift_L);
+
+		if (!stroke || stroke->group || !shift)
+			die(EXIT_REFUSED, "untypeable", "a key of --hold is not on the keyboard");
+		if (stroke->shifted)
+			codes[count++] = shift->code;
+		codes[count++] = stroke->code;
+	}
+}
+
+void hold_move(struct sender *sender, bool down)
+{
+	for (size_t i = 0; i < count; i++) {
+		KeyCode code = codes[down ? i : count - 1 - i];
+
+		if (!held_needs_key(code))
+			sender_key(sender, code, down);
+	}
+}
