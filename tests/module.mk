@@ -11,6 +11,7 @@ $(call unit,picture,xinput/box.c $(addprefix xshot/,picture.c pixels.c palette.c
 	-lpng $(PNG_WRITER_LIBS) $(SHA256_LIBS))
 $(call unit,match,xinput/box.c $(addprefix xshot/,picture.c match.c compare.c words.c),$(SHA256_LIBS))
 $(call unit,stillness,xinput/box.c xshot/picture.c xshot/stillness.c,$(SHA256_LIBS))
+$(call unit,view,agent/view.c xinput/box.c xshot/picture.c xshot/scale.c,-lm $(SHA256_LIBS))
 $(call unit,ending,launch/keeper/ending.c)
 $(call unit,frame,timed/frame.c)
 $(call unit,log-watch,launch/log-watch.c)

@@ -69,3 +69,10 @@ source "$BATS_TEST_DIRNAME/helpers.bash"
 	pngcheck -q "$XWITNESS_ROOT/demo/screenshots/0001-answer.png"
 	same "$(cat "$XWITNESS_ROOT/demo/runtime/answer")" 42
 }
+
+@test "the commands in the pages for agents work" {
+	run -0 bash -ec "$(sed -n '/^```sh/,/^```$/{/^```/!p}' "$TEST_STAGE/for-agents.md")"
+	run -0 bash -ec "$(sed -n '/^```sh/,/^```$/{/^```/!p}' "$TEST_STAGE/agents.md")"
+	same "$(jq -sc '.[1:] | map(.is_error // .error)' <<<"$output")" '[null,null]'
+	ok xwitness wait --title '^\*Untitled'
+}

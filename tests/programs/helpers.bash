@@ -119,11 +119,14 @@ on_display() {
 
 # family PID: it and all its descendants.
 family() {
-	local child
-	echo "$1"
-	for child in $(pgrep -P "$1"); do
-		family "$child"
-	done
+	ps -eo pid=,ppid= | awk -v top="$1" '
+		function show(pid, count, list, i) {
+			print pid
+			count = split(children[pid], list)
+			for (i = 1; i <= count; i++) show(list[i])
+		}
+		{ children[$2] = children[$2] " " $1 }
+		END { show(top) }'
 }
 
 # member PID NAME: the first of that family with this command name.

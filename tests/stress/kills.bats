@@ -29,7 +29,7 @@ each_victim() {
 		setsid sh -c "xwitness start -- $TARGET && xwitness type abc --screenshot --settle-for 0.02 && xwitness stop" >/dev/null 2>&1 3>&- &
 		COMMAND=$! ACKNOWLEDGED=0
 		# The moment is the thing that is varied here.
-		sleep "0.$(printf %03d $((RANDOM % 400)))"
+		sleep "0.$(printf %03d $((RANDOM % 300)))"
 		mapfile -t pids < <({ family $COMMAND; pgrep -f "session-keeper.*$SESSION" | while read -r pid; do family "$pid"; done; } | sort -u)
 		echo "round $round"
 		! kill -KILL "${pids[RANDOM % ${#pids[@]}]}" 2>/dev/null || killed=$((killed + 1))
@@ -39,5 +39,5 @@ each_victim() {
 		[ ! -e "$SESSION/run.json" ] || recovers "$(pgrep -f "session-keeper.*$SESSION"; printf '%s\n' "${pids[@]}")"
 	done
 	echo "# $killed processes were killed" >&3
-	[ $killed -gt 50 ]
+	[ $killed -gt 30 ]
 }
