@@ -115,7 +115,7 @@ void scratch_fill(struct keeper *keeper)
 		require(mkfifoat(scratch, *fifo, 0600) == 0, *fifo);
 	if (json_true(keeper->configuration, "vnc")) {
 		put_text(scratch, "vnc/notification-fd", "3\n");
-		put_text(scratch, "vnc/down-signal", "SIGHUP\n");
+		put_text(scratch, "vnc/down-signal", "SIGQUIT\n");
 		require(mkfifoat(scratch, "vnc/alive", 0600) == 0, "vnc/alive");
 	}
 	put_text(scratch, "prepared.json", json_compact(keeper->prepared));
