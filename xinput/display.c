@@ -1,5 +1,7 @@
 #include "xinput/display.h"
 
+#include <X11/Xproto.h>
+
 #include "lib/clock.h"
 #include "xinput/connection.h"
 
@@ -10,8 +12,8 @@ static bool failed;
 static int note_error(Display *display, XErrorEvent *error)
 {
 	(void)display;
-	(void)error;
-	failed = true;
+	/* That is only a look, and may be at any window that had the focus an instant ago. */
+	failed |= error->request_code != X_QueryTree;
 	return 0;
 }
 

@@ -64,7 +64,7 @@ static void read_path(
 {
 	cJSON *via = legs > 1 ? json_set(parameters, "via", json_array()) : NULL;
 
-	if (legs > MOST_REPEATS)
+	if (legs < 1 || legs > MOST_REPEATS)
 		die_usage("a drag can have at most %d points", MOST_REPEATS);
 	gesture->legs = legs;
 	gesture->path = allocate((size_t)legs, sizeof(*gesture->path));

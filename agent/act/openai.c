@@ -84,7 +84,7 @@ static bool perform(struct desk *desk, const cJSON *object, struct answer *answe
 	if (type == TYPE_TYPE)
 		return desk_type(desk, text, answer);
 	/* Names come in upper case, and a letter alone is the key, not the capital. */
-	if (type == TYPE_KEYPRESS)
+	if (type == TYPE_KEYPRESS && text)
 		return desk_keys(desk,
 		    *text >= 'A' && *text <= 'Z' && !text[1] ? format("%c", *text - 'A' + 'a') :
 							       text,
