@@ -57,6 +57,9 @@ program = $(eval $(call executable,$2,$3,$4))$(eval $(call product,$1,$2,755))$(
 # $(call page,PIECE,NAME,SECTION)
 page = $(eval $(call product,$1,share/man/man$3/$2.$3,644))$(eval \
 	$(BUILD)/share/man/man$3/$2.$3: doc/man/$2.$3 ; @$$(make_folder) && install -m 644 $$< $$@)
+# $(call data,PIECE,SOURCE,PATH below share/xwitness)
+data = $(eval $(call product,$1,share/xwitness/$3,644))$(eval \
+	$(BUILD)/share/xwitness/$3: $2 ; @$$(make_folder) && install -m 644 $$< $$@)
 
 include $(wildcard $(addsuffix /module.mk,lib stage record xinput xshot netns timed shims launch agent tests))
 

@@ -50,23 +50,13 @@ char *answer_wording(const struct answer *answer)
 
 cJSON *json_base64(const char *prefix, struct buffer *png)
 {
-	static const char digits[] =
-	    "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
-	const unsigned char *bytes = (const unsigned char *)png->data;
-	char *text = allocate(strlen(prefix) + png->length / 3 * 4 + 5, 1),
-	     *next = stpcpy(text, prefix);
+	struct buffer text = { 0 };
 
-	for (size_t at = 0; at < png->length; at += 3) {
-		size_t left = png->length - at;
-		unsigned int bits = (unsigned int)(bytes[at] << 16 |
-		    (left > 1 ? bytes[at + 1] << 8 : 0) | (left > 2 ? bytes[at + 2] : 0));
+	buffer_append_string(&text, prefix);
+	text_base64(&text, png->data, png->length);
+	cJSON *value = json_text(text.data);
 
-		for (size_t i = 0; i < 4; i++)
-			*next++ = (char)(i <= left ? digits[bits >> (18 - 6 * i) & 63] : '=');
-	}
-	cJSON *value = json_text(text);
-
-	free(text);
+	free(text.data);
 	free(png->data);
 	*png = (struct buffer){ 0 };
 	return value;

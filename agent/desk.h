@@ -2,7 +2,7 @@
 #pragma once
 
 #include "agent/answer.h"
-#include "agent/call.h"
+#include "lib/call.h"
 #include "lib/options.h"
 
 #define DESK_OPTIONS "size= native settle-for= settle-timeout= "

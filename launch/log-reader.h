@@ -5,6 +5,8 @@
 
 #include "lib/memory.h"
 
+#define LOG_NAMES "guest", "xvfb", "supervisor", "bus", "a11y", "wm", "vnc"
+
 /* All that is kept of a generation's log, such as "guest", with a note at any gap. */
 struct buffer log_read(int session_folder, int64_t generation, const char *name);
 /* The same by the path of its current part. */

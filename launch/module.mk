@@ -2,7 +2,7 @@ SESSION_SOURCES := $(addprefix launch/,programs.c records.c summary.c log-reader
 VIEW_SOURCES := launch/probe/view.c launch/probe/judge.c launch/proc.c
 RELAY_SOURCES := launch/relay/relay.c launch/relay/flow.c
 
-$(call program,launch,$(BIN)/xwitness,$(wildcard launch/xwitness/*.c) $(SESSION_SOURCES) xinput/box.c, \
+$(call program,launch,$(BIN)/xwitness,$(wildcard launch/xwitness/*.c) launch/seal.c launch/evidence.c $(SESSION_SOURCES) xinput/box.c, \
 	-lcjson $(SHA256_LIBS))
 $(call program,launch,$(BIN)/xvfb-guard,$(wildcard launch/guard/*.c) launch/proc.c launch/cookie.c xinput/dial.c,$(X_LIBS) -lcjson)
 $(call program,launch,$(LIBEXEC)/session-keeper,$(wildcard launch/keeper/*.c) launch/cookie.c $(SESSION_SOURCES),-lcjson)
@@ -20,9 +20,16 @@ $(call program,launch,$(LIBEXEC)/with-display,launch/relay/with-display.c $(RELA
 $(call program,launch,$(LIBEXEC)/guest-file,$(addprefix launch/runtime/,guest-file.c runtime.c), \
 	-lcjson $(SHA256_LIBS))
 $(call program,launch,$(LIBEXEC)/guest-wait,$(addprefix launch/runtime/,guest-wait.c runtime.c) \
-	launch/log-reader.c,-lcjson)
+	launch/log-reader.c,-lcjson $(SHA256_LIBS))
 $(call program,launch,$(LIBEXEC)/guest-log,launch/guest-log.c launch/log-watch.c,)
 $(call program,launch,$(LIBEXEC)/host-provenance,launch/host-provenance.c,-lcjson)
+SCRIPT_SOURCES := $(addprefix launch/script/,words.c script.c check.c expect.c player.c) launch/records.c
+$(call program,launch,$(LIBEXEC)/script-play,launch/script/script-play.c $(SCRIPT_SOURCES),-lcjson $(SHA256_LIBS))
+$(call program,launch,$(LIBEXEC)/script-replay,launch/script/script-replay.c $(wildcard launch/script/derive*.c) \
+	$(SCRIPT_SOURCES) launch/evidence.c launch/seal.c,-lcjson $(SHA256_LIBS))
+$(call program,launch,$(LIBEXEC)/script-suite,$(wildcard launch/suite/*.c) launch/script/words.c launch/records.c, \
+	-lcjson $(SHA256_LIBS))
+$(call page,launch,xwitness-script,5)
 $(call page,launch,xwitness-profile,5)
 $(call page,launch,xwitness-services,7)
 
@@ -33,11 +40,7 @@ $(BUILD)/$(LIBEXEC)/services/%: launch/services/% $(BUILD)/obj/settings
 	sed '1s|@EXECLINE_DIR@|$(EXECLINE_DIR)|' $< >$@
 	@chmod 755 $@
 
-$(foreach profile,$(wildcard launch/profiles/*.json), \
-	$(eval $(call product,launch,$(profile:launch/%=share/xwitness/%),644)))
-$(BUILD)/share/xwitness/profiles/%: launch/profiles/%
-	@$(make_folder)
-	install -m 644 $< $@
+$(foreach profile,$(wildcard launch/profiles/*.json),$(call data,launch,$(profile),$(profile:launch/%=%)))
 
 $(eval $(call product,launch,$(BIN)/genera-computer-use,755))
 $(call page,launch,genera-computer-use,1)

@@ -24,7 +24,9 @@ enum { FORWARD_LIMIT = 16 };
 /* What the keeper says of how a generation ended. */
 #define ENDING_FIELDS                                                                              \
 	"ended_by", "exit", "forced_stop", "state_may_be_incomplete", "failure", "limits_hit",     \
-	    "shutdown_prompt_observed", "shutdown_confirmation_sent",                              \
+	    DIALOGUE_FIELDS
+#define DIALOGUE_FIELDS                                                                            \
+	"shutdown_prompt_observed", "shutdown_confirmation_sent",                                  \
 	    "shutdown_confirmation_accepted", "shutdown_cleanup_progress_observed",                \
 	    "forced_after_confirmed_shutdown_stall", "orderly_shutdown", "guest_memory_discarded"
 

@@ -10,7 +10,7 @@
 #include "lib/number.h"
 
 static int asked = -1;
-static cJSON *turn;
+static cJSON *turn, *mentioned;
 
 /* Returns the recorder's descriptor, or -1 if there is none. */
 static int tell(const char *kind, const cJSON *body)
@@ -28,12 +28,20 @@ static int tell(const char *kind, const cJSON *body)
 	return recorder;
 }
 
+void attended_mention(const char *key, cJSON *value)
+{
+	mentioned = mentioned ? mentioned : json_object();
+	json_set(mentioned, key, value);
+}
+
 void attended_request(const char *action, const cJSON *parameters, int64_t milliseconds)
 {
 	cJSON *request = json_object();
 
+	if (getenv(CHECK_VARIABLE))
+		exit(EXIT_DONE);
 	json_set_string(request, "action", action);
-	json_set(request, "parameters", json_copy(parameters));
+	json_merge(json_set(request, "parameters", json_copy(parameters)), mentioned, NULL);
 	json_set_integer(request, "limit_ms", milliseconds);
 	asked = tell("request", request);
 	cJSON_Delete(request);

@@ -11,9 +11,14 @@
 
 #define ATTENDED_VARIABLE "XWITNESS_RECORDER_FD"
 
+/* If it is set, a tool ends as soon as its arguments are known to be good. See xwitness(1). */
+#define CHECK_VARIABLE "XWITNESS_CHECK"
+
 /* Where a tool writes bytes that are not its reply: a picture, or the clipboard's text. */
 enum { ATTENDED_OUTPUT = 4 };
 
+/* A parameter of the request that is to come. Takes over value. */
+void attended_mention(const char *key, cJSON *value);
 /* Says what was asked, once the arguments are known to be good, and how long it may take. */
 void attended_request(const char *action, const cJSON *parameters, int64_t milliseconds);
 /* Returns when the commands before ours have ended. Nothing is to be looked at until then. */

@@ -82,3 +82,18 @@ char *path_of_user(const char *variable, const char *usual, const char *name)
 		return format("%s/%s", folder, name);
 	return home && *home ? format("%s/%s/%s", home, usual, name) : NULL;
 }
+
+bool path_make(const char *path, mode_t mode)
+{
+	if (mkdir(path, mode) == 0 || errno == EEXIST)
+		return true;
+	return errno == ENOENT && path_make(path_parent(path), mode) &&
+	    (mkdir(path, mode) == 0 || errno == EEXIST);
+}
+
+const char *path_absolute(const char *path)
+{
+	return *path == '/' || text_equal(path, "-") ?
+	    path :
+	    format("%s/%s", get_current_dir_name(), path);
+}

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <stdbool.h>
+#include <sys/types.h>
 
 #define BIN_FOLDER "bin"
 #define LIBEXEC_FOLDER "libexec/xwitness"
@@ -20,3 +21,7 @@ char *path_parent(const char *path);
 const char *path_of_caller(void);
 /* name in an XDG folder: that of the variable, else the usual one below HOME. NULL without HOME. */
 char *path_of_user(const char *variable, const char *usual, const char *name);
+/* Makes a folder and any above it that are missing. Leaves the cause of a failure in errno. */
+bool path_make(const char *path, mode_t mode);
+/* From the working directory, with no link resolved. A lone dash stays as it is. */
+const char *path_absolute(const char *path);

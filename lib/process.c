@@ -78,6 +78,8 @@ static noreturn void execute(const struct command *command, pid_t parent)
 		_exit(EXIT_SYSTEM);
 	if (command->own_session && (setsid() < 0 || chdir("/") < 0))
 		die_system("cannot detach %s", command->words[0]);
+	if (command->own_group)
+		setpgid(0, 0);
 	reset_signals();
 	execvpe(command->words[0], (char *const *)command->words,
 	    command->environment ? (char *const *)command->environment : environ);

@@ -33,6 +33,8 @@ struct command {
 	int given;
 	/* Out of reach of the terminal's signals, and off our working directory. */
 	bool own_session;
+	/* Only the former. */
+	bool own_group;
 };
 
 struct child {

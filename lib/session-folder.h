@@ -23,6 +23,12 @@
 /* What that holder is sent when the controls have changed. */
 #define CONTROLS_SIGNAL SIGUSR1
 
+/* An exported session is a bag, which has the first of these; the session is in the second. */
+#define BAG_DECLARATION "bagit.txt"
+#define BAG_PAYLOAD "data"
+#define BAG_TAG_MANIFEST "tagmanifest-sha256.txt"
+#define BAG_SIGNATURE BAG_TAG_MANIFEST ".sig"
+
 enum { RECORD_SCHEMA = 1, RECORD_LIMIT = 16 << 20 };
 
 /* Whether the open folder holds our marker. */
@@ -45,5 +51,10 @@ bool session_folder_prune_is_due(int folder);
 cJSON *session_folder_controls(int folder, int64_t generation);
 /* Whether a run record has its final form. */
 bool record_has_ended(const cJSON *record);
+/* The folder of all sessions, absolute. With create it is made if need be, and is then free of
+ * links. */
+const char *state_root(bool create);
+/* A session's name that no other has: "run-2026-01-31-0a1b2c3d". */
+char *session_unique_name(const char *prefix);
 /* "generation-0001" */
 char *generation_name(int64_t generation);

@@ -37,6 +37,11 @@ struct buffer text_for_terminal(struct buffer text);
 /* A quoted JSON string with every active character escaped. */
 char *text_json_string(const char *text);
 
+/* Appends bytes in base 64, with padding and without line breaks. */
+void text_base64(struct buffer *out, const void *bytes, size_t length);
+/* For the text or a quoted attribute of HTML or XML: text_inert(), with the markup escaped. */
+char *text_markup(const char *text);
+
 /* Undoes what editors add: drops a byte-order mark, and converts UTF-16 that has one. */
 void text_from_saved_file(struct buffer *text);
 

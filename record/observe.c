@@ -105,7 +105,8 @@ void attend_event(const struct store *store, const char *action, const cJSON *fa
 	struct attendance attendance = attendance_open(store);
 	cJSON *entry = log_entry("observation", action, NULL);
 
-	json_merge(entry, facts, WORDS("parameters", "result", "duration_ms"));
+	json_merge(entry, facts,
+	    WORDS("parameters", "result", "duration_ms", "outcome", "error", "message"));
 	attendance_lock_log(&attendance);
 	const cJSON *refusal = as_input ?
 	    controls_refusal_of_program(attendance.record,

@@ -216,7 +216,7 @@ static int run_verify(const struct arguments *arguments)
 {
 	struct store store = store_open_copy(directory(arguments));
 
-	verify_session(&store);
+	json_print(verify_or_die(&store));
 	return EXIT_DONE;
 }
 

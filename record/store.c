@@ -27,7 +27,14 @@ struct store store_open(const char *path)
 	return store;
 }
 
-struct store store_open_copy(const char *path)
+/* Either will do, so that the loss of one is reported as that. */
+static bool is_bag(const struct store *store)
+{
+	return faccessat(store->folder, BAG_DECLARATION, F_OK, 0) == 0 ||
+	    faccessat(store->folder, BAG_TAG_MANIFEST, F_OK, 0) == 0;
+}
+
+struct store store_find_copy(const char *path)
 {
 	struct store store = { path, open(path, O_RDONLY | O_DIRECTORY | O_CLOEXEC) };
 
@@ -36,8 +43,26 @@ struct store store_open_copy(const char *path)
 		    strerror(errno));
 	/* A copy may have left the hidden marker behind, and nothing is changed or deleted here. */
 	if (!session_folder_is_marked(store.folder) &&
-	    faccessat(store.folder, SESSION_RUNS, F_OK, 0) < 0)
-		die(EXIT_REFUSED, "not-a-session", "%s is not a session directory", path);
+	    faccessat(store.folder, SESSION_RUNS, F_OK, 0) < 0 && !is_bag(&store))
+		die(EXIT_REFUSED, "not-a-session", "%s is not a session directory or a bag", path);
+	return store;
+}
+
+bool store_enter_bag(struct store *store)
+{
+	if (!is_bag(store))
+		return false;
+	*store = (struct store){ format("%s/" BAG_PAYLOAD, store->path),
+		open_folder(store->folder, BAG_PAYLOAD) };
+	if (store->folder < 0)
+		die(EXIT_REFUSED, "verification-failed", "%s is missing, or is not a folder",
+		    store->path);
+	return true;
+}
+
+struct store store_open_copy(const char *path)
+{
+	struct store store = store_find_copy(path);
 	struct stat status;
 
 	/* Without its capabilities, root could not read another user's. */

@@ -16,8 +16,12 @@ struct store {
 
 /* For writing: the folder must be this user's. */
 struct store store_open(const char *path);
-/* For reading, to which it confines us. A copy, owned by anyone, will do. */
+/* For reading, to which it confines us. A copy or a bag, owned by anyone, will do. */
 struct store store_open_copy(const char *path);
+/* The same, for a caller that confines itself. */
+struct store store_find_copy(const char *path);
+/* If it is a bag, it becomes the session in that. */
+bool store_enter_bag(struct store *store);
 
 /* Confines us to changing that folder, and to the further calls. */
 void store_confine(const struct store *store, unsigned int calls);

@@ -54,7 +54,9 @@ static void verify_picture(
 
 	if (expired)
 		list_add(&verdict->accounted_for, marker);
-	if (cJSON_IsFalse(json_get(json_get(entry, "screenshot"), "stored")) ||
+	if (json_true(json_get(entry, "screenshot"), "withheld"))
+		verdict->withheld++;
+	else if (cJSON_IsFalse(json_get(json_get(entry, "screenshot"), "stored")) ||
 	    (expired && faccessat(verdict->store->folder, picture, F_OK, AT_SYMLINK_NOFOLLOW) < 0))
 		verdict->expired++;
 	else if (verify_digest(verdict, picture, expected, source) && expires_at &&

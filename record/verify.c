@@ -150,9 +150,9 @@ static void account_for_unfinished(struct verdict *verdict, int64_t newest, bool
 	verify_nothing_extra(verdict, log_folder_name(newest + 1));
 }
 
-void verify_session(const struct store *store)
+static cJSON *verify_session(struct verdict verdict, cJSON *result)
 {
-	struct verdict verdict = { .store = store };
+	const struct store *store = verdict.store;
 	struct digest digest;
 	int64_t size;
 
@@ -172,9 +172,6 @@ void verify_session(const struct store *store)
 	     *folder; folder++)
 		verify_nothing_extra(&verdict, *folder);
 	store_unlock(store);
-
-	cJSON *result = json_object();
-
 	json_set_bool(result, "verified", verdict.problem_count == 0);
 	json_set_string(result, "session_dir", store->path);
 	json_set_bool(result, "ended", record_has_ended(record));
@@ -182,14 +179,39 @@ void verify_session(const struct store *store)
 	json_set_integer(result, "log_lines", verdict.lines);
 	json_set_integer(result, "screenshots", verdict.screenshots);
 	json_set_integer(result, "expired", verdict.expired);
+	json_set_integer(result, "withheld", verdict.withheld);
 	json_set_integer(result, "overdue", verdict.overdue);
 	json_set(result, "problems", verdict.problems ? verdict.problems : json_array());
-	if (verdict.problem_count) {
-		die_add_details(json_compact(result));
-		die(EXIT_REFUSED, "verification-failed", "%s%s", verdict_first_problem(&verdict),
-		    verdict.problem_count == 1 ?
-			"" :
-			format(" (and %" PRId64 " more)", verdict.problem_count - 1));
+	if (verdict.problem_count)
+		json_merge(result,
+		    json_error("verification-failed",
+			format("%s%s", verdict_first_problem(&verdict),
+			    verdict.problem_count == 1 ?
+				"" :
+				format(" (and %" PRId64 " more)", verdict.problem_count - 1))),
+		    NULL);
+	return result;
+}
+
+cJSON *verify_everything(struct store *store)
+{
+	struct store outer = *store;
+	struct verdict verdict = { .store = &outer };
+	cJSON *result = json_object();
+
+	if (store_enter_bag(store)) {
+		json_set(result, "bag", verify_bag(&verdict, store));
+		verdict.accounted_for = (struct list){ 0 };
 	}
-	json_print(result);
+	verdict.store = store;
+	return verify_session(verdict, result);
+}
+
+cJSON *verify_or_die(struct store *store)
+{
+	cJSON *result = verify_everything(store);
+
+	if (!json_true(result, "verified"))
+		json_die(EXIT_REFUSED, result);
+	return result;
 }

@@ -10,6 +10,7 @@ struct verdict {
 	cJSON *problems; /* the first hundred */
 	int64_t problem_count, lines, screenshots;
 	int64_t expired, overdue;  /* pictures past their time: gone, and still there */
+	int64_t withheld;	   /* pictures that an export left out */
 	struct list accounted_for; /* every file that a record speaks of */
 };
 
@@ -25,5 +26,9 @@ bool verify_digest(
 void verify_log(struct verdict *verdict, int64_t generation, const cJSON *record);
 /* All of one generation. */
 void verify_generation(struct verdict *verdict, int64_t generation);
-/* Everything. Prints the verdict, or dies with it. */
-void verify_session(const struct store *store);
+/* The bag's own files and manifests. payload is the session inside it. Returns what it says of
+ * itself. */
+cJSON *verify_bag(struct verdict *verdict, const struct store *payload);
+/* A session or a bag; store is then the session. The verdict has error and message if it is bad. */
+cJSON *verify_everything(struct store *store);
+cJSON *verify_or_die(struct store *store);

@@ -7,11 +7,12 @@ $(call unit,json)
 $(call unit,chain,record/chain.c,$(SHA256_LIBS))
 $(call unit,presses,xinput/presses.c,-lxkbcommon)
 $(call unit,target,xinput/target.c xinput/box.c)
-$(call unit,picture,xinput/box.c $(addprefix xshot/,picture.c pixels.c palette.c png-read.c) $(PNG_WRITER), \
-	-lpng $(PNG_WRITER_LIBS) $(SHA256_LIBS))
+$(call unit,picture,xinput/box.c $(addprefix xshot/,picture.c pixels.c palette.c png-chunk.c png-read.c) $(PNG_WRITER), \
+	-lpng -lz $(PNG_WRITER_LIBS) $(SHA256_LIBS))
 $(call unit,match,xinput/box.c $(addprefix xshot/,picture.c match.c compare.c words.c),$(SHA256_LIBS))
 $(call unit,stillness,xinput/box.c xshot/picture.c xshot/stillness.c,$(SHA256_LIBS))
 $(call unit,view,agent/view.c xinput/box.c xshot/picture.c xshot/scale.c,-lm $(SHA256_LIBS))
+$(call unit,scrub,record/export/scrub.c)
 $(call unit,ending,launch/keeper/ending.c)
 $(call unit,frame,timed/frame.c)
 $(call unit,log-watch,launch/log-watch.c)
@@ -33,6 +34,7 @@ fuzz-$1: $(BUILD)/tests/unit/fuzz-$1
 endef
 $(eval $(call fuzzer,frame,timed/frame.c))
 $(eval $(call fuzzer,json))
+$(eval $(call fuzzer,script,launch/script/words.c))
 $(eval $(call fuzzer,profile,$(addprefix launch/xwitness/,profile.c profile-shape.c shape.c),$(SHA256_LIBS)))
 $(eval $(call fuzzer,keys,xinput/presses.c,-lxkbcommon))
 $(eval $(call fuzzer,log,record/chain.c,$(SHA256_LIBS)))

@@ -4,6 +4,7 @@
 #include <locale.h>
 #include <stdlib.h>
 
+#include "lib/attended.h"
 #include "lib/die.h"
 #include "lib/number.h"
 #include "lib/text.h"
@@ -44,6 +45,20 @@ static void read_kinds(struct selection *selection, const struct arguments *argu
 		    list_join(&known, ", "));
 }
 
+/* The log has the window that was found. A replay also needs how it was sought. */
+static void mention(const struct selection *selection)
+{
+	cJSON *sought = json_object();
+
+	if (selection->kind)
+		json_set_string(sought, "kind", selection->kind);
+	if (selection->title)
+		json_set_string(sought, "title", selection->title);
+	if (selection->id)
+		json_set_integer(sought, "id", selection->id);
+	attended_mention("selection", sought);
+}
+
 struct selection target_selection(const struct arguments *arguments, const char *default_kind)
 {
 	const char *id = option_value(arguments, "--window", NULL);
@@ -66,6 +81,8 @@ struct selection target_selection(const struct arguments *arguments, const char 
 		die_usage("--root cannot be used with --window-kind, --title or --window");
 	if (!selection.root && !narrowed)
 		selection.kind = default_kind;
+	if (narrowed)
+		mention(&selection);
 	if (selection.title)
 		compile(&selection.title_pattern, "--title", selection.title, 0);
 	read_kinds(&selection, arguments);

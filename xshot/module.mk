@@ -8,8 +8,8 @@ endif
 CAPTURE_SOURCES = $(CAMERA_SOURCES) xshot/png-read.c
 
 $(call program,xshot,$(BIN)/xshot,$(CAPTURE_SOURCES) $(PNG_WRITER) \
-	$(addprefix xshot/,xshot.c output.c compare.c scale.c palette.c), \
-	$(X_LIBS) -lpng $(PNG_WRITER_LIBS) $(SHA256_LIBS) -lcjson)
+	$(addprefix xshot/,xshot.c files.c animation.c png-chunk.c compare.c scale.c palette.c), \
+	$(X_LIBS) -lpng -lz $(PNG_WRITER_LIBS) $(SHA256_LIBS) -lcjson)
 $(call program,xshot,$(BIN)/xwait,$(CAPTURE_SOURCES) $(WATCH_SOURCES) $(wildcard xshot/wait/*.c) \
-	xshot/match.c xshot/words.c,-lXdamage -lX11-xcb -lX11 $(X_LIBS) -lpng $(SHA256_LIBS) -lcjson)
+	xshot/compare.c xshot/match.c xshot/words.c,-lXdamage -lX11-xcb -lX11 $(X_LIBS) -lpng $(SHA256_LIBS) -lcjson)
 $(call program,xshot,$(LIBEXEC)/xocr,$(addprefix xshot/,xocr.c picture.c ppm.c) xinput/box.c launch/trees.c,$(SHA256_LIBS) -lcjson)

@@ -1,49 +1,15 @@
 /* PNG with ISA-L's deflate, which is several times quicker than zlib at much the same size. */
 #include "xshot/palette.h"
 
-#include <endian.h>
-#include <isa-l/crc.h>
 #include <isa-l/igzip_lib.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/param.h>
 
 #include "lib/die.h"
+#include "xshot/png-chunk.h"
 
-enum { FILTER_NONE = 0, FILTER_UP = 2, COLOUR_RGB = 2, COLOUR_PALETTE = 3, BLOCK = 256 << 10 };
-
-static void append_word(struct buffer *out, size_t number)
-{
-	uint32_t word = htobe32((uint32_t)number);
-
-	buffer_append(out, &word, sizeof(word));
-}
-
-static void append_chunk(struct buffer *out, const char *type, const void *bytes, size_t length)
-{
-	append_word(out, length);
-	buffer_append_string(out, type);
-	buffer_append(out, bytes, length);
-	append_word(out,
-	    crc32_gzip_refl(0, (const uint8_t *)out->data + out->length - length - 4, length + 4));
-}
-
-static void append_header(
-    struct buffer *out, const struct picture *picture, const struct png_rows *rows)
-{
-	const uint8_t form[5] = { (uint8_t)rows->depth,
-		rows->colour_count ? COLOUR_PALETTE : COLOUR_RGB };
-	struct buffer header = { 0 };
-
-	append_word(&header, (size_t)picture->width);
-	append_word(&header, (size_t)picture->height);
-	buffer_append(&header, form, sizeof(form));
-	buffer_append_string(out, "\x89PNG\r\n\x1a\n");
-	append_chunk(out, "IHDR", header.data, header.length);
-	if (rows->colour_count)
-		append_chunk(out, "PLTE", rows->colours, 3 * rows->colour_count);
-	free(header.data);
-}
+enum { FILTER_NONE = 0, FILTER_UP = 2, BLOCK = 256 << 10 };
 
 /* In fixed steps, which compilers turn into vector instructions at -O2. */
 static void subtract(uint8_t *restrict out, const uint8_t *restrict row,
@@ -80,7 +46,8 @@ static void deflate_block(struct buffer *out, struct isal_zstream *stream)
 		if (isal_deflate(stream) != COMP_OK)
 			die(EXIT_SYSTEM, "system", "cannot compress the picture");
 		if (stream->avail_out < sizeof(deflated))
-			append_chunk(out, "IDAT", deflated, sizeof(deflated) - stream->avail_out);
+			png_append_chunk(
+			    out, "IDAT", deflated, sizeof(deflated) - stream->avail_out);
 	} while (stream->end_of_stream ? stream->internal_state.state != ZSTATE_END :
 					 stream->avail_in > 0);
 }
@@ -92,7 +59,10 @@ struct buffer png_encode(const struct picture *picture)
 	struct png_rows rows = palette_reduce(picture);
 	struct buffer out = { 0 };
 
-	append_header(&out, picture, &rows);
+	png_append_header(
+	    &out, picture->width, picture->height, (int)rows.depth, rows.colour_count > 0);
+	if (rows.colour_count)
+		png_append_chunk(&out, "PLTE", rows.colours, 3 * rows.colour_count);
 	isal_deflate_init(&stream);
 	stream.gzip_flag = IGZIP_ZLIB;
 	stream.level = 1;
@@ -108,6 +78,6 @@ struct buffer png_encode(const struct picture *picture)
 		stream.end_of_stream = y == height;
 		deflate_block(&out, &stream);
 	}
-	append_chunk(&out, "IEND", "", 0);
+	png_append_chunk(&out, "IEND", "", 0);
 	return out;
 }

@@ -1,16 +1,12 @@
 #include "agent/mcp/sessions.h"
 
-#include <fcntl.h>
 #include <signal.h>
-#include <sys/random.h>
-#include <unistd.h>
 
-#include "lib/clock.h"
 #include "lib/number.h"
-#include "lib/path.h"
+#include "lib/session-folder.h"
 #include "lib/text.h"
 
-enum { AT_ONCE = 4, NOTIFY_DESCRIPTOR = 3 };
+enum { AT_ONCE = 4 };
 
 /* The first is the operator's, and has no server. A free place has no name. */
 static struct place {
@@ -78,39 +74,20 @@ static void end(struct place *place)
 	*place = (struct place){ 0 };
 }
 
-/* xwitness serve is our child, so its session ends with us even if we are killed. */
 static bool serve(struct place *place, const char *profile, struct answer *answer)
 {
-	int ready[2], output = json_memory_file(NULL),
-		      nowhere = open("/dev/null", O_RDONLY | O_CLOEXEC);
 	struct list words = { 0 };
 
-	LIST_ADD(&words, path_installed(BIN_FOLDER "/xwitness"), "serve", "--session",
-	    place->desk.session, "--notify-fd", format("%d", NOTIFY_DESCRIPTOR),
-	    profile ? "--profile" : NULL, profile);
+	LIST_ADD(&words, profile ? "--profile" : NULL, profile);
 	list_extend(&words, options->operands.items);
-	struct command command = { .words = words.items, .death_signal = SIGTERM };
+	struct called called = call_serve(place->desk.session, words.items, false, &place->server);
 
-	make_pipe(ready);
-	command_pass(&command, nowhere, STDIN_FILENO);
-	command_pass(&command, output, STDOUT_FILENO);
-	command_pass(&command, ready[1], NOTIFY_DESCRIPTOR);
-	place->server = process_start(&command);
-	close(ready[1]);
-	bool running = call_await(ready[0]) && read(ready[0], &(char){ 0 }, 1) == 1;
-
-	if (!running) {
-		end(place);
-		const char *code = json_string(json_read_back(output), "error");
-
-		/* Its message, with the host's paths, has gone to the operator. */
-		answer_refuse(answer, code ? code : "interrupted",
-		    "the program did not start; the server's log has the cause");
-	}
-	close(ready[0]);
-	close(output);
-	close(nowhere);
-	return running;
+	if (called.ok)
+		return true;
+	*place = (struct place){ 0 };
+	/* Its message, with the host's paths, has gone to the operator. */
+	return answer_refuse(answer, json_string(called.said, "error"),
+	    "the program did not start; the server's log has the cause");
 }
 
 static const cJSON *choose_offer(struct fields *fields)
@@ -131,7 +108,6 @@ struct desk *sessions_start(struct fields *fields, struct answer *answer)
 {
 	const cJSON *offer = choose_offer(fields);
 	struct place *place = places + 1;
-	uint32_t random = 0;
 
 	while (place < places + LENGTH(places) && place->desk.session)
 		place++;
@@ -143,10 +119,7 @@ struct desk *sessions_start(struct fields *fields, struct answer *answer)
 				  "the operator allows no more sessions");
 		return NULL;
 	}
-	if (getrandom(&random, sizeof(random), 0) < 0)
-		die_system("cannot choose a name");
-	place->desk =
-	    (struct desk){ options, .session = format("mcp-%.10s-%08x", clock_utc().text, random) };
+	place->desk = (struct desk){ options, .session = session_unique_name("mcp") };
 	if (!serve(place, json_string(offer, "profile"), answer))
 		return NULL;
 	starts_left--;

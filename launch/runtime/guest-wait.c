@@ -16,6 +16,7 @@
 #include "lib/clock.h"
 #include "lib/confine.h"
 #include "lib/die.h"
+#include "lib/digest.h"
 #include "lib/file.h"
 #include "lib/number.h"
 #include "lib/path.h"
@@ -24,17 +25,17 @@
 enum { GRACE_MS = 3000, SEARCH_LIMIT = 64 << 20, LINE_REACH = 500 };
 #define CHANGES (IN_MODIFY | IN_CREATE | IN_MOVED_TO | IN_CLOSE_WRITE | IN_ATTRIB | IN_DELETE)
 
-static const struct syntax syntax = {
-	"guest-wait [--session-fd N] [--timeout S] --exit\n"
-	"       guest-wait ... --logs-fd N --log TEXT [--count N]\n"
-	"       guest-wait ... --runtime-fd N --file NAME [--text TEXT [--count N]]",
-	"session-fd= logs-fd= runtime-fd= timeout= exit log= file= text= count=", 0
-};
+static const struct syntax syntax = { "guest-wait [--session-fd N] [--timeout S] --exit\n"
+				      "       guest-wait ... --logs-fd N --log TEXT [--count N]\n"
+				      "       guest-wait ... --runtime-fd N --file NAME [--text "
+				      "TEXT [--count N] | --sha256 DIGEST...]",
+	"session-fd= logs-fd= runtime-fd= timeout= exit log= file= text= count= sha256=", 0 };
 
 struct waiter {
 	int folder, changes;
 	const char *name, *text; /* a file, and what it or else the log must hold */
 	int64_t count;
+	struct list digests; /* or one of which the file must have */
 	int parent_watch;
 	bool closed; /* by a writer, as the last thing that happened to it */
 	cJSON *result;
@@ -82,6 +83,24 @@ static bool search(struct waiter *waiter, struct buffer text, const char *place)
 	free(tail);
 	free(text.data);
 	return found != NULL;
+}
+
+/* Frees text. */
+static bool has_digest(struct waiter *waiter, struct buffer text)
+{
+	struct digest digest = digest_bytes(text.data, text.length);
+	char *tail = log_last_lines(text);
+	bool met = false;
+
+	for (size_t i = 0; i < waiter->digests.count; i++)
+		met |= strcasecmp(waiter->digests.items[i], digest.text) == 0;
+	json_set_string(waiter->result, "sha256", digest.text);
+	saw(waiter,
+	    format("%s had other content; it %s%s", waiter->name, *tail ? "ends: " : "is blank",
+		tail));
+	free(tail);
+	free(text.data);
+	return met;
 }
 
 static int watch_folder(const struct waiter *waiter, int folder)
@@ -133,12 +152,14 @@ static bool look_at_file(struct waiter *waiter)
 		return false;
 	}
 	json_set_integer(waiter->result, "bytes", status.st_size);
-	if (waiter->text && !read_bounded(file, SEARCH_LIMIT, &text))
+	if ((waiter->text || waiter->digests.count) && !read_bounded(file, SEARCH_LIMIT, &text))
 		die(EXIT_REFUSED, "no-file",
 		    "cannot search %s, which may be past the limit of %d MiB: %s", waiter->name,
 		    SEARCH_LIMIT >> 20, strerror(errno));
 	if (waiter->text)
 		met = search(waiter, text, waiter->name);
+	else if (waiter->digests.count)
+		met = has_digest(waiter, text);
 	else if (!(met = waiter->closed || !has_writer(file)))
 		saw(waiter,
 		    format("the guest still had %s open for writing; see --text", waiter->name));
@@ -183,7 +204,12 @@ static cJSON *read_condition(struct waiter *waiter, const struct arguments *argu
 		die_usage("--exit, --log or --file is needed");
 	waiter->name = file ? runtime_name(file) : NULL;
 	waiter->text = option_value(arguments, file ? "--text" : "--log", NULL);
-	option_needs(arguments, WORDS("--text"), file, "--file, here");
+	option_needs(arguments, WORDS("--text", "--sha256"), file, "--file, here");
+	option_choice(arguments, WORDS("--text", "--sha256"));
+	waiter->digests = option_values(arguments, "--sha256");
+	for (size_t i = 0; i < waiter->digests.count; i++)
+		if (!digest_is_valid(waiter->digests.items[i]))
+			die_usage("--sha256 needs 64 hexadecimal digits");
 	option_needs(arguments, WORDS("--count"), waiter->text, "a text to count");
 	waiter->count = require_int("--count", option_value(arguments, "--count", "1"), 1, INT_MAX);
 	if (waiter->text && !*waiter->text)
@@ -192,6 +218,8 @@ static cJSON *read_condition(struct waiter *waiter, const struct arguments *argu
 	if (file)
 		json_set_string(parameters, "name", waiter->name);
 	waiter->result = json_copy(parameters);
+	if (waiter->digests.count)
+		json_set_strings(parameters, "sha256", &waiter->digests);
 	if (waiter->text) {
 		json_set_string(parameters, "text", waiter->text);
 		json_set_integer(parameters, "count", waiter->count);

@@ -7,6 +7,7 @@
 
 #include "launch/summary.h"
 #include "launch/trees.h"
+#include "lib/attended.h"
 #include "lib/die.h"
 #include "lib/file.h"
 #include "lib/helper.h"
@@ -16,6 +17,7 @@
 enum { JOIN_DESCRIPTOR = 9, FIRST_PASSED_DESCRIPTOR };
 
 static const char *const environment[] = { JOINED_ENVIRONMENT, NULL };
+static const char *const checking[] = { CHECK_VARIABLE "=", NULL };
 
 struct action action_begin(
     const struct arguments *arguments, struct session *session, const char *const *tool)
@@ -79,7 +81,12 @@ static struct command compose(const struct action *action, const char *const *ho
 	struct list words = { 0 };
 
 	command.environment = environment;
-	if (how) {
+	if (action->session->imagined) {
+		command.environment = checking;
+		tool.items[0] = action->outside ?
+		    tool.items[0] :
+		    path_installed(format(BIN_FOLDER "/%s", tool.items[0]));
+	} else if (how) {
 		list_add(&words, path_installed(BIN_FOLDER "/recordctl"));
 		list_extend(&words, how);
 		list_extend(&words, action->recorder.items);
@@ -106,7 +113,9 @@ static void add_helper(struct action *action, const char *option, struct list wo
 	struct command command =
 	    compose(&(struct action){ .session = action->session }, NULL, words);
 
-	LIST_ADD(&action->tool, option, action_pass(action, helper_start(&command)));
+	LIST_ADD(&action->tool, option,
+	    action_pass(
+		action, action->session->imagined ? memory_file("", 0) : helper_start(&command)));
 }
 
 void action_add_privacy(struct action *action)
@@ -154,7 +163,7 @@ static struct list tool_words(const struct action *action, const char *extra)
 		const struct option_use *use = &arguments->uses[i];
 
 		if (action->input >= 0 &&
-		    text_is_among(use->name, WORDS("--file", "--changed-from")))
+		    text_is_among(use->name, WORDS("--file", "--changed-from", "--same-as")))
 			LIST_ADD(&words, use->name, "-");
 		else if (!text_is_among(use->name,
 			     WORDS("--session", "--label", "--stdout", "--anchor", "--if-frame",
@@ -176,6 +185,8 @@ void action_become(const struct action *action, const char *const *how)
 
 struct reply action_run(const struct action *action, const char *const *how)
 {
+	if (action->session->imagined)
+		action_become(action, how);
 	struct command command = compose(action, how, tool_words(action, NULL));
 	int output = json_memory_file(NULL), errors = json_memory_file(NULL);
 	struct buffer warnings = { 0 };
@@ -239,7 +250,8 @@ void action_raise_first(const struct action *action, bool sends_input)
 	const struct arguments *arguments = action->arguments;
 	struct list raise = { 0 };
 
-	if (!json_true(action->configuration, "raise_first") || option_given(arguments, "--root"))
+	if (!json_true(action->configuration, "raise_first") || option_given(arguments, "--root") ||
+	    action->session->imagined)
 		return;
 	/* Bad input is to send nothing, not even this. */
 	if (sends_input)

@@ -67,5 +67,8 @@ cJSON *anchor_measure(cJSON *place, const char *path);
 /* picture-verbs.c: captures the window that reply names, or its screen, and adds that to it. */
 struct reply add_screenshot(struct reply *reply, const struct arguments *arguments,
     struct session *session, const char *label);
+/* picture-verbs.c: adds what a wait saw instead, and for --same-as a picture of the difference. */
+void add_timeout_pictures(
+    struct reply *reply, const struct arguments *arguments, struct session *session);
 /* wait-verb.c: the result of waiting for the caller's --image to show, once. Exits if it fails. */
 cJSON *await_image(const struct arguments *arguments, struct session *session);

@@ -285,5 +285,6 @@ cJSON *configure(const struct arguments *arguments, struct list *missing)
 	configure_inputs(configuration, arguments, base, missing);
 	configure_files(configuration, arguments, base);
 	configure_program(configuration, arguments->operands.count ? "." : base);
+	configure_asked(configuration, arguments);
 	return configuration;
 }

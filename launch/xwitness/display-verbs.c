@@ -29,6 +29,7 @@ int verb_a11y(const struct arguments *arguments, struct session *session)
 	if (!json_true(action.configuration, "a11y"))
 		die(EXIT_REFUSED, "no-a11y", "session \"%s\" was started without --a11y",
 		    session->name);
+	close(session_namespaces(session));
 	action.tool = action_a11y_words(&action);
 	action_become(&action, NULL);
 }

@@ -26,12 +26,10 @@ static struct action begin_copy(
 	LIST_ADD(&copy->operands, verb, name);
 	struct action action =
 	    action_begin(copy, session, WORDS(path_installed(LIBEXEC_FOLDER "/guest-file")));
-	int runtime = open_folder(session->folder, SESSION_RUNTIME);
 
-	if (runtime < 0)
-		die_system("cannot open %s/" SESSION_RUNTIME, session->path);
 	action.outside = true;
-	LIST_ADD(&action.tool, "--runtime-fd", action_pass(&action, runtime));
+	LIST_ADD(&action.tool, "--runtime-fd",
+	    action_pass(&action, session_open_folder(session, SESSION_RUNTIME)));
 	return action;
 }
 

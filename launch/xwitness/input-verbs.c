@@ -107,7 +107,7 @@ static struct action begin_input(
 		list_add(&action.tool, "--try-settle");
 	if ((settles(arguments) || text_equal(verb, "type") ||
 		(text_equal(verb, "mouse") && text_equal(arguments->operands.items[0], "drag"))) &&
-	    !json_true(action.configuration, "always_busy"))
+	    !json_true(action.configuration, "always_busy") && !session->imagined)
 		LIST_ADD(&action.tool, "--idle-fd", action_pass(&action, open_idle_line(session)));
 	return action;
 }

@@ -6,6 +6,7 @@
 #include <sys/pidfd.h>
 #include <unistd.h>
 
+#include "launch/seal.h"
 #include "launch/summary.h"
 #include "launch/xwitness/configuration.h"
 #include "launch/xwitness/verbs.h"
@@ -20,12 +21,15 @@ static void compose_keeper(struct command *command, struct session *session,
 {
 	struct list words = { 0 };
 
+	cJSON *sealed = json_copy(configuration);
+
 	session->path = format("%s/%s", state_root(true), session->name);
+	json_set_string(sealed, "seal", seal_of(path_parent(session->path), configuration, true));
 	list_add(&words, path_installed(LIBEXEC_FOLDER "/session-keeper"));
 	list_extend(&words, options);
 	list_add(&words, session->path);
 	command->words = words.items;
-	command_pass(command, json_memory_file(configuration), STDIN_FILENO);
+	command_pass(command, json_memory_file(sealed), STDIN_FILENO);
 }
 
 int start_detached(struct session *session, const cJSON *configuration, struct command *command)
@@ -53,8 +57,13 @@ int start_detached(struct session *session, const cJSON *configuration, struct c
 
 int verb_start(const struct arguments *arguments, struct session *session)
 {
-	return start_detached(
-	    session, configure(arguments, NULL), &(struct command){ .outlives_us = true });
+	const cJSON *configuration = configure(arguments, NULL);
+
+	if (!session->imagined)
+		return start_detached(
+		    session, configuration, &(struct command){ .outlives_us = true });
+	json_print(configuration);
+	return EXIT_DONE;
 }
 
 int verb_serve(const struct arguments *arguments, struct session *session)
@@ -109,6 +118,7 @@ int verb_stop(const struct arguments *arguments, struct session *session)
 	bool discard = option_given(arguments, "--discard");
 
 	options_expect(arguments, 0, 0);
+	require_seconds("--timeout", option_value(arguments, "--timeout", "0"));
 	session_glance(session);
 	bool forced = stop_session(session, option_value(arguments, "--timeout", NULL));
 

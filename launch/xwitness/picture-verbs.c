@@ -4,6 +4,9 @@
 #include "launch/xwitness/action.h"
 #include "lib/attended.h"
 #include "lib/die.h"
+#include "lib/digest.h"
+#include "lib/path.h"
+#include "xinput/box.h"
 
 #define FOLLOWING_SECONDS "5"
 
@@ -36,7 +39,9 @@ int verb_screenshot(const struct arguments *arguments, struct session *session)
 static struct reply capture(const cJSON *earlier, const struct arguments *arguments,
     struct session *session, const char *label, bool whole_screen)
 {
-	struct arguments aimed = arguments_only(arguments, WORDS("--redact"));
+	struct arguments aimed = arguments_only(arguments,
+	    WORDS("--redact",
+		option_given(arguments, "--same-as") && !whole_screen ? "--region" : NULL));
 
 	session_require(session);
 	if (session_try_namespaces(session) < 0)
@@ -67,4 +72,38 @@ struct reply add_screenshot(struct reply *reply, const struct arguments *argumen
 		reply->warnings = NULL;
 	}
 	return taken;
+}
+
+/* It is stored like any picture, so that it is in the report, and expires with the others. */
+void add_timeout_pictures(
+    struct reply *reply, const struct arguments *arguments, struct session *session)
+{
+	const char *expected = option_value(arguments, "--same-as", NULL);
+	const cJSON *seen = add_screenshot(reply, arguments, session, "timeout").said;
+	struct arguments comparing = arguments_only(arguments, WORDS("--tolerance"));
+	struct list ignored = option_values(arguments, "--ignore");
+
+	if (!expected || digest_is_valid(expected) || !json_string(seen, "path") ||
+	    !json_get(reply->said, "condition"))
+		return;
+	struct box region = box_from_json(json_get(seen, "region"));
+
+	for (size_t i = 0; i < ignored.count; i++)
+		arguments_add(&comparing, "--ignore",
+		    box_wording(box_shift(
+			require_box("--ignore", ignored.items[i]), -region.x, -region.y)));
+	LIST_ADD(&comparing.operands, expected, json_string(seen, "path"));
+	struct action action = action_begin(&comparing, session,
+	    WORDS(path_installed(BIN_FOLDER "/xshot"), "difference", "--output-fd",
+		format("%d", ATTENDED_OUTPUT)));
+
+	action.outside = true;
+	struct reply made = action_run(&action, WORDS("capture", "--label", "difference"));
+
+	if (made.status)
+		return;
+	json_set(reply->said, "difference", made.said);
+	json_set_string(reply->said, "message",
+	    format(
+		"%s and %s", json_string(reply->said, "message"), json_string(made.said, "path")));
 }

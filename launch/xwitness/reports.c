@@ -79,7 +79,7 @@ int verb_list(const struct arguments *arguments, struct session *session)
 
 int verb_log(const struct arguments *arguments, struct session *session)
 {
-	const char *const *names = WORDS("guest", "xvfb", "supervisor", "bus", "a11y", "wm", "vnc");
+	const char *const *names = WORDS(LOG_NAMES);
 	const char *chosen = option_value(arguments, "--generation", NULL);
 
 	die_without_json();
@@ -113,19 +113,6 @@ int verb_audit(const struct arguments *arguments, struct session *session)
 	close(session_namespaces(session));
 	command_pass(&command, json_memory_file(session->record), STDIN_FILENO);
 	process_become(&command);
-}
-
-/* Verifying changes no record, so a generation whose keeper vanished is left open. */
-int verb_verify(const struct arguments *arguments, struct session *session)
-{
-	options_expect(arguments, 0, 1);
-	const char *path = arguments->operands.count ? arguments->operands.items[0] : session->path;
-
-	if (!arguments->operands.count && (session->folder = open_folder(AT_FDCWD, path)) >= 0)
-		session_prune_if_due(session);
-
-	process_become(&(struct command){
-	    .words = WORDS(path_installed(BIN_FOLDER "/recordctl"), "verify", "--", path) });
 }
 
 int verb_prune(const struct arguments *arguments, struct session *session)

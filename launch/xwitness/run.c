@@ -3,7 +3,6 @@
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/random.h>
 #include <unistd.h>
 
 #include "launch/trees.h"
@@ -91,15 +90,6 @@ static void take_xvfb_run_options(struct arguments *arguments)
 		    arguments->operands.items[0]);
 }
 
-static char *unique_name(void)
-{
-	uint32_t random;
-
-	if (getrandom(&random, sizeof(random), 0) < 0)
-		die_system("cannot choose a name");
-	return format("run-%.10s-%08x", clock_utc().text, random);
-}
-
 /* The keeper's one line on a failure is ours too; its JSON is not. */
 static int start_quietly(struct session *session, cJSON *configuration)
 {
@@ -182,7 +172,7 @@ int verb_run(const struct arguments *given, struct session *session)
 	cJSON *configuration = configure(&arguments, NULL);
 
 	if (!named)
-		*session = session_named(unique_name());
+		*session = session_named(session_unique_name("run"));
 	if (start_quietly(session, configuration) != EXIT_DONE) {
 		session_look(session);
 		if (!named && session->folder >= 0)

@@ -11,8 +11,10 @@
 
 #include "launch/records.h"
 #include "launch/summary.h"
+#include "lib/attended.h"
 #include "lib/clock.h"
 #include "lib/die.h"
+#include "lib/file.h"
 #include "lib/options.h"
 #include "lib/path.h"
 #include "lib/session-folder.h"
@@ -20,33 +22,21 @@
 
 enum { DYING_TREE_MS = 3000 };
 
-static bool make_folders(const char *path)
+static cJSON *imagine_record(const char *path)
 {
-	if (mkdir(path, 0700) == 0 || errno == EEXIST)
-		return true;
-	return errno == ENOENT && make_folders(path_parent(path)) &&
-	    (mkdir(path, 0700) == 0 || errno == EEXIST);
-}
+	cJSON *record = json_object();
 
-const char *state_root(bool create)
-{
-	const char *root = getenv("XWITNESS_ROOT"), *real;
-
-	if (!root || !*root)
-		root = path_of_user("XDG_STATE_HOME", ".local/state", "xwitness");
-	if (!root)
-		die_usage("there is no HOME to keep sessions in; set XWITNESS_ROOT");
-	if (create && !make_folders(root))
-		die_system(
-		    "cannot make %s; set XWITNESS_ROOT to a folder that you can write in", root);
-	if (!(real = realpath(root, NULL)) && errno != ENOENT)
-		die_system("cannot open %s", root);
-	return real ? real : *root == '/' ? root : format("%s/%s", get_current_dir_name(), root);
+	json_set_string(record, "status", "running");
+	if (*path)
+		json_set(json_set(record, "provenance", json_object()), "configuration",
+		    json_read_input(path, "the file of " CHECK_VARIABLE));
+	return record;
 }
 
 struct session session_named(const char *name)
 {
-	const char *from_environment = getenv("XWITNESS_SESSION");
+	const char *from_environment = getenv("XWITNESS_SESSION"),
+		   *checking = getenv(CHECK_VARIABLE);
 
 	if (!name && from_environment && *from_environment)
 		name = from_environment;
@@ -58,7 +48,18 @@ struct session session_named(const char *name)
 		.named = named,
 		.path = format("%s/%s", state_root(false), name),
 		.folder = -1,
-		.keeper_pidfd = -1 };
+		.record = checking ? imagine_record(checking) : NULL,
+		.keeper_pidfd = -1,
+		.imagined = checking != NULL };
+}
+
+int session_open_folder(const struct session *session, const char *name)
+{
+	int folder = session->imagined ? memory_file("", 0) : open_folder(session->folder, name);
+
+	if (folder < 0)
+		die_system("cannot open %s/%s", session->path, name);
+	return folder;
 }
 
 /* A lock names its holder, and dies with it, so a reboot or a reused pid cannot mislead us. */
@@ -133,6 +134,8 @@ void session_prune_if_due(const struct session *session)
 
 void session_look(struct session *session)
 {
+	if (session->imagined)
+		exit(EXIT_DONE);
 	if (session->folder < 0 && (session->folder = session_folder_open(session->path)) < 0)
 		return;
 	session_prune_if_due(session);
@@ -144,6 +147,8 @@ void session_look(struct session *session)
 
 void session_glance(struct session *session)
 {
+	if (session->imagined)
+		exit(EXIT_DONE);
 	if (session->folder < 0 && (session->folder = session_folder_open(session->path)) < 0)
 		return;
 	if (session_folder_is_readable(session->folder))
@@ -154,6 +159,8 @@ void session_glance(struct session *session)
 
 void session_require(struct session *session)
 {
+	if (session->imagined)
+		return;
 	session_look(session);
 	if (session->folder < 0)
 		die(EXIT_REFUSED, "not-running",
@@ -181,6 +188,8 @@ int session_namespaces(const struct session *session)
 	const char *why = json_string(json_get(record, "failure"), "message");
 	int namespaces = session_try_namespaces(session);
 
+	if (session->imagined)
+		exit(EXIT_DONE);
 	if (namespaces >= 0)
 		return namespaces;
 	if (!why && text_equal(json_string(record, "ended_by"), "program"))

@@ -4,6 +4,7 @@
 #include <sys/types.h>
 
 #include "lib/json.h"
+#include "lib/session-folder.h"
 
 /* What the keeper may need beyond the guest's time, to force it and write the record. */
 enum { KEEPER_GRACE_MS = 15000 };
@@ -15,10 +16,10 @@ struct session {
 	cJSON *record; /* NULL if it has never been started */
 	pid_t keeper;  /* 0 if there is none */
 	int keeper_pidfd;
+	/* It does not exist: a command goes only as far as checking its arguments, and exits. */
+	bool imagined;
 };
 
-/* Absolute. With create it is made if need be, and is then free of links. */
-const char *state_root(bool create);
 /* name may be NULL, for the default. Checks the name; opens nothing. */
 struct session session_named(const char *name);
 /* Opens and reads it. A generation whose keeper has vanished is recorded as ended first. */
@@ -27,6 +28,8 @@ void session_look(struct session *session);
 void session_glance(struct session *session);
 /* As session_look(), and dies if there is no such session. */
 void session_require(struct session *session);
+/* Opens a folder in it. */
+int session_open_folder(const struct session *session, const char *name);
 /* Ends the generation with these facts once its processes are gone, unless it has ended. */
 void session_settle(struct session *session, const cJSON *facts);
 /* A pidfd through which to join its namespaces. Dies unless it is running. */

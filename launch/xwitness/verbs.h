@@ -14,7 +14,7 @@ verb_function verb_windows, verb_wait, verb_key, verb_type, verb_mouse, verb_win
 verb_function verb_run, verb_exec, verb_with, verb_put, verb_get;
 verb_function verb_release, verb_a11y, verb_clipboard;
 verb_function verb_pause, verb_resume, verb_approve, verb_deny, verb_watch, verb_act, verb_mcp;
-verb_function verb_doctor, verb_prune;
+verb_function verb_doctor, verb_prune, verb_report, verb_export, verb_curate;
 
 /* Starts a keeper that outlives us. Returns once it is ready (0), or has failed (its status). */
 int start_detached(struct session *session, const cJSON *configuration, struct command *command);

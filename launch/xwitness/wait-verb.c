@@ -4,6 +4,7 @@
 #include "launch/summary.h"
 #include "launch/xwitness/action.h"
 #include "lib/die.h"
+#include "lib/digest.h"
 #include "lib/file.h"
 #include "lib/path.h"
 #include "lib/session-folder.h"
@@ -17,7 +18,7 @@ static noreturn void finish_wait(
 {
 	if (reply_is(reply, "timeout") &&
 	    (json_get(reply.said, "condition") || json_get(reply.said, "candidates")))
-		add_screenshot(&reply, arguments, session, "timeout");
+		add_timeout_pictures(&reply, arguments, session);
 	reply_finish(reply);
 }
 
@@ -35,23 +36,25 @@ static void add_images(struct action *action, struct list paths)
 
 static struct reply wait_on_display(const struct arguments *arguments, struct session *session)
 {
-	const char *picture = option_value(arguments, "--changed-from", NULL);
+	const char *picture =
+	    option_value(arguments, "--changed-from", option_value(arguments, "--same-as", NULL));
 	struct list images = option_values(arguments, "--image");
 	struct arguments options = *arguments;
 
 	options_expect(arguments, 0, images.count ? SIZE_MAX : 0);
 	option_needs(arguments, WORDS("--count"), false, "--log or --file");
+	option_needs(arguments, WORDS("--sha256"), false, "--file");
 	options.operands = (struct list){ 0 };
 	struct action action = action_on_window(&options, session, WORDS("xwait"));
 
 	list_extend(&images, arguments->operands.items);
 	add_images(&action, images);
-	if (picture)
+	if (picture && !digest_is_valid(picture))
 		action_read_ahead(&action, picture, PNG_FILE_LIMIT, "the picture");
 	if (option_given(arguments, "--text"))
 		action_add_reader(&action);
-	if (option_choice(
-		arguments, WORDS("--changed-from", "--stable-for", "--image", "--text"))) {
+	if (option_choice(arguments,
+		WORDS("--changed-from", "--same-as", "--stable-for", "--image", "--text"))) {
 		action_add_privacy(&action);
 		action_raise_first(&action, false);
 	}
@@ -74,11 +77,8 @@ cJSON *await_image(const struct arguments *arguments, struct session *session)
 
 static void add_folder(struct action *action, const char *option, const char *name)
 {
-	int folder = open_folder(action->session->folder, name);
-
-	if (folder < 0)
-		die_system("cannot open %s/%s", action->session->path, name);
-	LIST_ADD(&action->tool, option, action_pass(action, folder));
+	LIST_ADD(
+	    &action->tool, option, action_pass(action, session_open_folder(action->session, name)));
 }
 
 /* Once the session has ended there is one look, and no log to put it in. */
@@ -118,7 +118,8 @@ int verb_wait(const struct arguments *arguments, struct session *session)
 		finish_wait(wait_on_display(arguments, session), arguments, session);
 	for (size_t i = 0; i < arguments->use_count; i++)
 		if (!text_is_among(arguments->uses[i].name,
-			WORDS(condition, "--session", "--timeout", "--text", "--count")))
+			WORDS(
+			    condition, "--session", "--timeout", "--text", "--count", "--sha256")))
 			die_usage("%s and %s cannot be used together", condition,
 			    arguments->uses[i].name);
 	struct reply reply = wait_on_guest(arguments, session);

@@ -4,6 +4,7 @@
 #include "launch/xwitness/verbs.h"
 #include "lib/die.h"
 #include "lib/file.h"
+#include "lib/path.h"
 #include "lib/text.h"
 
 #define SESSION "session= "
@@ -81,14 +82,15 @@ static const struct verb {
 	      "\n  --gone              none is"
 	      "\n  --stable-for S      nothing but a cursor has changed for that long"
 	      "\n  --changed-from PNG  it differs from that picture"
+	      "\n  --same-as PNG       it is that picture (--tolerance N), or has that pixel digest"
 	      "\n  --image PNG...      it shows one of these (--tolerance N)"
 	      "\n  --text TEXT         it shows that text"
 	      "\n  --log TEXT          the program has printed that (--count N)"
-	      "\n  --file NAME         it has written that file (--text TEXT)"
+	      "\n  --file NAME         it has written that file (--text TEXT, --sha256 DIGEST)"
 	      "\n  --exit              it has ended"
 	      "\n  --seconds S         that time has passed" TARGET_HELP,
 		TARGET "any gone seconds= stable-for= changed-from= image= tolerance= text= log= "
-		       "count= file= exit region= ignore=",
+		       "same-as= sha256= count= file= exit region= ignore=",
 		0 } },
 	{ "key", "press keys, such as Return or ctrl+s", verb_key,
 	    { "xwitness key [--down | --up | --hold-ms N] [--delay-ms N] [TARGET] "
@@ -158,8 +160,40 @@ static const struct verb {
 	{ "audit", "show what the kernel says of each process, and judge it", verb_audit,
 	    { "xwitness audit", SESSION, 0 } },
 	{ "verify", "check a session's records, or a copy of them", verb_verify,
-	    { "xwitness verify [DIR]", SESSION, 0 } },
+	    { "xwitness verify [--allowed-signers FILE] [DIR]", SESSION "allowed-signers=", 0 } },
+	{ "report", "write a page that shows what happened, or an animation", verb_report,
+	    { "xwitness report [--output FILE] [--generation N] [RECORD]\n"
+	      "       xwitness report --animation PNG [--pictures LIST] [--frame-ms N] [RECORD]",
+		SESSION "output= generation= animation= pictures= frame-ms=", 0 } },
+	{ "export", "write the records as a bag that others can verify", verb_export,
+	    { "xwitness export [--sign KEY] [--no-pixels] DIR", SESSION "sign= no-pixels", 0 } },
+	{ "curate", "copy one picture into a catalog, for publication", verb_curate,
+	    { "xwitness curate --purpose TEXT --basis TEXT --alt TEXT [OPTION...] PICTURE "
+	      "CATALOG-DIR"
+	      "\n  PICTURE            its path, number or label (--from RECORD, --generation N)"
+	      "\n  --name NAME        its name in the catalog"
+	      "\n  --crop X,Y,W,H     copy only that part",
+		SESSION "purpose= basis= alt= name= crop= from= generation=", 0 } },
 };
+
+/* These are programs of their own, which parse their own words. */
+static const struct {
+	const char *name, *purpose, *program;
+} delegates[] = {
+	{ "play", "run a script of these commands", "script-play" },
+	{ "replay", "repeat a record, and find the first step that differs", "script-replay" },
+	{ "suite", "run scripts side by side", "script-suite" },
+};
+
+static noreturn void delegate(const char *program, char **words, const char *session)
+{
+	struct list all = { 0 };
+
+	LIST_ADD(&all, path_installed(format(LIBEXEC_FOLDER "/%s", program)),
+	    session ? "--session" : NULL, session);
+	list_extend(&all, (const char *const *)words);
+	process_become(&(struct command){ .words = all.items });
+}
 
 static noreturn void refuse_verb(const char *word)
 {
@@ -171,6 +205,11 @@ static noreturn void refuse_verb(const char *word)
 		list_add(&known, verbs[i].name);
 		buffer_append_string(
 		    &usage, format("  %-12s%s\n", verbs[i].name, verbs[i].purpose));
+	}
+	for (size_t i = 0; i < LENGTH(delegates); i++) {
+		list_add(&known, delegates[i].name);
+		buffer_append_string(
+		    &usage, format("  %-12s%s\n", delegates[i].name, delegates[i].purpose));
 	}
 	buffer_append_string(&usage, "\nEach takes --help. The manual is xwitness(1).");
 	options_refuse_verb(word, known.items, usage.data);
@@ -197,5 +236,8 @@ int main(int argc, char **argv)
 
 		return verbs[i].run(&arguments, &session);
 	}
+	for (size_t i = 0; i < LENGTH(delegates); i++)
+		if (text_equal(words[0], delegates[i].name))
+			delegate(delegates[i].program, words + 1, name);
 	refuse_verb(words[0]);
 }

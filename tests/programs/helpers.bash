@@ -161,3 +161,8 @@ swatch() {
 # What unshare needs in order to let us mount, without changing who we are.
 AS_OURSELVES=()
 [ "$(id -u)" = 0 ] || AS_OURSELVES=(--map-current-user --keep-caps)
+
+# browse SCENARIO PAGE [ARGUMENT]: in Chromium, with no network but its own loopback.
+browse() {
+	TMPDIR=/tmp private node "$TEST_STAGE/tests/node/read-report.js" "$@"
+}

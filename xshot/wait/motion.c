@@ -1,11 +1,16 @@
-/* The conditions on movement: --stable-for and --changed-from. */
+/* The conditions on movement: --stable-for, --changed-from and --same-as. */
 #include "xshot/wait/waiter.h"
+
+#include <strings.h>
 
 #include "lib/clock.h"
 #include "lib/file.h"
+#include "lib/number.h"
 #include "xinput/connection.h"
+#include "xshot/compare.h"
 
 static struct picture reference;
+static int tolerance;
 
 static void report_digest(struct waiter *waiter)
 {
@@ -55,14 +60,19 @@ static const char *explain_unrest(struct waiter *waiter)
 		"had not come to rest; it last changed at %s, see --ignore", box_wording(change));
 }
 
-static void prepare_changed(struct waiter *waiter)
+static void read_reference(struct waiter *waiter, const char *option)
 {
 	struct buffer file = read_input(
-	    option_value(waiter->arguments, "--changed-from", NULL), PNG_FILE_LIMIT, "the picture");
+	    option_value(waiter->arguments, option, NULL), PNG_FILE_LIMIT, "the picture");
 
 	connection_prepare(&(struct confinement){ 0 });
-	reference = png_decode(&file, "the file of --changed-from");
+	reference = png_decode(&file, format("the file of %s", option));
 	json_set_string(waiter->parameters, "pixel_sha256", picture_digest(&reference).text);
+}
+
+static void prepare_changed(struct waiter *waiter)
+{
+	read_reference(waiter, "--changed-from");
 }
 
 static bool look_for_change(struct waiter *waiter)
@@ -90,6 +100,57 @@ static const char *explain_sameness(struct waiter *waiter)
 	return "had not changed";
 }
 
+static void prepare_same(struct waiter *waiter)
+{
+	const char *given = option_value(waiter->arguments, "--same-as", NULL);
+
+	option_needs(waiter->arguments, WORDS("--tolerance"), !digest_is_valid(given),
+	    "a PNG, not a digest");
+	tolerance =
+	    require_int("--tolerance", option_value(waiter->arguments, "--tolerance", "0"), 0, 254);
+	json_set_integer(waiter->parameters, "tolerance", tolerance);
+	if (digest_is_valid(given))
+		json_set_string(waiter->parameters, "pixel_sha256", given);
+	else
+		read_reference(waiter, "--same-as");
+}
+
+/* A cursor needs no allowance: each blink wakes us, and one of them is the reference's. */
+static bool look_for_sameness(struct waiter *waiter)
+{
+	const struct stillness *seen = &waiter->watch.stillness;
+
+	if (!waiter_shoot(waiter))
+		return false;
+	report_digest(waiter);
+	if (!reference.rgb)
+		return strcasecmp(picture_digest(&seen->frame).text,
+			   json_string(waiter->parameters, "pixel_sha256")) == 0;
+	picture_blank_all(&reference, seen->ignored);
+	struct comparison comparison = pictures_compare(&reference, &seen->frame, tolerance);
+
+	free(comparison.marked.rgb);
+	json_set_integer(waiter->result, "changed_pixels", comparison.count);
+	json_set(waiter->result, "changed", box_json_or_null(waiter_place(waiter, comparison.box)));
+	return comparison.count == 0;
+}
+
+static const char *explain_difference(struct waiter *waiter)
+{
+	const struct picture *seen = &waiter->shot.picture;
+
+	if (!reference.rgb)
+		return "did not have that pixel digest";
+	if (!box_equal(picture_box(seen), picture_box(&reference)))
+		return format("was %dx%d, and the picture is %dx%d", seen->width, seen->height,
+		    reference.width, reference.height);
+	return format("differed from the picture in %lld pixels, within %s",
+	    (long long)json_integer(waiter->result, "changed_pixels", 0),
+	    box_wording(box_from_json(json_get(waiter->result, "changed"))));
+}
+
+const struct condition same_condition = { "same-as", true, LOOK_MS, prepare_same, look_for_sameness,
+	explain_difference };
 const struct condition stable_condition = { "stable-for", true, LOOK_MS, prepare_stable,
 	look_for_rest, explain_unrest };
 const struct condition changed_condition = { "changed-from", true, LOOK_MS, prepare_changed,

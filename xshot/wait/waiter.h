@@ -34,7 +34,7 @@ struct condition {
 };
 
 extern const struct condition window_condition, any_condition, gone_condition, seconds_condition,
-    stable_condition, changed_condition, image_condition, text_condition;
+    stable_condition, changed_condition, same_condition, image_condition, text_condition;
 
 /* Replaces shot and target. False if there is no target. */
 bool waiter_shoot(struct waiter *waiter);

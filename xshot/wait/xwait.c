@@ -13,9 +13,10 @@
 static const struct syntax syntax = {
 	"xwait [CONDITION] [--region X,Y,W,H] [--ignore X,Y,W,H]... [TARGET]\n"
 	"CONDITION: --any, --gone, --seconds S, --stable-for S, --changed-from PNG, --text TEXT,\n"
-	"        --image PNG... [--tolerance N] [--unique]\n" TARGET_USAGE,
+	"        --same-as PNG|DIGEST [--tolerance N], --image PNG... [--tolerance N] "
+	"[--unique]\n" TARGET_USAGE,
 	TARGET_OPTIONS CAMERA_OPTIONS
-	"any gone seconds= stable-for= changed-from= image= image-fd== "
+	"any gone seconds= stable-for= changed-from= same-as= image= image-fd== "
 	"tolerance= unique text= ocr-fd= region= ignore=",
 	0
 };
@@ -53,10 +54,10 @@ void waiter_read_duration(struct waiter *waiter, const char *option)
 static const struct condition *choose_condition(const struct arguments *arguments)
 {
 	static const struct condition *const conditions[] = { &any_condition, &gone_condition,
-		&seconds_condition, &stable_condition, &changed_condition, &text_condition,
-		&image_condition, &image_condition };
+		&seconds_condition, &stable_condition, &changed_condition, &same_condition,
+		&text_condition, &image_condition, &image_condition };
 	const char *const *options = WORDS("--any", "--gone", "--seconds", "--stable-for",
-	    "--changed-from", "--text", "--image", "--image-fd");
+	    "--changed-from", "--same-as", "--text", "--image", "--image-fd");
 	const char *option = option_choice(arguments, options);
 	const struct condition *condition = &window_condition;
 
@@ -66,9 +67,10 @@ static const struct condition *choose_condition(const struct arguments *argument
 	option_choice(arguments, WORDS("--root", "--any", "--gone"));
 	options_expect(arguments, 0, text_equal(option, "--image") ? SIZE_MAX : 0);
 	option_needs(arguments, WORDS("--region", "--ignore"), condition->needs_pixels,
-	    "--stable-for, --changed-from, --image or --text");
-	option_needs(
-	    arguments, WORDS("--tolerance", "--unique"), condition == &image_condition, "--image");
+	    "--stable-for, --changed-from, --same-as, --image or --text");
+	option_needs(arguments, WORDS("--unique"), condition == &image_condition, "--image");
+	option_needs(arguments, WORDS("--tolerance"),
+	    condition == &image_condition || condition == &same_condition, "--image or --same-as");
 	return condition;
 }
 

@@ -1,4 +1,4 @@
-#include "xshot/output.h"
+#include "lib/output-file.h"
 
 #include <fcntl.h>
 #include <stdio.h>
@@ -32,7 +32,7 @@ struct output output_open(const char *path)
 		/* A device or a FIFO is written to, never replaced. */
 		output.descriptor = open(path, O_WRONLY | O_CLOEXEC);
 	} else {
-		temporary = format("%s/.xshot-XXXXXX", path_parent(path));
+		temporary = format("%s/.xwitness-XXXXXX", path_parent(path));
 		atexit(remove_temporary);
 		output = (struct output){ .path = path,
 			.needs = {
@@ -48,8 +48,20 @@ void output_finish(struct output output, const struct buffer *bytes, cJSON *resu
 {
 	if (!write_all(output.descriptor, bytes->data, bytes->length) ||
 	    (output.path && (close(output.descriptor) < 0 || rename(temporary, output.path) < 0)))
-		die_system("cannot write the picture");
+		die_system("cannot write %s", output.path ? output.path : "the output");
 	temporary = NULL;
-	if (output.path)
+	if (output.path && result)
 		json_set_string(result, "path", output.path);
+}
+
+void output_publish(const char *path, const struct buffer *bytes)
+{
+	struct output output = output_open(path);
+	mode_t mask = umask(0);
+
+	umask(mask);
+	if (output.path &&
+	    (close(output.needs.folder) < 0 || fchmod(output.descriptor, 0666 & ~mask) < 0))
+		die_system("cannot write %s", path);
+	output_finish(output, bytes, NULL);
 }

@@ -1,4 +1,4 @@
-/* Running xwitness and its tools, which are the agent's only way to the display and the records. */
+/* Running xwitness or one of its tools, and taking in what it says. */
 #pragma once
 
 #include "lib/json.h"
@@ -10,6 +10,7 @@ extern bool (*call_await)(int descriptor);
 
 struct called {
 	bool ok;
+	int status;
 	cJSON *said; /* its result, or an error; never NULL */
 	struct buffer bytes;
 };
@@ -18,3 +19,7 @@ struct called {
  * standard error. */
 struct called call(
     const char *program, const char *const *words, const struct buffer *input, bool bytes);
+/* Starts a session whose supervisor is our child, so that it ends with us even if we are killed.
+ * words are those of xwitness start. After a failure the child has been reaped. */
+struct called call_serve(
+    const char *session, const char *const *words, bool quietly, struct child *server);

@@ -1,0 +1,158 @@
+/* script-suite: play scripts side by side, here or on other hosts, and gather their results. */
+#include <ctype.h>
+#include <fcntl.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/file.h>
+#include <unistd.h>
+
+#include "launch/records.h"
+#include "launch/script/script.h"
+#include "launch/suite/suite.h"
+#include "lib/die.h"
+#include "lib/digest.h"
+#include "lib/file.h"
+#include "lib/number.h"
+#include "lib/path.h"
+#include "lib/text.h"
+
+enum { ID_DIGITS = 10 };
+
+static const struct syntax syntax = {
+	"xwitness suite [OPTION...] SCRIPT..."
+	"\n  --output DIR       for the results; xwitness-results by default"
+	"\n  --jobs N           how many at once on each host; one a processor by default"
+	"\n  --resume           keep the results that are there"
+	"\n  --update           as for play"
+	"\n  --sshlogin HOST    a host to use, as GNU parallel takes it; also --sshloginfile FILE"
+	"\n  --ssh COMMAND      how to reach the hosts",
+	"output= jobs= resume update sshlogin= sshloginfile= ssh= job job-bundle", 0
+};
+
+/* The same for the same script, whatever others are named with it; and safe in a link. */
+static const char *make_id(const char *script)
+{
+	const char *real = format("%s/%s", realpath(path_parent(script), NULL), path_name(script));
+	char *name = format("%.60s", path_name(script));
+
+	for (char *at = name; *at; at++)
+		if (!isalnum((unsigned char)*at))
+			*at = '_';
+	return format("%s-%.*s", name, ID_DIGITS, digest_bytes(real, strlen(real)).text);
+}
+
+static bool is_id(const char *name)
+{
+	const char *dash = strrchr(name, '-');
+
+	return dash && strlen(dash + 1) == ID_DIGITS &&
+	    !dash[1 + strspn(dash + 1, "0123456789abcdef")];
+}
+
+static void list_jobs(struct suite *suite, struct list scripts)
+{
+	cJSON *seen = json_object();
+
+	suite->jobs = allocate(scripts.count, sizeof(*suite->jobs));
+	for (size_t i = 0; i < scripts.count; i++) {
+		struct buffer text = read_input(
+		    path_absolute(text_equal(scripts.items[i], "-") ? "./-" : scripts.items[i]),
+		    SCRIPT_LIMIT, scripts.items[i]);
+		struct job job = { scripts.items[i], make_id(scripts.items[i]),
+			copy_string(digest_bytes(text.data, text.length).text), NULL };
+
+		if (!json_get(seen, job.id))
+			suite->jobs[suite->count++] = job;
+		json_set_bool(seen, job.id, true);
+		free(text.data);
+	}
+}
+
+/* Only in a folder with our marker is anything deleted. Its lock keeps a second suite out. */
+static void claim_folder(struct suite *suite, const char *given)
+{
+	struct list names = { 0 };
+
+	if (!path_make(given, 0777) || !(suite->folder = realpath(given, NULL)) ||
+	    !list_folder(AT_FDCWD, suite->folder, &names))
+		die_system("cannot make %s", given);
+	if (names.count && !list_sorted_contains(&names, SUITE_MARKER))
+		die(EXIT_USAGE, "bad-file",
+		    "%s holds other things; give --output a folder that is new, empty, or a "
+		    "suite's",
+		    given);
+	if (flock(
+		open(format("%s/" SUITE_MARKER, suite->folder), O_RDWR | O_CREAT | O_CLOEXEC, 0666),
+		LOCK_EX | LOCK_NB) < 0)
+		die(EXIT_REFUSED, "busy", "another suite is writing to %s", given);
+	for (size_t i = 0; i < names.count; i++)
+		if (text_starts_with(names.items[i], ".work-") ||
+		    (is_id(names.items[i]) && !option_given(suite->arguments, "--resume")))
+			remove_tree(format("%s/%s", suite->folder, names.items[i]));
+	if (!(suite->work = mkdtemp(format("%s/.work-XXXXXX", suite->folder))))
+		die_system("cannot write in %s", given);
+}
+
+/* A script that has been edited since is run again. */
+static void take_earlier_results(const struct suite *suite)
+{
+	for (struct job *job = suite->jobs; job < suite->jobs + suite->count; job++) {
+		const char *folder = format("%s/%s", suite->folder, job->id);
+
+		job->result = json_read_file(AT_FDCWD, format("%s/" RESULT_FILE, folder));
+		if (text_equal(json_string(job->result, "script_sha256"), job->digest))
+			continue;
+		job->result = NULL;
+		remove_tree(folder);
+	}
+}
+
+static void check_options(const struct arguments *arguments)
+{
+	bool remote =
+	    option_given(arguments, "--sshlogin") || option_given(arguments, "--sshloginfile");
+
+	require_int("--jobs", option_value(arguments, "--jobs", "1"), 1, 1000);
+	option_needs(arguments, WORDS("--ssh"), remote, "--sshlogin");
+	option_needs(arguments, WORDS("--update"), !remote, "this host alone");
+	for (const char *const *program = WORDS("parallel", remote ? "rsync" : NULL); *program;
+	     program++)
+		if (!path_search(*program, path_of_caller()))
+			die(EXIT_REFUSED, "missing-dependency",
+			    "a suite needs %s; run: sudo apt-get install %s", *program, *program);
+}
+
+int main(int argc, char **argv)
+{
+	struct arguments arguments = options_parse(&syntax, argv + (argc > 0));
+	const char *const *operands = arguments.operands.items;
+	struct suite suite = { &arguments, NULL, NULL, NULL, 0 };
+
+	options_expect(&arguments, 1, SIZE_MAX);
+	/* A bundle is named twice: as it is on another host, and as it is here. */
+	if (option_choice(&arguments, WORDS("--job", "--job-bundle")))
+		return job_run(operands[operands[1] && access(operands[0], F_OK) < 0],
+		    option_given(&arguments, "--job-bundle"), option_given(&arguments, "--update"));
+	check_options(&arguments);
+	list_jobs(&suite, arguments.operands);
+	claim_folder(&suite, option_value(&arguments, "--output", "xwitness-results"));
+	take_earlier_results(&suite);
+	/* Jobs here are to run this very xwitness, under a shell whose ways we know. */
+	setenv("PATH", format("%s:%s", path_installed(BIN_FOLDER), path_of_caller()), true);
+	setenv("PARALLEL_SHELL", "/bin/sh", true);
+	bool finished = suite_dispatch(&suite);
+	cJSON *summary = suite_summarize(&suite);
+	int64_t failed = json_integer(summary, "failed", 0),
+		missing = json_integer(summary, "not_run", 0);
+
+	remove_tree(suite.work);
+	if (failed || missing) {
+		die_add_details(json_compact(summary));
+		die(EXIT_REFUSED, finished ? "suite-failed" : "interrupted",
+		    "of %zu scripts, %d failed and %d did not run%s; see %s", suite.count,
+		    (int)failed, (int)missing, missing ? ", which --resume would" : "",
+		    json_string(summary, "index"));
+	}
+	json_print(summary);
+	return EXIT_DONE;
+}
