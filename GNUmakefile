@@ -74,7 +74,7 @@ $(BUILD)/obj/settings: $(filter deps,$(MAKECMDGOALS)) force
 	@echo '$(SETTINGS)' | cmp -s - $@ || echo '$(SETTINGS)' >$@
 
 deps:
-	@tests/install-packages $(filter check lint receipt stress fuzz,$(MAKECMDGOALS))
+	@tests/install-packages $(filter check lint receipt stress fuzz bench,$(MAKECMDGOALS))
 
 demo: all
 	@PATH='$(abspath $(BUILD))/bin':"$$PATH" doc/examples/demo

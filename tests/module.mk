@@ -81,7 +81,13 @@ stress: all $(HELPERS)
 	@MAKE='$(MAKE)' ORDINARY_USER=no tests/run '$(BUILD)' \
 		$(addprefix ../stress/,$(or $(TESTS),$(basename $(notdir $(wildcard tests/stress/*.bats)))))
 
+# ROWS names groups of tests/bench/rows.
+$(eval $(call executable,tests/bench/stopwatch,tests/bench/stopwatch.c,))
+$(eval $(call executable,tests/bench/bare,tests/bench/bare.c,-lXtst -lXdamage -lX11 $(SHA256_LIBS)))
+bench: all $(addprefix $(BUILD)/tests/,bench/stopwatch bench/bare fixtures/target fixtures/await)
+	@PATH='$(subst $() ,:,$(abspath $(addprefix $(BUILD)/,bin tests/bench tests/fixtures)))':"$$PATH" tests/bench/run $(ROWS)
+
 lint: $(filter deps,$(MAKECMDGOALS))
 	@tests/lint $(LANGUAGE) $(call system_includes,gtk+-3.0 atspi-2)
 
-.PHONY: check demo-genera lint receipt stress
+.PHONY: bench check demo-genera lint receipt stress

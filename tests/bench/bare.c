@@ -1,0 +1,88 @@
+/*
+ * The least that an X client can do for each job, as the benchmark's floor. It works on the top
+ * left 1200x900 of the screen.
+ *
+ *     bare image        fetches those pixels
+ *     bare click X Y    clicks there
+ *     bare paint N      paints a mark of that colour, and prints when
+ *     bare damage       returns when something is drawn, having fetched them
+ *     bare poll         the peer: hashes them every 10 ms, until they change
+ */
+#include <X11/Xlib.h>
+#include <X11/Xutil.h>
+#include <X11/extensions/XTest.h>
+#include <X11/extensions/Xdamage.h>
+#include <poll.h>
+#include <stdio.h>
+
+#include "lib/die.h"
+#include "lib/digest.h"
+#include "lib/number.h"
+#include "lib/text.h"
+#include "tests/bench/microseconds.h"
+
+static Display *display;
+static Window root;
+
+static XImage *fetch(void)
+{
+	return XGetImage(display, root, 0, 0, 1200, 900, AllPlanes, ZPixmap);
+}
+
+static struct digest fetch_and_hash(void)
+{
+	XImage *image = fetch();
+	struct digest digest =
+	    digest_bytes(image->data, (size_t)image->bytes_per_line * (size_t)image->height);
+
+	XDestroyImage(image);
+	return digest;
+}
+
+static void paint(unsigned long colour)
+{
+	GC pen = XCreateGC(display, root, GCForeground | GCSubwindowMode,
+	    &(XGCValues){ .foreground = colour, .subwindow_mode = IncludeInferiors });
+
+	XSync(display, False);
+	printf("%lld\n", microseconds());
+	XFillRectangle(display, root, pen, 100, 100, 200, 100);
+}
+
+static void await_damage(void)
+{
+	XEvent event;
+
+	XDamageQueryExtension(display, &(int){ 0 }, &(int){ 0 });
+	Damage damage = XDamageCreate(display, root, XDamageReportNonEmpty);
+
+	XDamageSubtract(display, damage, None, None);
+	XSync(display, True);
+	XNextEvent(display, &event);
+	fetch();
+}
+
+int main(int argc, char **argv)
+{
+	if (argc < 2 || !(display = XOpenDisplay(NULL)))
+		die_usage("bare needs a job and a display");
+	root = DefaultRootWindow(display);
+	if (text_equal(argv[1], "image")) {
+		fetch();
+	} else if (text_equal(argv[1], "click") && argc == 4) {
+		XTestFakeMotionEvent(display, 0, require_int("X", argv[2], 0, 9999),
+		    require_int("Y", argv[3], 0, 9999), 0);
+		XTestFakeButtonEvent(display, 1, True, 0);
+		XTestFakeButtonEvent(display, 1, False, 0);
+	} else if (text_equal(argv[1], "paint") && argc == 3) {
+		paint((unsigned long)require_int("N", argv[2], 0, 0xffffff));
+	} else if (text_equal(argv[1], "damage")) {
+		await_damage();
+	} else {
+		for (struct digest first = fetch_and_hash();
+		     text_equal(first.text, fetch_and_hash().text);)
+			poll(NULL, 0, 10);
+	}
+	XSync(display, False);
+	return EXIT_DONE;
+}
