@@ -276,8 +276,11 @@ bool desk_look(struct desk *desk, const cJSON *region, struct answer *answer)
 		region ? "zoom" : "agent", box ? "--region" : NULL, box),
 	    NULL, true);
 
-	if (!shot.ok)
+	if (!shot.ok && desk_run(desk, "windows", WORDS("--root"), NULL, &(struct answer){ 0 }))
 		return take(shot, answer);
+	if (!shot.ok)
+		return answer_refuse(
+		    answer, "not-running", "the program has ended, or its display does not answer");
 	struct size native = { (int)json_integer(shot.said, "width", 1),
 		(int)json_integer(shot.said, "height", 1) };
 	struct size size = region ? size_within(native, desk->view.shown) : desk->view.shown;

@@ -28,9 +28,9 @@ const char *evidence_payload(const char *path)
 	    path;
 }
 
-static cJSON *ask(const char *const *words)
+static cJSON *ask(const char *program, const char *const *words)
 {
-	struct called called = call("recordctl", words, NULL, false);
+	struct called called = call(program, words, NULL, false);
 
 	if (!called.ok)
 		json_die(called.status, called.said);
@@ -39,7 +39,8 @@ static cJSON *ask(const char *const *words)
 
 struct evidence evidence_open(const char *path, const char *generation)
 {
-	int64_t newest = json_integer(ask(WORDS("verify", "--", path)), "generations", 0);
+	int64_t newest =
+	    json_integer(ask("xwitness", WORDS("verify", "--", path)), "generations", 0);
 	int64_t chosen =
 	    generation ? require_integer("--generation", generation, 1, newest) : newest;
 	struct evidence evidence = { evidence_payload(path), NULL, NULL };
@@ -47,7 +48,8 @@ struct evidence evidence_open(const char *path, const char *generation)
 	evidence.record = json_read_file(AT_FDCWD,
 	    format("%s/" SESSION_RUNS "/%s.json", evidence.path, generation_name(chosen)));
 	evidence.entries = json_get(
-	    ask(WORDS("actions", "--generation", format("%d", (int)chosen), "--", evidence.path)),
+	    ask("recordctl",
+		WORDS("actions", "--generation", format("%d", (int)chosen), "--", evidence.path)),
 	    "actions");
 	return evidence;
 }

@@ -166,3 +166,8 @@ char *generation_name(int64_t generation)
 {
 	return format("generation-%04" PRId64, generation);
 }
+
+char *afterword_name(int64_t generation)
+{
+	return format("afterwords/%s.json", generation_name(generation));
+}

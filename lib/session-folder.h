@@ -26,6 +26,8 @@
 /* An exported session is a bag, which has the first of these; the session is in the second. */
 #define BAG_DECLARATION "bagit.txt"
 #define BAG_PAYLOAD "data"
+/* With a number, it stands there for each folder of the host. */
+#define HOST_FOLDER "/host-"
 #define BAG_TAG_MANIFEST "tagmanifest-sha256.txt"
 #define BAG_SIGNATURE BAG_TAG_MANIFEST ".sig"
 
@@ -56,5 +58,7 @@ bool record_has_ended(const cJSON *record);
 const char *state_root(bool create);
 /* A session's name that no other has: "run-2026-01-31-0a1b2c3d". */
 char *session_unique_name(const char *prefix);
+/* How a script went, if its generation ended before it did. Relative to the session directory. */
+char *afterword_name(int64_t generation);
 /* "generation-0001" */
 char *generation_name(int64_t generation);

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/file.h>
+#include <unistd.h>
 
 #include "lib/clock.h"
 #include "lib/confine.h"
@@ -37,7 +38,7 @@ void attendance_append(struct attendance *attendance, const cJSON *entry)
 
 struct attendance attendance_open(const struct store *store)
 {
-	struct attendance attendance = { store, session_folder_record(store->folder), { 0 } };
+	struct attendance attendance = { store, session_folder_record(store->folder), { 0 }, -1 };
 
 	if (!attendance.record || record_has_ended(attendance.record))
 		die(EXIT_REFUSED, "not-running", "%s has no open generation", store->path);
@@ -108,17 +109,31 @@ int attendance_share_turn(const struct store *store, struct command *command)
 	return turn;
 }
 
-struct attendance attendance_take_turn(const struct store *store, int turn, int64_t patience)
+static void await_lock(int lock, int64_t patience)
 {
-	if (!lock_by(turn, LOCK_EX, clock_now() + patience))
+	if (!lock_by(lock, LOCK_EX, clock_now() + patience))
 		die(EXIT_REFUSED, "busy",
 		    "another command still had the session after %g s, so nothing was done",
 		    (double)patience / 1000);
+}
+
+struct attendance attendance_take_turn(
+    const struct store *store, int turn, int64_t patience, bool for_input)
+{
+	int intent = store_open_lock(store, INTENT_LOCK);
+
+	if (for_input)
+		await_lock(intent, patience);
+	await_lock(turn, patience);
 	struct attendance attendance = attendance_open(store);
 
+	attendance.turn = turn;
 	attendance_lock_log(&attendance);
 	screenshots_recover(store, &attendance.log);
-	action_log_close_abandoned(&attendance.log);
+	if (for_input || flock(intent, LOCK_EX | LOCK_NB) == 0)
+		action_log_close_abandoned(&attendance.log);
 	store_unlock(store);
+	if (!for_input)
+		close(intent);
 	return attendance;
 }

@@ -8,6 +8,7 @@ struct attendance {
 	const struct store *store;
 	cJSON *record;
 	struct action_log log;
+	int turn;
 };
 
 /* There is one of each, and the exit handler needs them. */
@@ -24,7 +25,8 @@ int pass_on_reply(bool printed);
 /* Dies unless a generation is open. */
 struct attendance attendance_open(const struct store *store);
 /* The same, after waiting for the command before this one, and clearing up after it if it died. */
-struct attendance attendance_take_turn(const struct store *store, int turn, int64_t patience);
+struct attendance attendance_take_turn(
+    const struct store *store, int turn, int64_t patience, bool for_input);
 /* Takes the store's lock, and catches up with other writers. */
 void attendance_lock_log(struct attendance *attendance);
 void attendance_append(struct attendance *attendance, const cJSON *entry);

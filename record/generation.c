@@ -197,6 +197,7 @@ static void lock_everything(const struct store *store)
 	int64_t deadline = clock_now() + STRAGGLER_MS;
 
 	/* A command that is later still finds the log sealed, and fails. */
+	store_take(store, INTENT_LOCK, LOCK_EX, deadline);
 	store_take(store, TURN_LOCK, LOCK_EX, deadline);
 	store_take(store, OBSERVER_LOCK, LOCK_EX, deadline);
 	store_lock(store, LOCK_EX);

@@ -4,6 +4,7 @@
 #include <fcntl.h>
 #include <inttypes.h>
 #include <signal.h>
+#include <sys/file.h>
 #include <sys/param.h>
 
 #include "lib/clock.h"
@@ -83,7 +84,13 @@ static void seek_approval(struct attempt *attempt, int64_t patience)
 
 	json_merge(pending, attempt->intent, WORDS("attempt_id", "action", "target", "parameters"));
 	change_controls(attempt, "pending", pending);
+	/* Whoever decides may want a picture first. */
+	flock(attempt->attendance->turn, LOCK_UN);
 	attempt->refusal = await_decision(attempt, patience);
+	if (!attempt->refusal &&
+	    !lock_by(attempt->attendance->turn, LOCK_EX, clock_now() + patience))
+		attempt->refusal =
+		    json_error("busy", "a capture kept the session, so nothing was sent");
 	change_controls(attempt, "pending", json_text(NULL));
 }
 
@@ -189,7 +196,7 @@ int attend_input(
 		the_understudy = tool_start(undoer, true);
 	if (!attendance_begin(store, command))
 		return pass_on_reply(true);
-	struct attendance attendance = attendance_take_turn(store, turn, patience);
+	struct attendance attendance = attendance_take_turn(store, turn, patience, true);
 
 	become_actor(store);
 	int status = attend(&attendance, &the_tool, patience);

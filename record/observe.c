@@ -71,7 +71,7 @@ int attend_capture(const struct store *store, struct command *command, int64_t p
 	command_pass(command, memory, ATTENDED_OUTPUT);
 	if (!attendance_begin(store, command))
 		return pass_on_reply(!echo);
-	struct attendance attendance = attendance_take_turn(store, turn, patience);
+	struct attendance attendance = attendance_take_turn(store, turn, patience, false);
 	cJSON *entry = observe(&status);
 
 	if (status != EXIT_DONE) {

@@ -6,6 +6,9 @@
 #include "lib/json.h"
 #include "lib/session-folder.h"
 
+/* Held by whoever has an intent open, who gives up the turn while a person decides. It is taken
+ * first. */
+#define INTENT_LOCK "intent"
 /* Held, shared, by whoever waits. It is taken after TURN_LOCK. */
 #define OBSERVER_LOCK "observers"
 

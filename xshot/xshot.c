@@ -25,6 +25,12 @@ static void describe_view(
 
 	json_set(result, "region", box_json(view.shown));
 	json_set_bool(result, "clipped", !box_equal(view.shown, view.wanted));
+	int64_t others = 0;
+
+	for (const struct window *other = scene->windows; other < scene->windows + scene->count;
+	     other++)
+		others += other != target && text_equal(other->kind, target->kind);
+	json_set_integer(result, "others_of_kind", others);
 	cJSON *covers = json_set(result, "covered_by", json_array());
 
 	for (int i = 0;

@@ -6,6 +6,7 @@
 #include "launch/script/derive.h"
 
 #include <string.h>
+#include <sys/param.h>
 
 #include "launch/script/words.h"
 #include "lib/clock.h"
@@ -14,13 +15,16 @@
 
 /* A pause this long before the next input was someone's wait for the program. */
 enum { PAUSE_MS = 200 };
+/* A picture is waited for as long as usual, and as long again as it took at first. */
+enum { USUAL_MS = 10000, LONGEST_MS = 3600000 };
 
 struct walk {
 	struct derivation *derivation;
 	const cJSON *entry, *parameters;
 	const cJSON *ending; /* the outcome of an intent; or the observation itself */
 	const char *action;
-	int64_t seq;
+	int64_t seq, last_input;
+	const cJSON *last_parameters;
 	const char *last_target; /* its id, and the title by which it was sought */
 };
 
@@ -30,6 +34,13 @@ static const char *text_of(const cJSON *object, const char *key)
 
 	return cJSON_IsString(value) ? value->valuestring :
 				       json_compact(value ? value : json_text(NULL));
+}
+
+static void leave_out(const struct walk *walk, const char *why)
+{
+	derive_comment(walk->derivation,
+	    format("Step %lld, %s, is left out: %s", (long long)walk->seq, walk->action, why));
+	json_append(walk->derivation->skipped, cJSON_CreateNumber((double)walk->seq));
 }
 
 static void add_option(struct list *words, const char *option, const cJSON *object, const char *key)
@@ -70,7 +81,8 @@ static const char *exact_title(const char *title)
 	return pattern.data;
 }
 
-/* An id means nothing in another session, so such a window is sought by its kind and title. */
+/* An id means nothing in another session, so such a window is sought by its kind, and its title if
+ * need be. */
 static struct list target_words(const struct walk *walk)
 {
 	const cJSON *target = json_get(walk->entry, "target"),
@@ -84,8 +96,12 @@ static struct list target_words(const struct walk *walk)
 		add_option(&words, "--screen-number", json_get(target, "geometry"), "screen");
 	if (json_get(sought, "id") && cJSON_IsObject(target)) {
 		add_option(&words, "--window-kind", target, "kind");
-		LIST_ADD(
-		    &words, title && *title ? "--title" : NULL, exact_title(title ? title : ""));
+		LIST_ADD(&words,
+		    title && *title &&
+			    json_integer(json_get(walk->entry, "result"), "others_of_kind", 1) ?
+			"--title" :
+			NULL,
+		    exact_title(title ? title : ""));
 		return words;
 	}
 	add_option(&words, "--window-kind", sought, "kind");
@@ -102,7 +118,7 @@ static struct list begin(struct walk *walk, const char *const *verb)
 
 	list_add(&wait, "wait");
 	list_extend(&wait, target.items);
-	if (!text_equal(key, walk->last_target) && !text_equal(verb[0], "wait") &&
+	if (!text_equal(key, walk->last_target) && !text_is_among("wait", verb) &&
 	    !json_get(walk->parameters, "node") && !text_is_among("--root", wait.items))
 		derive_line(walk->derivation, walk->seq, wait.items);
 	walk->last_target = key;
@@ -214,14 +230,31 @@ static void derive_input(struct walk *walk)
 	derive_line(walk->derivation, walk->seq, words.items);
 }
 
+/* The caller's, and what the step before this picture allowed for itself. */
 static void add_allowances(const struct walk *walk, struct list *words, bool tolerant)
 {
 	const struct arguments *arguments = walk->derivation->arguments;
+	int64_t took = clock_of_utc(json_string(walk->entry, "time")) - walk->last_input;
 
+	add_boxes(words, "--ignore", json_get(walk->last_parameters, "ignore"));
+	if (tolerant && json_integer(walk->last_parameters, "tolerance", 0) &&
+	    !json_get(walk->last_parameters, "images"))
+		add_option(words, "--tolerance", walk->last_parameters, "tolerance");
+	if (took > USUAL_MS / 2)
+		add_seconds(words, "--timeout", (USUAL_MS + MIN(took, LONGEST_MS)) / 1000 * 1000);
 	for (size_t i = 0; i < arguments->use_count; i++)
 		if (text_is_among(arguments->uses[i].name,
 			WORDS("--ignore", "--timeout", tolerant ? "--tolerance" : NULL)))
 			LIST_ADD(words, arguments->uses[i].name, arguments->uses[i].value);
+}
+
+/* What a failure happened to see is no goal. */
+static bool shows_a_failure(const struct walk *walk, const char *label)
+{
+	return (text_equal(label, "timeout") &&
+		   text_equal(json_string(walk->entry->prev, "error"), "timeout")) ||
+	    (text_equal(label, "failure") &&
+		json_get(json_get(walk->entry->next, "parameters"), "line"));
 }
 
 static void derive_picture(struct walk *walk)
@@ -230,21 +263,22 @@ static void derive_picture(struct walk *walk)
 	const char *digest = text_of(json_get(walk->entry, "result"), "pixel_sha256");
 	const char *label = strchr(text_of(json_get(walk->entry, "screenshot"), "name"), '-');
 
-	/* What a failed wait happened to see is no goal. */
-	if (!label || text_is_among(label + 1, WORDS("timeout", "failure")) ||
-	    !digest_is_valid(digest))
+	if (!label || shows_a_failure(walk, label + 1) || !digest_is_valid(digest))
 		return;
-	struct list expect = begin(walk, WORDS("expect", "image", path ? path : digest)),
-		    capture = begin(walk, WORDS("screenshot"));
+	/* A digest cannot leave anything out. Where the step before had to, that step is the check.
+	 */
+	if (!path && json_get(walk->last_parameters, "ignore")) {
+		leave_out(walk, "its picture is not kept");
+		return;
+	}
+	struct list words = begin(walk, WORDS("expect", "image", path ? path : digest));
 
-	add_box(&expect, "--region", json_get(walk->parameters, "region"));
-	add_boxes(&expect, "--ignore", json_get(walk->parameters, "redact"));
-	add_allowances(walk, &expect, path);
-	derive_line(walk->derivation, walk->seq, expect.items);
-	add_box(&capture, "--region", json_get(walk->parameters, "region"));
-	add_boxes(&capture, "--redact", json_get(walk->parameters, "redact"));
-	LIST_ADD(&capture, "--label", label + 1);
-	derive_line(walk->derivation, walk->seq, capture.items);
+	add_box(&words, "--region", json_get(walk->parameters, "region"));
+	add_boxes(&words, "--redact", json_get(walk->parameters, "redact"));
+	add_allowances(walk, &words, path);
+	LIST_ADD(&words, "--label", label + 1);
+	derive_line(walk->derivation, walk->seq, words.items);
+	walk->derivation->pictures++;
 }
 
 static void derive_guest_wait(const struct walk *walk, const char *condition)
@@ -262,30 +296,48 @@ static void derive_guest_wait(const struct walk *walk, const char *condition)
 	derive_line(walk->derivation, walk->seq, words.items);
 }
 
+/* Whether the picture that follows is a better thing to wait for. */
+static bool yields_to_picture(const struct walk *walk, const char *condition)
+{
+	const cJSON *next = following(walk->entry);
+
+	return text_equal(json_string(next, "action"), "screenshot") &&
+	    (text_is_among(condition, WORDS("seconds", "changed-from")) ||
+		(text_equal(condition, "same-as") &&
+		    evidence_picture(walk->derivation->evidence, next)));
+}
+
 /* The pictures that a wait was given are not in the record, but the digest of what it found is. */
 static void derive_wait(struct walk *walk, const char *condition)
 {
 	const cJSON *result = json_get(walk->entry, "result"), *anchor = json_get(result, "anchor");
-	int64_t duration = json_integer(walk->parameters, "duration_ms", PAUSE_MS);
-	bool seconds = text_equal(condition, "seconds");
+	int64_t duration = json_integer(walk->parameters, "duration_ms", 0),
+		limit = json_integer(walk->parameters, "timeout_ms", 0);
+	/* What it found may have been there only for an instant, so it is given about its time. */
+	bool fleeting = text_equal(condition, "changed-from");
+	const char *given = option_value(walk->derivation->arguments, "--timeout", NULL);
 
-	if ((seconds || text_equal(condition, "changed-from")) &&
-	    text_equal(json_string(following(walk->entry), "action"), "screenshot"))
+	if (yields_to_picture(walk, condition))
 		return;
-	struct list words = begin(walk, WORDS("wait"));
+	struct list words = begin(walk, fleeting ? WORDS("try", "wait") : WORDS("wait"));
 
-	if (seconds || text_is_among(condition, WORDS("stable-for", "changed-from")))
-		add_seconds(&words, seconds ? "--seconds" : "--stable-for", duration);
-	else if (anchor || text_equal(condition, "same-as"))
+	if (text_is_among(condition, WORDS("seconds", "stable-for")))
+		add_seconds(&words, format("--%s", condition), duration);
+	else if (anchor || fleeting || text_equal(condition, "same-as"))
 		add_option(&words, "--same-as", anchor ? anchor : result, "pixel_sha256");
 	else if (text_is_among(condition, WORDS("any", "gone")))
 		list_add(&words, format("--%s", condition));
 	add_option(&words, "--text", walk->parameters, "text");
 	add_box(&words, "--region", anchor ? anchor : json_get(walk->parameters, "region"));
-	if (!anchor && !text_equal(condition, "same-as"))
+	if (!anchor && !fleeting)
 		add_boxes(&words, "--ignore", json_get(walk->parameters, "ignore"));
-	if (json_integer(walk->parameters, "timeout_ms", 0) > WAIT_TIMEOUT_MS + duration)
-		add_seconds(&words, "--timeout", json_integer(walk->parameters, "timeout_ms", 0));
+	if (fleeting)
+		add_seconds(&words, "--timeout",
+		    2 * MIN(json_integer(result, "waited_ms", 0), LONGEST_MS) + 1000);
+	else if (given && !duration)
+		LIST_ADD(&words, "--timeout", given);
+	else if (limit > WAIT_TIMEOUT_MS + duration)
+		add_seconds(&words, "--timeout", limit);
 	derive_line(walk->derivation, walk->seq, words.items);
 }
 
@@ -298,7 +350,10 @@ static void derive_program(const struct walk *walk)
 
 	while (ended && !text_equal(json_string(ended, "action"), format("%s-ended", walk->action)))
 		ended = ended->next;
-	LIST_ADD(&words, json_integer(json_get(ended, "result"), "status", 1) ? "try" : NULL);
+	if (json_integer(json_get(ended, "result"), "status", 0))
+		add_option(&words, "fails", json_get(ended, "result"), "status");
+	else if (!ended)
+		list_add(&words, "try");
 	LIST_ADD(&words, on_host ? "with" : "exec",
 	    text_equal(walk->action, "exec-detached") ? "--detach" : NULL);
 	list_add(&words, "--");
@@ -381,7 +436,8 @@ static const cJSON *ending_of(const cJSON *entry)
 void derive_steps(struct derivation *derivation)
 {
 	const cJSON *record = derivation->evidence->record, *exit = json_get(record, "exit");
-	struct walk walk = { derivation, .seq = 0 };
+	struct walk walk = { derivation,
+		.last_input = clock_of_utc(json_string(record, "ready_at")) };
 
 	json_each (entry, derivation->evidence->entries) {
 		walk.entry = entry;
@@ -393,15 +449,13 @@ void derive_steps(struct derivation *derivation)
 
 		if (text_equal(json_string(entry, "phase"), "outcome") || is_automatic_raise(&walk))
 			continue;
-		if (walk.ending && (!outcome || text_equal(outcome, "succeeded"))) {
+		if (walk.ending && (!outcome || text_equal(outcome, "succeeded")))
 			derive_entry(&walk);
-			continue;
-		}
-		derive_comment(derivation,
-		    format("Step %lld, %s, is left out: %s", (long long)walk.seq, walk.action,
-			text_of(walk.ending, "error")));
-		if (!text_equal(outcome, "refused"))
-			json_append(derivation->skipped, cJSON_CreateNumber((double)walk.seq));
+		else if (!text_is_among(walk.action, WORDS("play", "replay")))
+			leave_out(&walk, text_of(walk.ending, "error"));
+		if (text_equal(json_string(entry, "phase"), "intent"))
+			walk.last_input = clock_of_utc(json_string(entry, "time"));
+		walk.last_parameters = walk.parameters;
 	}
 	if (text_equal(json_string(record, "ended_by"), "program"))
 		derive_line(derivation, walk.seq + 1,

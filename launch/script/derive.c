@@ -1,5 +1,6 @@
 #include "launch/script/derive.h"
 
+#include <string.h>
 #include <unistd.h>
 
 #include "launch/script/words.h"
@@ -7,6 +8,7 @@
 #include "lib/digest.h"
 #include "lib/file.h"
 #include "lib/path.h"
+#include "lib/session-folder.h"
 #include "lib/text.h"
 
 static void add_text(struct derivation *derivation, int64_t seq, const char *line)
@@ -16,9 +18,47 @@ static void add_text(struct derivation *derivation, int64_t seq, const char *lin
 	json_append(derivation->origins, cJSON_CreateNumber((double)seq));
 }
 
+static const char *stand_in(struct derivation *derivation, int64_t seq, const char *folder)
+{
+	struct list pairs = option_values(derivation->arguments, "--folder");
+	const char *path;
+
+	for (size_t i = 0; i < pairs.count; i++)
+		if (text_equal(option_split("--folder", pairs.items[i], &path), folder))
+			return path_absolute(path);
+	derive_lack(derivation, "no-file",
+	    format("step %lld has %s, which the export put in the place of a folder; give --folder "
+		   "%s=PATH",
+		(long long)seq, folder, folder));
+	return folder;
+}
+
+static const char *restore_folders(struct derivation *derivation, int64_t seq, const char *word)
+{
+	struct buffer restored = { 0 };
+
+	if (!derivation->exported || !seq || text_starts_with(word, derivation->evidence->path))
+		return word;
+	for (const char *found; (found = strstr(word, HOST_FOLDER));) {
+		size_t digits = strspn(found + strlen(HOST_FOLDER), "0123456789");
+		const char *folder = format("%.*s", (int)(strlen(HOST_FOLDER) + digits), found);
+
+		buffer_append(&restored, word, (size_t)(found - word));
+		buffer_append_string(
+		    &restored, digits ? stand_in(derivation, seq, folder) : folder);
+		word = found + strlen(folder);
+	}
+	buffer_append_string(&restored, word);
+	return restored.data;
+}
+
 void derive_line(struct derivation *derivation, int64_t seq, const char *const *words)
 {
-	add_text(derivation, seq, words_quote(words));
+	struct list restored = { 0 };
+
+	for (; *words; words++)
+		list_add(&restored, restore_folders(derivation, seq, *words));
+	add_text(derivation, seq, words_quote(restored.items));
 }
 
 void derive_comment(struct derivation *derivation, const char *text)

@@ -8,12 +8,14 @@ struct derivation {
 	const struct evidence *evidence;
 	const struct arguments *arguments; /* the caller's */
 	bool own;			   /* the caller's own session started it */
+	bool exported;			   /* it is a bag */
 	bool printing;			   /* so what is missing is a comment, not an error */
 
 	struct buffer text;
-	cJSON *origins;	 /* for each line, the seq that it repeats, or 0 */
-	cJSON *skipped;	 /* the seq of each action that cannot be repeated */
-	cJSON *withheld; /* the options of start that the caller has not named */
+	int64_t pictures; /* that it compares */
+	cJSON *origins;	  /* for each line, the seq that it repeats, or 0 */
+	cJSON *skipped;	  /* the seq of each action that cannot be repeated */
+	cJSON *withheld;  /* the options of start that the caller has not named */
 };
 
 /* derive-start.c */

@@ -15,6 +15,7 @@
 
 #define TARGET "--window-kind", "--title", "--window", "--root", "--screen-number", "--region"
 #define USAGE "expect image PNG | text TEXT | file NAME [TEXT | --same-as FILE] | exit STATUS"
+#define LABEL "expected"
 #define EXPECT_SECONDS "10"
 /* A picture that nothing can be compared with should at least be of a window at rest. */
 #define NEW_PICTURE_REST "0.5"
@@ -112,9 +113,16 @@ cJSON *expect_compose(struct step *step)
 	else
 		LIST_ADD(&step->words, step->expects ? "--same-as" : "--text", operands[1]);
 	for (size_t i = 0; i < given->use_count; i++)
-		if (!file || !text_equal(given->uses[i].name, "--same-as"))
+		if (step->expects == EXPECT_IMAGE && text_equal(given->uses[i].name, "--redact"))
+			LIST_ADD(&step->words, "--ignore", given->uses[i].value);
+		else if (!text_equal(given->uses[i].name,
+			     file			       ? "--same-as" :
+				 step->expects == EXPECT_IMAGE ? "--label" :
+								 NULL))
 			LIST_ADD(&step->words, given->uses[i].name, given->uses[i].value);
-	return NULL;
+	return text_is_plain_name(option_value(given, "--label", LABEL)) ?
+	    NULL :
+	    json_error("bad-script", "for a label, " PLAIN_NAME_RULE);
 }
 
 const char *expect_reference(const struct step *step)
@@ -125,21 +133,29 @@ const char *expect_reference(const struct step *step)
 						 NULL;
 }
 
+static struct called capture(const struct step *step, const char *session, bool fetching)
+{
+	struct arguments aim =
+	    arguments_only(&step->expected, WORDS(TARGET, "--redact", "--label"));
+	struct list words = { 0 };
+
+	LIST_ADD(&words, "screenshot", "--session", session, "--label", LABEL,
+	    fetching ? "--stdout" : NULL);
+	add_uses(&words, &aim);
+	return call("xwitness", words.items, NULL, fetching);
+}
+
 static struct called fetch_picture(const struct step *step, const char *session)
 {
-	struct arguments target = arguments_only(&step->expected, WORDS(TARGET)),
-			 moving = arguments_only(&step->expected, WORDS("--ignore"));
-	struct list resting = { 0 }, capture = { 0 };
+	struct arguments aim = arguments_only(&step->expected, WORDS(TARGET, "--ignore"));
+	struct list words = { 0 };
 
-	LIST_ADD(&resting, "wait", "--session", session, "--stable-for", NEW_PICTURE_REST,
+	LIST_ADD(&words, "wait", "--session", session, "--stable-for", NEW_PICTURE_REST,
 	    "--timeout", EXPECT_SECONDS);
-	add_uses(&resting, &target);
-	add_uses(&resting, &moving);
-	LIST_ADD(&capture, "screenshot", "--session", session, "--stdout", "--label", "accepted");
-	add_uses(&capture, &target);
-	struct called rested = call("xwitness", resting.items, NULL, false);
+	add_uses(&words, &aim);
+	struct called rested = call("xwitness", words.items, NULL, false);
 
-	return rested.ok ? call("xwitness", capture.items, NULL, true) : rested;
+	return rested.ok ? capture(step, session, true) : rested;
 }
 
 static struct called fetch_file(const char *name, const char *session)
@@ -168,12 +184,16 @@ cJSON *expect_accept(const struct step *step, const char *session)
 	return NULL;
 }
 
-cJSON *expect_judge(const struct step *step, const cJSON *result)
+cJSON *expect_conclude(const struct step *step, const char *session, const cJSON *result)
 {
 	const cJSON *ending = json_get(result, "exit");
 	int64_t status = json_integer(ending, "code", 128 + json_integer(ending, "signal", 0)),
 		wanted = 0;
 
+	/* For the report and for a replay. The window may have gone already, which is no failure.
+	 */
+	if (step->expects == EXPECT_IMAGE)
+		capture(step, session, false);
 	if (step->expects != EXPECT_EXIT ||
 	    (parse_integer(step->expected.operands.items[1], 0, 255, &wanted) && status == wanted))
 		return NULL;

@@ -11,6 +11,7 @@
 #include "lib/call.h"
 #include "lib/clock.h"
 #include "lib/die.h"
+#include "lib/output-file.h"
 #include "lib/path.h"
 #include "lib/session-folder.h"
 #include "lib/text.h"
@@ -54,8 +55,14 @@ static cJSON *take_step(const struct step *step, const char *session, cJSON *upd
 	if (!reference || access(reference, F_OK) == 0) {
 		struct called called = run_in(session, step->words.items, &step->input);
 
+		if (step->status)
+			return called.status == step->status ?
+			    NULL :
+			    json_error("failed",
+				format("it ended with status %d, not %d", called.status,
+				    step->status));
 		if (called.ok)
-			return expect_judge(step, called.said);
+			return expect_conclude(step, session, called.said);
 		if (!reference || !text_equal(json_string(called.said, "error"), "timeout"))
 			return called.said;
 	}
@@ -89,9 +96,8 @@ static void take_steps(const struct script *script, const char *session, bool up
 	}
 }
 
-/* If the program has ended the session, there is nothing to see and no log to write in. */
-static void log_ending(const struct script *script, const char *session, const char *activity,
-    const struct performance *performance)
+static cJSON *describe_ending(
+    const struct script *script, const char *activity, const struct performance *performance)
 {
 	cJSON *facts = json_object(), *parameters = json_set(facts, "parameters", json_object());
 	const struct step *failed = performance->failed;
@@ -110,10 +116,33 @@ static void log_ending(const struct script *script, const char *session, const c
 		json_set_string(
 		    parameters, "command", format("%.500s", words_quote(failed->written.items)));
 	}
-	if (failed && !json_string(json_get(performance->error, "screenshot"), "sidecar"))
+	json_set_string(facts, "action", activity);
+	return facts;
+}
+
+/* False if the program has ended the session, which leaves nothing to see and no log to write in.
+ */
+static bool log_ending(const struct script *script, const char *session, const char *activity,
+    const struct performance *performance)
+{
+	if (performance->failed &&
+	    !json_string(json_get(performance->error, "screenshot"), "sidecar"))
 		run_in(session,
 		    WORDS("screenshot", "--root", "--label", "failure", "--timeout", "5"), NULL);
-	record_event(format("%s/%s", state_root(false), session), activity, facts, NULL, true);
+	return record_event(format("%s/%s", state_root(false), session), activity,
+		   describe_ending(script, activity, performance), NULL, true) == EXIT_DONE;
+}
+
+static void leave_afterword(const cJSON *status, cJSON *facts)
+{
+	const char *path = format("%s/%s", json_string(status, "session_dir"),
+	    afterword_name(json_integer(status, "generation", 0)));
+	struct buffer text = { 0 };
+
+	json_set_string(facts, "time", clock_utc().text);
+	buffer_append_string(&text, json_indented(facts));
+	path_make(path_parent(path), 0700);
+	output_finish(output_open(path), &text, NULL);
 }
 
 /* A program that fails by itself fails the script, unless that was expected. */
@@ -139,7 +168,7 @@ struct performance perform(
 	const struct step *last = &script->steps[script->count - 1];
 	struct performance performance = { json_object(), NULL, NULL, EXIT_DONE };
 	int64_t began = clock_now();
-	bool named = session != NULL;
+	bool named = session != NULL, logged = true;
 	struct child server;
 
 	session = named ? session : session_unique_name(activity);
@@ -156,7 +185,7 @@ struct performance perform(
 			started.status ? started.status : EXIT_REFUSED };
 	call_await = NULL;
 	if (started.ok) {
-		log_ending(script, session, activity, &performance);
+		logged = log_ending(script, session, activity, &performance);
 		run_in(session,
 		    text_equal(last->words.items[0], "stop") ? last->words.items : WORDS("stop"),
 		    NULL);
@@ -166,7 +195,11 @@ struct performance perform(
 	show_progress(script, NULL);
 	struct called ended = run_in(session, WORDS("status"), NULL);
 
+	const cJSON *before = performance.error;
+
 	judge_ending(script, ended.said, &performance);
+	if (ended.ok && (!logged || performance.error != before))
+		leave_afterword(ended.said, describe_ending(script, activity, &performance));
 	json_set_integer(performance.result, "steps", (int64_t)script->count);
 	json_set_integer(performance.result, "duration_ms", clock_now() - began);
 	json_merge(performance.result, ended.said,

@@ -21,10 +21,12 @@ static const struct syntax syntax = {
 	"\n  --timeout S        how long to wait for each picture"
 	"\n  --secret FILE      the text of the next secret or clipboard set"
 	"\n  --supply FILE      a file that was put while it ran"
+	"\n  --folder /host-N=D what stands in for a folder that an export renamed"
 	"\n  --allow PROGRAM    one that exec or with may run"
 	"\n  as for start       --profile, --input, --archive, --put, --ro, --rw, --env, --forward,"
 	"\n                     --limit, --user, --keep-root",
-	"session= print generation= ignore= tolerance= timeout= secret= supply= allow= profile= "
+	"session= print generation= ignore= tolerance= timeout= secret= supply= allow= folder= "
+	"profile= "
 	"input= archive= "
 	"put= ro= rw= env= forward= limit= user= keep-root",
 	2
@@ -116,6 +118,7 @@ int main(int argc, char **argv)
 	    evidence_open(path, option_value(&arguments, "--generation", NULL));
 
 	derivation.evidence = &evidence;
+	derivation.exported = !text_equal(evidence.path, path);
 	derivation.own = is_own(&evidence);
 	derive_start(&derivation);
 	derive_steps(&derivation);
@@ -135,6 +138,7 @@ int main(int argc, char **argv)
 	json_set(performance.result, "changed_files",
 	    changed_files(evidence.record,
 		folder ? json_read_file(AT_FDCWD, format("%s/" SESSION_RECORD, folder)) : NULL));
+	json_set_integer(performance.result, "pictures", derivation.pictures);
 	json_set(performance.result, "skipped", derivation.skipped);
 	json_set(performance.result, "withheld", derivation.withheld);
 	if (performance.error)

@@ -5,6 +5,7 @@
 
 #include "launch/script/words.h"
 #include "lib/die.h"
+#include "lib/number.h"
 #include "lib/text.h"
 
 #define SCRIPT_VERBS                                                                               \
@@ -75,13 +76,22 @@ static struct step make_step(const struct script *script, size_t line, struct li
 	words += words[1] && text_equal(words[0], "xwitness");
 	step.may_fail = words[1] && text_equal(lower_case(words[0]), "try");
 	words += step.may_fail;
+	if (text_equal(lower_case(words[0]), "fails")) {
+		int64_t status;
+
+		if (!words[1] || !words[2] || !parse_integer(words[1], 1, 255, &status))
+			refuse(script, line, "usage: fails STATUS COMMAND...");
+		step.status = (int)status;
+		words += 2;
+	}
 	const char *verb = lower_case(words[0]), *nearest = text_nearest(verb, WORDS(SCRIPT_VERBS));
 
 	if (!text_is_among(verb, WORDS(SCRIPT_VERBS)))
 		refuse(script, line,
 		    format("a script has no command \"%s\"; %s", verb,
 			nearest ? format("did you mean %s?", nearest) : "see xwitness-script(5)"));
-	if (text_equal(verb, "start") != (script->count == 0) || (step.may_fail && !script->count))
+	if (text_equal(verb, "start") != (script->count == 0) ||
+	    ((step.may_fail || step.status) && !script->count))
 		refuse(script, line, "a script begins with start, and has only one");
 	if (script->count && text_equal(script->steps[script->count - 1].words.items[0], "stop"))
 		refuse(script, line, "nothing can follow stop");

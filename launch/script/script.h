@@ -14,6 +14,7 @@ struct step {
 	struct list words;   /* for xwitness */
 	struct buffer input; /* its standard input */
 	bool may_fail, needs_secret;
+	int status; /* with which it must end */
 
 	enum expectation expects;
 	struct arguments expected; /* the rest of an expect line */
@@ -42,4 +43,4 @@ const char *expect_reference(const struct step *step);
 /* Writes that from what the session has now. Returns an error, or NULL. */
 cJSON *expect_accept(const struct step *step, const char *session);
 /* For a wait that has succeeded with that result: an error, or NULL. */
-cJSON *expect_judge(const struct step *step, const cJSON *result);
+cJSON *expect_conclude(const struct step *step, const char *session, const cJSON *result);

@@ -11,6 +11,7 @@
 #include "launch/script/script.h"
 #include "launch/script/words.h"
 #include "lib/die.h"
+#include "lib/digest.h"
 #include "lib/file.h"
 #include "lib/path.h"
 #include "lib/process.h"
@@ -70,7 +71,11 @@ static void add_word(struct list *files, const char *base, const char *option, c
 
 static void add_command(struct list *files, const char *base, struct list words)
 {
-	bool is_text = text_is_among("type", words.items) || text_is_among("key", words.items);
+	const char *const *verb = words.items;
+
+	while (verb[1] && (strcasecmp(*verb, "xwitness") == 0 || strcasecmp(*verb, "try") == 0))
+		verb++;
+	bool is_text = strcasecmp(*verb, "type") == 0 || strcasecmp(*verb, "key") == 0;
 
 	for (size_t i = 1; i < words.count; i++) {
 		const char *word = words.items[i], *option = words.items[i - 1], *value;
@@ -85,10 +90,12 @@ static void add_command(struct list *files, const char *base, struct list words)
 	}
 }
 
-void bundle_make(const char *script, const char *path)
+/* Without their first slash. */
+static struct list list_files(const char *script)
 {
 	const char *base = realpath(path_parent(script), NULL);
-	struct buffer text = read_input(script, SCRIPT_LIMIT, script), names = { 0 };
+	struct buffer text =
+	    read_input(text_equal(script, "-") ? "./-" : script, SCRIPT_LIMIT, script);
 	struct list files = { 0 };
 
 	if (!base)
@@ -102,6 +109,29 @@ void bundle_make(const char *script, const char *path)
 		if (!words_read(&reader, &words) && words.count)
 			add_command(&files, base, words);
 	}
+	return files;
+}
+
+const char *bundle_digest(const char *script)
+{
+	struct list files = list_files(script);
+	struct sha256 *hash = sha256_begin();
+
+	for (size_t i = 0; i < files.count; i++) {
+		const char *real = realpath(format("/%s", files.items[i]), NULL);
+		struct digest digest;
+
+		if (real && digest_file(AT_FDCWD, real, &digest, &(int64_t){ 0 }))
+			sha256_add(hash, digest.text, DIGEST_DIGITS);
+	}
+	return copy_string(digest_finish(hash).text);
+}
+
+void bundle_make(const char *script, const char *path)
+{
+	struct list files = list_files(script);
+	struct buffer names = { 0 };
+
 	for (size_t i = 0; i < files.count; i++)
 		buffer_append(&names, files.items[i], strlen(files.items[i]) + 1);
 	struct command command = { .words = WORDS("tar", "--create", "--force-local", "--file",

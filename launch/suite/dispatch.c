@@ -106,7 +106,8 @@ static void collect(const struct suite *suite, struct job *job, const char *arch
 		return;
 	}
 	json_set_string(result, "script", job->script);
-	json_set_string(result, "script_sha256", job->digest);
+	json_set_string(result, "folder", job->id);
+	json_set_string(result, "inputs_sha256", job->digest);
 	buffer_append_string(&text, json_indented(result));
 	output_publish(format("%s/" RESULT_FILE, draft), &text);
 	if (rename(draft, format("%s/%s", suite->folder, job->id)) < 0)

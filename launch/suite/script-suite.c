@@ -7,7 +7,6 @@
 #include <unistd.h>
 
 #include "launch/records.h"
-#include "launch/script/script.h"
 #include "launch/suite/suite.h"
 #include "lib/die.h"
 #include "lib/digest.h"
@@ -41,12 +40,13 @@ static const char *make_id(const char *script)
 	return format("%s-%.*s", name, ID_DIGITS, digest_bytes(real, strlen(real)).text);
 }
 
-static bool is_id(const char *name)
+/* A result that someone has renamed or copied, to keep it, is theirs. */
+static bool is_ours(const struct suite *suite, const char *name)
 {
-	const char *dash = strrchr(name, '-');
-
-	return dash && strlen(dash + 1) == ID_DIGITS &&
-	    !dash[1 + strspn(dash + 1, "0123456789abcdef")];
+	return text_equal(
+	    json_string(json_read_file(AT_FDCWD, format("%s/%s/" RESULT_FILE, suite->folder, name)),
+		"folder"),
+	    name);
 }
 
 static void list_jobs(struct suite *suite, struct list scripts)
@@ -55,16 +55,12 @@ static void list_jobs(struct suite *suite, struct list scripts)
 
 	suite->jobs = allocate(scripts.count, sizeof(*suite->jobs));
 	for (size_t i = 0; i < scripts.count; i++) {
-		struct buffer text = read_input(
-		    path_absolute(text_equal(scripts.items[i], "-") ? "./-" : scripts.items[i]),
-		    SCRIPT_LIMIT, scripts.items[i]);
-		struct job job = { scripts.items[i], make_id(scripts.items[i]),
-			copy_string(digest_bytes(text.data, text.length).text), NULL };
+		const char *digest = bundle_digest(scripts.items[i]);
+		struct job job = { scripts.items[i], make_id(scripts.items[i]), digest, NULL };
 
 		if (!json_get(seen, job.id))
 			suite->jobs[suite->count++] = job;
 		json_set_bool(seen, job.id, true);
-		free(text.data);
 	}
 }
 
@@ -87,20 +83,22 @@ static void claim_folder(struct suite *suite, const char *given)
 		die(EXIT_REFUSED, "busy", "another suite is writing to %s", given);
 	for (size_t i = 0; i < names.count; i++)
 		if (text_starts_with(names.items[i], ".work-") ||
-		    (is_id(names.items[i]) && !option_given(suite->arguments, "--resume")))
+		    (is_ours(suite, names.items[i]) && !option_given(suite->arguments, "--resume")))
 			remove_tree(format("%s/%s", suite->folder, names.items[i]));
 	if (!(suite->work = mkdtemp(format("%s/.work-XXXXXX", suite->folder))))
 		die_system("cannot write in %s", given);
 }
 
-/* A script that has been edited since is run again. */
+/* A script is run again if it, or a file that it names, has changed since. */
 static void take_earlier_results(const struct suite *suite)
 {
 	for (struct job *job = suite->jobs; job < suite->jobs + suite->count; job++) {
 		const char *folder = format("%s/%s", suite->folder, job->id);
 
 		job->result = json_read_file(AT_FDCWD, format("%s/" RESULT_FILE, folder));
-		if (text_equal(json_string(job->result, "script_sha256"), job->digest))
+		if (text_equal(json_string(job->result, "inputs_sha256"), job->digest) &&
+		    (json_true(job->result, "passed") ||
+			!option_given(suite->arguments, "--update")))
 			continue;
 		job->result = NULL;
 		remove_tree(folder);

@@ -25,6 +25,8 @@ struct suite {
 
 /* bundle.c: an archive of the script, which comes first, and the files that it names. */
 void bundle_make(const char *script, const char *path);
+/* One digest of the regular files that would be in it. */
+const char *bundle_digest(const char *script);
 /* Returns the script's path, below folder. */
 const char *bundle_open(const char *path, const char *folder);
 

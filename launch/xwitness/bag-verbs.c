@@ -76,8 +76,12 @@ int verb_export(const struct arguments *arguments, struct session *session)
 
 	umask(mask);
 	options_expect(arguments, 1, 1);
-	const char *given = arguments->operands.items[0], *bag = path_absolute(given);
+	const char *given = arguments->operands.items[0], *bag = realpath(given, NULL);
 
+	if (text_equal(bag, realpath(".", NULL)))
+		die_usage(
+		    "a bag takes the place of its folder, which cannot be the working directory");
+	bag = bag ? bag : path_absolute(given);
 	if (list_folder(AT_FDCWD, bag, &present) ? present.count > 0 : errno != ENOENT)
 		die(EXIT_USAGE, "bad-file", "%s is in the way; name a folder that is new or empty",
 		    given);
@@ -169,6 +173,8 @@ int verb_verify(const struct arguments *arguments, struct session *session)
 	options_expect(arguments, 0, 1);
 	const char *path = arguments->operands.count ? arguments->operands.items[0] : session->path;
 
+	if (access(path, F_OK) < 0)
+		path = evidence_locate(path);
 	if (!arguments->operands.count && (session->folder = open_folder(AT_FDCWD, path)) >= 0)
 		session_prune_if_due(session);
 	struct called called = call("recordctl", WORDS("verify", "--", path), NULL, false);

@@ -156,6 +156,32 @@ static void publish(const char *folder, cJSON *asset, const struct buffer *png)
 	json_set_string(asset, "path", path);
 }
 
+/* A path says which record and generation it is of. */
+static struct evidence open_source(
+    const struct arguments *arguments, struct session *session, const char *choice)
+{
+	const char *from = option_value(arguments, "--from", NULL), *dot = strrchr(choice, '.');
+
+	if (!strchr(choice, '/')) {
+		if (!from)
+			session_require(session);
+		return evidence_open(from ? evidence_locate(from) : session->path,
+		    option_value(arguments, "--generation", NULL));
+	}
+	option_needs(
+	    arguments, WORDS("--from", "--generation"), false, "a number or a label, not a path");
+	const cJSON *sidecar = text_equal(dot, ".png") ?
+	    json_read_file(AT_FDCWD, format("%.*s.json", (int)(dot - choice), choice)) :
+	    NULL;
+
+	if (!json_get(sidecar, "generation"))
+		die(EXIT_USAGE, "bad-file", "%s is not a picture in a session's folder", choice);
+	const char *record = format("%s/..", path_parent(choice)), *bag = format("%s/..", record);
+
+	return evidence_open(text_equal(evidence_payload(bag), bag) ? record : bag,
+	    json_compact(json_get(sidecar, "generation")));
+}
+
 int verb_curate(const struct arguments *arguments, struct session *session)
 {
 	cJSON *asset = json_object();
@@ -163,16 +189,8 @@ int verb_curate(const struct arguments *arguments, struct session *session)
 	options_expect(arguments, 1, 2);
 	require_review(arguments);
 	options_expect(arguments, 2, 2);
-	const char *choice = arguments->operands.items[0],
-		   *from = option_value(arguments, "--from", NULL);
-	bool by_path = strchr(choice, '/') != NULL;
-
-	if (!from && !by_path)
-		session_require(session);
-	struct evidence evidence = evidence_open(from ? evidence_locate(from) :
-		by_path				      ? format("%s/..", path_parent(choice)) :
-							session->path,
-	    option_value(arguments, "--generation", NULL));
+	const char *choice = arguments->operands.items[0];
+	struct evidence evidence = open_source(arguments, session, choice);
 	const cJSON *entry = find_capture(&evidence, path_name(choice));
 	const char *path = evidence_picture(&evidence, entry),
 		   *name = option_value(arguments, "--name", path_name(path));

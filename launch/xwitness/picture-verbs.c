@@ -44,14 +44,17 @@ static struct reply capture(const cJSON *earlier, const struct arguments *argume
 		option_given(arguments, "--same-as") && !whole_screen ? "--region" : NULL));
 
 	session_require(session);
+	struct reply ended = { EXIT_REFUSED, json_error("not-running", "the program has ended"),
+		NULL };
+
 	if (session_try_namespaces(session) < 0)
-		return (struct reply){ EXIT_REFUSED,
-			json_error("not-running", "the session has ended"), NULL };
+		return ended;
 	arguments_add(&aimed, "--timeout", FOLLOWING_SECONDS);
 	arguments_aim(&aimed, earlier, whole_screen);
 	struct action action = begin_capture(&aimed, session);
+	struct reply reply = action_run(&action, WORDS("capture", "--label", label));
 
-	return action_run(&action, WORDS("capture", "--label", label));
+	return reply_is(reply, "no-display") ? ended : reply;
 }
 
 struct reply add_screenshot(struct reply *reply, const struct arguments *arguments,

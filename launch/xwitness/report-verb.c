@@ -1,8 +1,10 @@
 /* report: a page, or an animation. */
+#include <stdlib.h>
 #include <string.h>
 
 #include "launch/evidence.h"
 #include "launch/xwitness/verbs.h"
+#include "lib/call.h"
 #include "lib/die.h"
 #include "lib/number.h"
 #include "lib/path.h"
@@ -51,29 +53,55 @@ static struct list animation_words(const struct arguments *arguments, const char
 	return words;
 }
 
-int verb_report(const struct arguments *arguments, struct session *session)
+/* A bag's signature is beyond record-report, which is confined; so it is given the verdict. */
+static struct command page_command(const struct arguments *arguments, const char *path)
 {
-	const char *generation = option_value(arguments, "--generation", NULL);
+	const char *generation = option_value(arguments, "--generation", NULL),
+		   *real = realpath(path, NULL);
+	const char *signers = option_value(arguments, "--allowed-signers", NULL);
+	const char *output = path_absolute(option_value(
+	    arguments, "--output", format("%s-report.html", path_name(real ? real : path))));
+	const char *place = realpath(path_parent(output), NULL);
+	bool is_bag = real && !text_equal(evidence_payload(real), real);
+	struct command command = { 0 };
 	struct list words = { 0 };
 
+	if (is_bag && place && path_within(place, real) && !text_equal(output, "-"))
+		die_usage("a page inside the bag would break it; give --output a place outside");
+	LIST_ADD(&words, path_installed(LIBEXEC_FOLDER "/record-report"),
+	    generation ? "--generation" : NULL, generation);
+	if (is_bag || signers) {
+		struct called verdict = call("xwitness",
+		    signers ? WORDS("verify", "--allowed-signers", signers, "--", path) :
+			      WORDS("verify", "--", path),
+		    NULL, false);
+
+		if (!json_get(verdict.said, "verified"))
+			json_die(verdict.status, verdict.said);
+		command_pass(&command, json_memory_file(verdict.said), 3);
+		LIST_ADD(&words, "--verdict-fd", "3");
+	}
+	LIST_ADD(&words, "--", path, output);
+	command.words = words.items;
+	return command;
+}
+
+int verb_report(const struct arguments *arguments, struct session *session)
+{
+	bool animated = option_given(arguments, "--animation");
+
 	options_expect(arguments, 0, 1);
-	option_choice(arguments, WORDS("--output", "--animation"));
-	option_needs(arguments, WORDS("--pictures", "--frame-ms"),
-	    option_given(arguments, "--animation"), "--animation");
+	option_needs(arguments, WORDS("--output", "--allowed-signers"), !animated,
+	    "a page, not --animation");
+	option_needs(arguments, WORDS("--pictures", "--frame-ms"), animated, "--animation");
 	if (!arguments->operands.count)
 		session_require(session);
 	const char *path = arguments->operands.count ?
 	    evidence_locate(arguments->operands.items[0]) :
 	    session->path;
+	struct command command = animated ?
+	    (struct command){ .words = animation_words(arguments, path).items } :
+	    page_command(arguments, path);
 
-	if (option_given(arguments, "--animation")) {
-		words = animation_words(arguments, path);
-	} else {
-		LIST_ADD(&words, path_installed(LIBEXEC_FOLDER "/record-report"),
-		    generation ? "--generation" : NULL, generation);
-		LIST_ADD(&words, "--", path,
-		    path_absolute(option_value(arguments, "--output",
-			format("%s-report.html", path_name(path_parent(format("%s/.", path)))))));
-	}
-	process_become(&(struct command){ .words = words.items });
+	process_become(&command);
 }

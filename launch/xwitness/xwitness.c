@@ -162,9 +162,10 @@ static const struct verb {
 	{ "verify", "check a session's records, or a copy of them", verb_verify,
 	    { "xwitness verify [--allowed-signers FILE] [DIR]", SESSION "allowed-signers=", 0 } },
 	{ "report", "write a page that shows what happened, or an animation", verb_report,
-	    { "xwitness report [--output FILE] [--generation N] [RECORD]\n"
+	    { "xwitness report [--output FILE] [--generation N] [--allowed-signers FILE] [RECORD]\n"
 	      "       xwitness report --animation PNG [--pictures LIST] [--frame-ms N] [RECORD]",
-		SESSION "output= generation= animation= pictures= frame-ms=", 0 } },
+		SESSION "output= allowed-signers= generation= animation= pictures= frame-ms=",
+		0 } },
 	{ "export", "write the records as a bag that others can verify", verb_export,
 	    { "xwitness export [--sign KEY] [--no-pixels] DIR", SESSION "sign= no-pixels", 0 } },
 	{ "curate", "copy one picture into a catalog, for publication", verb_curate,

@@ -85,8 +85,7 @@ static void gather_from_entry(struct rewriting *rewriting, cJSON *entry, void *c
 {
 	(void)context;
 	scrub_gather(&rewriting->scrubber, json_get(json_get(entry, "parameters"), "images"));
-	if (text_equal(json_string(entry, "action"), "with"))
-		scrub_gather(&rewriting->scrubber, json_get(entry, "parameters"));
+	scrub_gather(&rewriting->scrubber, json_get(json_get(entry, "parameters"), "program"));
 }
 
 static void gather(struct rewriting *rewriting, int64_t generation)
@@ -188,6 +187,12 @@ static struct buffer rewrite_generation(
 		json_set_integer(file, "bytes", (int64_t)scrubbed.length);
 		json_set_string(file, "sha256", put(rewriting, name, scrubbed));
 		free(text.data);
+	}
+	cJSON *afterword = json_read_file(rewriting->from->folder, afterword_name(generation));
+
+	if (afterword) {
+		clean(rewriting, afterword);
+		put(rewriting, afterword_name(generation), json_as_file(afterword));
 	}
 	clean(rewriting, record);
 	if (previous)

@@ -5,8 +5,10 @@
 #include <string.h>
 
 #include "lib/path.h"
+#include "lib/session-folder.h"
 #include "lib/text.h"
 
+#define LETTERS "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz"
 #define COMMON_TREES                                                                               \
 	"/usr", "/bin", "/sbin", "/lib", "/lib64", "/etc", "/dev", "/proc", "/gnu/store",          \
 	    "/nix/store", "/session", "/tmp/xwitness"
@@ -16,7 +18,7 @@ void scrub_add_folder(struct scrubber *scrubber, const char *folder)
 	struct list *folders = &scrubber->folders;
 
 	if (!folder || *folder != '/' || text_is_among(folder, WORDS("/", "/tmp")) ||
-	    text_starts_with(folder, "/host-") ||
+	    text_starts_with(folder, HOST_FOLDER) ||
 	    (folders->count && text_is_among(folder, folders->items)))
 		return;
 	for (const char *const *tree = WORDS(COMMON_TREES); *tree; tree++)
@@ -32,17 +34,38 @@ void scrub_add_folder(struct scrubber *scrubber, const char *folder)
 	}
 }
 
+/* A path may also follow an option's letters, or file:. Any other address is no path. */
+static void gather_word(struct scrubber *scrubber, const char *word, bool after_file)
+{
+	if (*word == '-')
+		word += 1 + strspn(word + 1, LETTERS);
+	if (after_file && text_starts_with(word, "///"))
+		word += 2;
+	if (*word == '/' && word[1] != '/')
+		scrub_add_folder(scrubber,
+		    text_is_among(path_parent(word), WORDS("/", "/tmp")) ? word :
+									   path_parent(word));
+}
+
+static void gather_words(struct scrubber *scrubber, const char *text, const char *separators)
+{
+	const char *before = "";
+
+	for (char *rest = copy_string(text), *word; (word = strsep(&rest, separators));
+	     before = word)
+		gather_word(scrubber, word, text_equal(before, "file"));
+}
+
 void scrub_gather(struct scrubber *scrubber, const cJSON *value)
 {
 	json_each (item, value)
 		scrub_gather(scrubber, item);
-	for (char *rest = cJSON_IsString(value) ? copy_string(value->valuestring) : NULL, *part;
-	     (part = strsep(&rest, "=:\n"));)
-		if (*part == '/' && part[1] != '/')
-			scrub_add_folder(scrubber,
-			    text_is_among(path_parent(part), WORDS("/", "/tmp")) ?
-				part :
-				path_parent(part));
+	if (!cJSON_IsString(value))
+		return;
+	/* As one path, which may have spaces; and as a command, which may hold several. */
+	gather_words(scrubber, value->valuestring, "=:\n");
+	if (*value->valuestring != '/')
+		gather_words(scrubber, value->valuestring, "=:\n \t;,'\"()<>|&");
 }
 
 static bool continues_name(char character)
@@ -82,7 +105,7 @@ struct buffer scrub_text(const struct scrubber *scrubber, const char *text, size
 			!strchr(scrubber->folders.items[found] + 1, '/')))
 			continue;
 		buffer_append(&out, text + copied, at - copied);
-		buffer_append_string(&out, format("/host-%zu", found + 1));
+		buffer_append_string(&out, format(HOST_FOLDER "%zu", found + 1));
 		copied = at + strlen(scrubber->folders.items[found]);
 		at = copied - 1;
 	}

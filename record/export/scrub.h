@@ -10,7 +10,7 @@ struct scrubber {
 
 /* Anything that is the same on every machine is passed over. */
 void scrub_add_folder(struct scrubber *scrubber, const char *folder);
-/* Adds the folder of each path that is a string in value, or follows an = in one. */
+/* Adds the folder of each absolute path in the strings of value. */
 void scrub_gather(struct scrubber *scrubber, const cJSON *value);
 
 struct buffer scrub_text(const struct scrubber *scrubber, const char *text, size_t length);

@@ -93,10 +93,11 @@ function gatherSteps(entries) {
 	});
 }
 
-const [{ verdict, record: stored, logs }] = data('facts');
+const [{ verdict, record: stored, logs, afterword }] = data('facts');
 const record = stored ?? {};
 const provenance = record.provenance ?? {};
-const steps = gatherSteps(data('entry'));
+const entries = data('entry');
+const steps = gatherSteps(afterword ? [...entries, { ...afterword, seq: entries.length + 1, phase: 'afterword' }] : entries);
 const began = Date.parse(record.started_at) || steps[0]?.start || 0;
 const span = Math.max(1, (Date.parse(record.ended_at) || Date.parse(steps.at(-1)?.ending.time) || 0) - began);
 let chosen = -1;
@@ -189,6 +190,7 @@ function choose(index) {
 	byId('detail').replaceChildren(
 		make('h2', '', `${entry.seq}. ${step.words}`),
 		make('p', 'faint', `${ending.outcome ?? 'noted'}${took} · at ${duration(Math.max(0, step.start - began))} · ${entry.time}`),
+		...(entry.phase === 'afterword' ? [make('p', 'faint', 'The session had ended by now, so this is not in its chained log.')] : []),
 		...(ending.error ? [make('p', `banner ${step.trouble}`, `${ending.error}: ${ending.message}`)] : []),
 		make('div', 'pictures', ...figuresFor(index)),
 		...headed('h3', { Asked: entry.parameters, Target: entry.target, Result: ending.result }));
@@ -283,7 +285,8 @@ function fillHeader() {
 	const troubled = steps.filter((step) => step.trouble).length;
 	const script = steps.findLast((step) => ['play', 'replay'].includes(step.entry.action));
 	const failure = script?.ending.error ? `${script.words} failed: ${script.ending.message}` : record.failure?.message;
-	const bag = verdict.bag ? ` This is an exported bag, ${verdict.bag.signed ? 'whose signature only xwitness verify checks' : 'and is not signed'}.` : '';
+	const bag = !verdict.bag ? '' : !verdict.bag.signed ? ' It is a bag, and is not signed.' :
+		verdict.bag.signer ? ` It is a bag, signed by ${verdict.bag.signer}.` : ' It is a signed bag, but whose key that is was not checked.';
 
 	document.title = inert(`${record.session}, generation ${record.generation} · xwitness`);
 	byId('title').textContent = inert([provenance.configuration?.program].flat().join(' '));

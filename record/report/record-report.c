@@ -20,8 +20,8 @@
 
 enum { PART_LIMIT = 1 << 20, LOG_SHOWN = 1 << 20 };
 
-static const struct syntax syntax = { "record-report [--generation N] DIR OUTPUT",
-	"generation=", 0 };
+static const struct syntax syntax = { "record-report [--generation N] [--verdict-fd N] DIR OUTPUT",
+	"generation= verdict-fd=", 0 };
 
 static struct output output;
 
@@ -146,7 +146,12 @@ int main(int argc, char **argv)
 	output = output_open(arguments.operands.items[1]);
 	confine(&(struct confinement){ output.needs.calls | CALLS_READ,
 	    .folder = output.needs.folder, .readable = WORDS(store.path) });
-	cJSON *verdict = json_set(facts, "verdict", verify_everything(&store));
+	int given = option_descriptor(&arguments, "--verdict-fd", false);
+	cJSON *verdict = json_set(facts, "verdict",
+	    given < 0 ? verify_everything(&store) : json_copy(json_read_back(given)));
+
+	if (given >= 0)
+		store_enter_bag(&store);
 	int64_t newest = store_newest(&store);
 
 	if (!newest)
@@ -156,6 +161,8 @@ int main(int argc, char **argv)
 
 	cJSON_DeleteItemFromObjectCaseSensitive(verdict, "session_dir");
 	json_set(facts, "record", json_copy(store_load(&store, generation)));
+	json_set(facts, "afterword",
+	    json_copy(json_read_file(store.folder, afterword_name(generation))));
 	json_set(facts, "logs", read_logs(&store, generation));
 	json_merge(result, verdict, WORDS("verified"));
 	json_set_integer(result, "generation", generation);

@@ -113,6 +113,8 @@ proposal_ends() {
 	propose type no
 	ok xwitness status
 	is .pending.parameters.text no
+	ok xwitness screenshot --timeout 5
+	fails 1 busy xwitness key x --timeout 0.1
 	fails 1 nothing-pending xwitness approve 1.999
 	ok xwitness deny
 	proposal_ends 1 denied
@@ -127,7 +129,7 @@ proposal_ends() {
 	proposal_ends 1 paused
 	same "$(cat "$RUNTIME/text")" yes
 	same "$(logged 'map(select(.phase != "intent") | .outcome // .action)[1:]')" \
-		'["deny","refused","approve","succeeded","refused","pause","refused"]'
+		'["succeeded","deny","refused","approve","succeeded","refused","pause","refused"]'
 	ok xwitness verify
 }
 

@@ -101,6 +101,9 @@ make_key() {
 	cp mine/*.sig theirs/
 	fails 1 verification-failed xwitness verify theirs --allowed-signers me.signers
 	says 'not a signature of this bag'
+	ok xwitness report ./theirs
+	is .verified false
+	fails 100 usage xwitness report ./mine --output mine/page.html
 	fails 100 bad-file xwitness export never --sign none
 	[ ! -e never ]
 	echo more >>"$SESSION/screenshots/0001-screenshot.png"
@@ -119,6 +122,7 @@ make_key() {
 	fails 1 no-file xwitness curate 2 catalog "${review[@]}"
 	fails 100 usage xwitness curate 1 catalog "${review[@]}" --crop 290,0,20,20
 	[ ! -e catalog ]
+	fails 100 bad-file xwitness curate /none/marked catalog "${review[@]}"
 	ok xwitness curate "$raw" catalog "${review[@]}"
 	cmp "$raw" catalog/0001-marked.png
 	sed -i 's/$/\r/' catalog/catalog.json

@@ -41,7 +41,7 @@ replay() {
 	fails 1 no-file replay
 	fails 100 no-secret replay --supply file </dev/null
 	ok replay --supply file --secret secret --secret file
-	is '[.equal, .changed_files, .skipped]' '[true,[],[]]'
+	is '[.equal, .changed_files, .skipped]' '[true,[],[13]]'
 	diff "$RUNTIME/events" "$(field .runtime_dir)/events"
 	xwitness replay --print --supply file >script
 	run -1 grep 'secret$' <(grep -v -- --secret script)
@@ -140,4 +140,35 @@ replay() {
 	chmod u+w "$LOG"
 	sed -i s/ran/run/ "$LOG"
 	fails 1 verification-failed replay --allow touch
+}
+
+@test "what a step ignored, a title that varies, and a label like ours do not mislead a replay" {
+	cat >script <<-'END'
+		start -- xterm -e sh -c 'printf "\033]0;%s\007" "$(date +%N)"; date +%N; echo ready >ready; cat'
+		wait --file ready
+		expect image first.png --ignore 0,0,200,16
+		type hello --settle --ignore 0,0,200,16 --screenshot
+	END
+	ok xwitness play --session default --update script
+	ok xwitness play --session default script
+	ok replay
+	is .pictures 2
+	printf '%s\n' "start -- xterm -e sh -c 'date +%N; : >ready; cat'" 'wait --file ready' 'key a --screenshot --label failure' >script
+	ok xwitness play --session default script
+	fails 1 replay-differs replay --timeout 0.2
+}
+
+@test "a program's status must be the same, and a bag asks for the folders that it renamed" {
+	mkdir -m 755 data
+	echo 'exit 3' >data/run
+	ok xwitness start --ro data -- "$TARGET"
+	run -3 xwitness exec sh "$PWD/data/run"
+	ok xwitness stop
+	ok xwitness export bag
+	local foreign=(./bag --session again --allow sh --ro data)
+	fails 1 no-file xwitness replay "${foreign[@]}" -- "$TARGET"
+	ok xwitness replay "${foreign[@]}" --folder "$(grep -o '/host-[0-9]*' <<<"$stderr" | head -n 1)=data" -- "$TARGET"
+	echo 'exit 0' >data/run
+	fails 1 replay-differs replay
+	says 'status 0, not 3'
 }

@@ -14,7 +14,7 @@ junit() {
 
 @test "a suite gives JUnit, TAP, and an index that leads to each report" {
 	write good 'type a' 'expect file text a'
-	write $'bad <b> $(touch x) \' # TODO' 'expect file text "<b>" --timeout 0'
+	write $'bad <b> $(touch x) \' # TODO' 'key F8' 'expect exit 7' 'expect file text "<b>" --timeout 0'
 	write broken 'tpye a'
 	run -1 --separate-stderr xwitness suite --jobs 3 good bad* broken ./good
 	is '[.error, .passed, .failed, .not_run]' '["suite-failed",1,2,0]'
@@ -27,15 +27,17 @@ junit() {
 	browse index xwitness-results/index.html
 	ok xwitness verify xwitness-results/good-*/bag
 	same "$(xwitness list | jq '.sessions | length')" 1
+	cp -R xwitness-results/broken-* xwitness-results/kept-2026122501
 	run -0 --separate-stderr xwitness suite good
-	same "$(find xwitness-results -name result.json | wc -l)" 1
+	same "$(find xwitness-results -name result.json | wc -l)" 2
 	fails 100 bad-file xwitness suite good --output "$HOME/.."
 	fails 100 bad-file xwitness suite none
 }
 
 @test "an interrupted suite leaves no session running, and resumes where it was" {
 	mkdir -m 777 gate
-	write a 'type a'
+	echo a >letters
+	write a 'type --file letters'
 	printf '%s\n' "start --rw gate -- $TARGET" "exec sh -c 'cd $PWD/gate; echo here >reached; [ -e open ] || exec sleep 60'" >b
 	write c 'type c'
 	xwitness suite --jobs 1 a b c >result 2>progress 3>&- &
@@ -52,7 +54,7 @@ junit() {
 	run -0 --separate-stderr xwitness suite --resume a b c
 	is .passed 3
 	same "${#stderr_lines[@]} $(cat xwitness-results/a-*/result.json)" "2 $before"
-	write a 'type edited'
+	echo edited >letters
 	run -0 --separate-stderr xwitness suite --resume a b c
 	same "$stderr" 'script-suite: 3/3 passed a'
 }

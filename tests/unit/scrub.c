@@ -41,10 +41,24 @@ static void paths_are_found_in_values_and_replaced_in_keys(void **state)
 	    "b\"]}");
 }
 
+static void paths_are_found_inside_commands(void **state)
+{
+	cJSON *value = json_text("cd /srv/carol/x; cc -I/srv/al/inc file:///opt/bo/x s/a/b/");
+	struct scrubber scrubber = { { 0 } };
+
+	(void)state;
+	scrub_gather(&scrubber, value);
+	scrub_json(&scrubber, value);
+	assert_null(strstr(value->valuestring, "/srv"));
+	assert_null(strstr(value->valuestring, "/opt"));
+	assert_non_null(strstr(value->valuestring, " s/a/b/"));
+}
+
 int main(void)
 {
 	const struct CMUnitTest tests[] = { cmocka_unit_test(
 						the_longest_folder_goes_and_only_whole_names),
+		cmocka_unit_test(paths_are_found_inside_commands),
 		cmocka_unit_test(paths_are_found_in_values_and_replaced_in_keys) };
 
 	return cmocka_run_group_tests(tests, NULL, NULL);

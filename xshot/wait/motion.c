@@ -122,9 +122,9 @@ static bool look_for_sameness(struct waiter *waiter)
 
 	if (!waiter_shoot(waiter))
 		return false;
-	report_digest(waiter);
+	json_set_string(waiter->result, "pixel_sha256", picture_digest(&seen->frame).text);
 	if (!reference.rgb)
-		return strcasecmp(picture_digest(&seen->frame).text,
+		return strcasecmp(json_string(waiter->result, "pixel_sha256"),
 			   json_string(waiter->parameters, "pixel_sha256")) == 0;
 	picture_blank_all(&reference, seen->ignored);
 	struct comparison comparison = pictures_compare(&reference, &seen->frame, tolerance);
