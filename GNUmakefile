@@ -7,7 +7,7 @@ BUILD ?= build
 # Debian keeps execline's programs off PATH.
 EXECLINE_DIR ?= $(patsubst %/,%,$(dir $(firstword $(wildcard /usr/lib/execline/bin/execlineb) \
 	$(shell command -v execlineb) /usr/lib/execline/bin/execlineb)))
-# no: hash with libmd and compress with libpng, instead of nettle and ISA-L.
+# no: hash with libmd and compress with libpng, instead of nettle and ISA-L; and use no SSSE3.
 ACCEL ?= yes
 WERROR ?= no
 SANITIZE ?= no
@@ -17,7 +17,8 @@ WARNINGS := -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wformat=2 -Wvla -Wun
 	-Wstrict-prototypes -Wmissing-prototypes -Wwrite-strings $(if $(filter yes,$(WERROR)),-Werror)
 SANITIZERS := $(if $(filter yes,$(SANITIZE)),-g -fsanitize=address -fsanitize=undefined \
 	-fno-sanitize-recover=all -U_FORTIFY_SOURCE)
-LANGUAGE := -std=c11 -I. -D_GNU_SOURCE -DVERSION='"$(VERSION)"' -DEXECLINE_DIR='"$(EXECLINE_DIR)"'
+LANGUAGE := -std=c11 -I. -D_GNU_SOURCE -DVERSION='"$(VERSION)"' -DEXECLINE_DIR='"$(EXECLINE_DIR)"' \
+	$(if $(filter yes,$(ACCEL)),-DACCELERATE)
 COMPILE = $(CC) $(LANGUAGE) $(WARNINGS) -fPIE -fstack-protector-strong -fstack-clash-protection \
 	$(CPPFLAGS) $(CFLAGS) $(SANITIZERS)
 LINK = $(CC) -pie -Wl,-z,relro,-z,now,--as-needed $(CFLAGS) $(SANITIZERS) $(LDFLAGS)

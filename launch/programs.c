@@ -45,6 +45,7 @@ static const struct program programs[] = {
 	{ SERVICES "xvfb/finish", NULL, NULL },
 	{ SERVICES "xvfb/log", NULL, NULL },
 	{ SERVICES "guest/run", NULL, NULL },
+	{ SERVICES "guest/admit", NULL, NULL },
 	{ SERVICES "guest/finish", NULL, NULL },
 	{ SERVICES "guest/finish-client", NULL, NULL },
 	{ SERVICES "guest/end", NULL, NULL },
@@ -127,7 +128,7 @@ const char *program_script(const struct program *program)
 	return text_starts_with(program->name, SERVICES) ? program->name + strlen(SERVICES) : NULL;
 }
 
-char *program_path(const struct program *program)
+static char *find(const struct program *program)
 {
 	/* The scripts name execlineb by its path, and its helpers are kept beside it. */
 	const char *found = !program->package ?
@@ -138,6 +139,14 @@ char *program_path(const struct program *program)
 		    format("%s:/usr/libexec:/usr/lib", path_of_caller()));
 
 	return found && access(found, X_OK) == 0 ? realpath(found, NULL) : NULL;
+}
+
+char *program_path(const struct program *program)
+{
+	static char *found[LENGTH(programs)];
+	char **path = &found[program - programs];
+
+	return *path ? *path : (*path = find(program));
 }
 
 char *program_launch_path(const struct program *program)

@@ -69,7 +69,7 @@ static const struct rule {
 
 	ANY(openat, CALLS_WRITE), ANY(mkdirat, CALLS_WRITE), ANY(fchmod, CALLS_WRITE),
 	ANY(ftruncate, CALLS_WRITE), ANY(fsync, CALLS_WRITE), ANY(fdatasync, CALLS_WRITE),
-	WITH(fcntl, CALLS_WRITE, 1, F_SETLKW),
+	WITH(fcntl, CALLS_WRITE, 1, F_SETLKW), ANY(sync_file_range, CALLS_WRITE),
 	ANY(renameat2, CALLS_RENAME), ANY(unlinkat, CALLS_RENAME),
 
 	ANY(openat2, CALLS_RUNTIME), WITH(fcntl, CALLS_RUNTIME, 1, F_SETLEASE),

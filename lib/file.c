@@ -129,13 +129,27 @@ int create_file(int folder, const char *name, mode_t mode)
 	return descriptor;
 }
 
-bool write_durably(int folder, const char *name, const void *bytes, size_t length, mode_t mode)
+int write_ahead(int folder, const char *name, const void *bytes, size_t length, mode_t mode)
 {
 	int descriptor = create_file(folder, name, mode);
 
-	return descriptor >= 0 &&
-	    close_after(
-		descriptor, write_all(descriptor, bytes, length) && fdatasync(descriptor) == 0);
+	if (descriptor >= 0 && !write_all(descriptor, bytes, length)) {
+		close_after(descriptor, false);
+		return -1;
+	}
+	if (descriptor >= 0)
+		sync_file_range(descriptor, 0, 0, SYNC_FILE_RANGE_WRITE);
+	return descriptor;
+}
+
+bool finish_writing(int file)
+{
+	return file >= 0 && close_after(file, fdatasync(file) == 0);
+}
+
+bool write_durably(int folder, const char *name, const void *bytes, size_t length, mode_t mode)
+{
+	return finish_writing(write_ahead(folder, name, bytes, length, mode));
 }
 
 bool replace_file(int folder, const char *name, const void *bytes, size_t length, mode_t mode)

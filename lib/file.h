@@ -30,7 +30,12 @@ struct buffer read_input(const char *path, size_t limit, const char *what);
 
 /* A new file with exactly this mode, in place of any file or link of that name. */
 int create_file(int folder, const char *name, mode_t mode);
-/* create_file() with contents, which are on disk on return. */
+/* create_file() with contents, which are on their way to the disk. Several then share one commit.
+ */
+int write_ahead(int folder, const char *name, const void *bytes, size_t length, mode_t mode);
+/* Closes such a file, once it is on disk. False for -1. */
+bool finish_writing(int file);
+/* Both at once. */
 bool write_durably(int folder, const char *name, const void *bytes, size_t length, mode_t mode);
 /* Atomic and durable. name has no slash. Callers exclude each other with a lock. */
 bool replace_file(int folder, const char *name, const void *bytes, size_t length, mode_t mode);

@@ -52,7 +52,9 @@ static bool unexpected(struct scanner *scanner, const char *expectation)
 
 static void skip_space(struct scanner *scanner)
 {
-	for (int next; (next = peek(scanner)) > 0 && strchr(" \t\r\n", next); scanner->at++)
+	for (int next;
+	     (next = peek(scanner)) == ' ' || next == '\n' || next == '\t' || next == '\r';
+	     scanner->at++)
 		scanner->line += next == '\n';
 }
 
@@ -117,9 +119,18 @@ static bool scan_escape(struct scanner *scanner)
 	return (low >= 0xdc00 && low <= 0xdfff) || fail(scanner, "half of a surrogate pair");
 }
 
+/* Passes over ordinary ASCII, which is nearly all that there is. True if the string ends after
+ * that. */
+static bool scan_to_quote(struct scanner *scanner)
+{
+	for (int next; (next = peek(scanner)) >= ' ' && next < 0x80 && next != '"' && next != '\\';)
+		scanner->at++;
+	return accept(scanner, "\"");
+}
+
 static bool scan_string(struct scanner *scanner)
 {
-	for (scanner->at++; !accept(scanner, "\"");) {
+	for (scanner->at++; !scan_to_quote(scanner);) {
 		uint32_t character;
 		size_t size;
 

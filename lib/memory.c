@@ -4,6 +4,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 
 #include "lib/die.h"
 
@@ -20,6 +21,18 @@ static void *checked(void *memory)
 void *allocate(size_t count, size_t size)
 {
 	return checked(calloc(count ? count : 1, size));
+}
+
+void *allocate_bulk(size_t size)
+{
+	const size_t huge_page = 2 << 20, whole = (size + huge_page - 1) / huge_page * huge_page;
+
+	if (size < huge_page / 4)
+		return checked(malloc(size ? size : 1));
+	void *memory = checked(aligned_alloc(huge_page, whole));
+
+	madvise(memory, whole, MADV_HUGEPAGE);
+	return memory;
 }
 
 void *reallocate(void *memory, size_t count, size_t size)

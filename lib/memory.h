@@ -13,6 +13,9 @@
 
 /* Zeroed. */
 NEVER_NULL void *allocate(size_t count, size_t size);
+/* Not zeroed. For megabytes that are about to be filled, where page faults would take longer than
+ * the work. */
+NEVER_NULL void *allocate_bulk(size_t size);
 NEVER_NULL void *reallocate(void *memory, size_t count, size_t size);
 NEVER_NULL char *copy_string(const char *string);
 NEVER_NULL char *format(const char *pattern, ...) __attribute__((format(printf, 1, 2)));

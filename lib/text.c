@@ -83,8 +83,10 @@ size_t text_valid_length(const char *text, size_t length)
 char *text_repair(const char *text, size_t length)
 {
 	struct buffer out = { 0 };
+	size_t good = strnlen(text, text_valid_length(text, length));
 
-	for (size_t at = 0; at < length;) {
+	buffer_append(&out, text, good);
+	for (size_t at = good; at < length;) {
 		uint32_t character;
 		size_t size = text_decode(text + at, length - at, &character);
 
@@ -104,6 +106,14 @@ bool text_is_active(uint32_t character)
 static void append_escaped(struct buffer *out, const char *text, bool json)
 {
 	for (size_t at = 0, length = strlen(text); at < length;) {
+		size_t plain = at;
+
+		while (text[plain] >= ' ' && text[plain] <= '~' && text[plain] != '"' &&
+		    text[plain] != '\\')
+			plain++;
+		buffer_append(out, text + at, plain - at);
+		if ((at = plain) == length)
+			break;
 		uint32_t character;
 		size_t size = text_decode(text + at, length - at, &character);
 		char spelled[16] = "";

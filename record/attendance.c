@@ -4,11 +4,13 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/file.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include "lib/clock.h"
 #include "lib/confine.h"
 #include "lib/die.h"
+#include "lib/file.h"
 #include "record/screenshots.h"
 
 enum { TURN_DESCRIPTOR = 5 };
@@ -36,9 +38,25 @@ void attendance_append(struct attendance *attendance, const cJSON *entry)
 	store_unlock(attendance->store);
 }
 
+/* The run record, as it was before we had the turn. It is only ever replaced, never written in. */
+static struct {
+	int file;
+	cJSON *record;
+} early;
+
+static cJSON *current_record(const struct store *store)
+{
+	struct stat then, now;
+	bool unchanged = json_integer(early.record, "schema", 0) == RECORD_SCHEMA &&
+	    fstat(early.file, &then) == 0 && fstatat(store->folder, SESSION_RECORD, &now, 0) == 0 &&
+	    then.st_ino == now.st_ino;
+
+	return unchanged ? early.record : session_folder_record(store->folder);
+}
+
 struct attendance attendance_open(const struct store *store)
 {
-	struct attendance attendance = { store, session_folder_record(store->folder), { 0 }, -1 };
+	struct attendance attendance = { store, current_record(store), { 0 }, -1 };
 
 	if (!attendance.record || record_has_ended(attendance.record))
 		die(EXIT_REFUSED, "not-running", "%s has no open generation", store->path);
@@ -84,11 +102,17 @@ static void dismiss_tools(void)
 	tool_dismiss(&the_understudy);
 }
 
-bool attendance_begin(const struct store *store, const struct command *command)
+bool attendance_begin(
+    const struct store *store, const struct command *command, const struct command *understudy)
 {
 	the_tool = tool_start(*command, false);
+	if (understudy)
+		the_understudy = tool_start(*understudy, true);
 	atexit(dismiss_tools);
 	store_confine(store, CALLS_CHILD);
+	/* The tool takes a while to load. */
+	early.file = open_regular(store->folder, SESSION_RECORD);
+	early.record = early.file < 0 ? NULL : json_read_back(early.file);
 	return tool_listen(&the_tool);
 }
 

@@ -18,7 +18,8 @@ extern struct tool the_tool, the_understudy;
  */
 int attendance_share_turn(const struct store *store, struct command *command);
 /* Starts the tool and confines us. False if it has ended without a request, as on bad usage. */
-bool attendance_begin(const struct store *store, const struct command *command);
+bool attendance_begin(
+    const struct store *store, const struct command *command, const struct command *understudy);
 /* For that case. Returns its status. */
 int pass_on_reply(bool printed);
 

@@ -150,6 +150,9 @@ static int attend(struct attendance *attendance, struct tool *tool, int64_t pati
 	    !(attempt.refusal = controls_refusal(attendance->record, controls)))
 		see_through(&attempt, controls, patience);
 	int status = conclude(&attempt);
+
+	if (!tool->killed)
+		tool_send_home(&the_understudy);
 	const cJSON *held = json_get(tool->done, "held");
 
 	if (cJSON_IsArray(held) && !cJSON_Compare(held, json_get(controls, "held"), true))
@@ -192,9 +195,7 @@ int attend_input(
 	struct command undoer = *command;
 
 	undoer.words = undo;
-	if (undo)
-		the_understudy = tool_start(undoer, true);
-	if (!attendance_begin(store, command))
+	if (!attendance_begin(store, command, undo ? &undoer : NULL))
 		return pass_on_reply(true);
 	struct attendance attendance = attendance_take_turn(store, turn, patience, true);
 

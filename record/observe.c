@@ -2,6 +2,7 @@
 #include "record/attend.h"
 
 #include <sys/file.h>
+#include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -34,7 +35,7 @@ int attend_wait(const struct store *store, struct command *command, int64_t pati
 {
 	int status;
 
-	if (!attendance_begin(store, command))
+	if (!attendance_begin(store, command, NULL))
 		return pass_on_reply(true);
 	if (store_take(store, OBSERVER_LOCK, LOCK_SH, clock_now() + patience) < 0)
 		die(EXIT_REFUSED, "busy", "the session is taking too long to end");
@@ -57,19 +58,32 @@ static void describe_stored(const struct store *store, const char *name, const c
 	json_set_string(the_tool.reply, "sidecar", format("%s/%s.json", store->path, name));
 }
 
+/* The tool has ended, so the file can no longer change. */
+static struct buffer map_picture(int memory)
+{
+	off_t size = lseek(memory, 0, SEEK_END);
+	void *bytes = size > 0 && size <= PNG_FILE_LIMIT ?
+	    mmap(NULL, (size_t)size, PROT_READ, MAP_SHARED | MAP_POPULATE, memory, 0) :
+	    MAP_FAILED;
+
+	if (bytes == MAP_FAILED)
+		die(EXIT_SYSTEM, "not-recorded",
+		    "the tool's picture is empty, too large, or cannot be read");
+	return (struct buffer){ bytes, (size_t)size, 0 };
+}
+
 /* The tool writes to memory, so that it never holds a file of the session directory. */
 int attend_capture(const struct store *store, struct command *command, int64_t patience,
     const char *label, bool echo)
 {
 	int turn = attendance_share_turn(store, command), memory = memory_file("", 0), status;
-	struct buffer picture = { 0 };
 	struct stat file;
 
 	require_plain_name("the label", label);
 	if (fchmod(memory, 0600) < 0)
 		die_system("cannot make a file in memory");
 	command_pass(command, memory, ATTENDED_OUTPUT);
-	if (!attendance_begin(store, command))
+	if (!attendance_begin(store, command, NULL))
 		return pass_on_reply(!echo);
 	struct attendance attendance = attendance_take_turn(store, turn, patience, false);
 	cJSON *entry = observe(&status);
@@ -81,15 +95,14 @@ int attend_capture(const struct store *store, struct command *command, int64_t p
 			json_print(the_tool.reply);
 		return status;
 	}
-	if (lseek(memory, 0, SEEK_SET) < 0 || !read_bounded(memory, PNG_FILE_LIMIT, &picture))
-		die_system("cannot read the picture");
-	mode_t mode = screenshot_begin(store, attendance.record, &picture);
+	struct buffer picture = map_picture(memory);
+	int pending = screenshot_begin(store, attendance.record, &picture);
+	mode_t mode = fstat(pending < 0 ? memory : pending, &file) == 0 ? file.st_mode & 07777 : 0;
 
-	if (!mode && fstat(memory, &file) == 0)
-		mode = file.st_mode & 07777;
 	attendance_lock_log(&attendance);
 	describe_stored(store,
-	    screenshot_commit(store, &attendance.log, attendance.record, label, entry), entry);
+	    screenshot_commit(store, &attendance.log, attendance.record, label, entry, pending),
+	    entry);
 	store_unlock(store);
 	/* A slow reader of our output must not hold the session up. */
 	close(turn);

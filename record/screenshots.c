@@ -5,7 +5,6 @@
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 #include "lib/clock.h"
@@ -72,21 +71,24 @@ int64_t screenshots_next_number(const struct store *store)
 	return highest + 1;
 }
 
-mode_t screenshot_begin(
-    const struct store *store, const cJSON *record, const struct buffer *picture)
+static noreturn void fail_to_write(const struct store *store, const char *what)
 {
-	struct stat status;
-
-	if (retention_of(record) == 0)
-		return 0;
-	if (write_durably(
-		store->folder, PENDING(PENDING_PICTURE), picture->data, picture->length, 0600) &&
-	    fstatat(store->folder, PENDING(PENDING_PICTURE), &status, 0) == 0)
-		return status.st_mode & 07777;
 	const char *cause = strerror(errno);
 
 	screenshot_abandon(store);
-	die(EXIT_SYSTEM, "not-recorded", "cannot write the picture: %s", cause);
+	die(EXIT_SYSTEM, "not-recorded", "cannot write the %s: %s", what, cause);
+}
+
+int screenshot_begin(const struct store *store, const cJSON *record, const struct buffer *picture)
+{
+	if (retention_of(record) == 0)
+		return -1;
+	int pending = write_ahead(
+	    store->folder, PENDING(PENDING_PICTURE), picture->data, picture->length, 0600);
+
+	if (pending < 0)
+		fail_to_write(store, "picture");
+	return pending;
 }
 
 static char *sidecar_text(const struct action_log *log, const cJSON *record, const char *name,
@@ -102,12 +104,12 @@ static char *sidecar_text(const struct action_log *log, const cJSON *record, con
 	json_merge(sidecar, entry, WORDS("target"));
 	json_merge(sidecar, json_get(entry, "result"), NULL);
 	json_set(sidecar, "log", action_log_position(log));
-	json_merge(sidecar, record, WORDS("provenance"));
+	cJSON_AddItemReferenceToObject(sidecar, "provenance", json_get(record, "provenance"));
 	return json_indented(sidecar);
 }
 
 char *screenshot_commit(const struct store *store, struct action_log *log, const cJSON *record,
-    const char *label, cJSON *entry)
+    const char *label, cJSON *entry, int pending)
 {
 	/* From the log, not the folder: deleting a picture must not free its number. */
 	int64_t number = json_integer(last_stored(log), "number",
@@ -123,13 +125,10 @@ char *screenshot_commit(const struct store *store, struct action_log *log, const
 		retention_schedule(store, json_string(stored, "expires_at"));
 	char *sidecar = sidecar_text(log, record, name, label, entry);
 
-	if (!write_durably(
-		store->folder, PENDING(PENDING_SIDECAR), sidecar, strlen(sidecar), 0600)) {
-		const char *cause = strerror(errno);
-
-		screenshot_abandon(store);
-		die(EXIT_SYSTEM, "not-recorded", "cannot write the sidecar: %s", cause);
-	}
+	if (!write_durably(store->folder, PENDING(PENDING_SIDECAR), sidecar, strlen(sidecar), 0600))
+		fail_to_write(store, "sidecar");
+	if (pending >= 0 && !finish_writing(pending))
+		fail_to_write(store, "picture");
 	json_set_integer(stored, "number", number);
 	json_set_string(stored, "name", name);
 	json_set_string(stored, "sidecar_sha256", digest_bytes(sidecar, strlen(sidecar)).text);

@@ -15,12 +15,11 @@ void screenshots_recover(const struct store *store, const struct action_log *log
 /* The number for the next picture, going by the files alone. */
 int64_t screenshots_next_number(const struct store *store);
 
-/* Writes the pending picture, and returns its mode; or 0, if it is not to be kept at all. */
-mode_t screenshot_begin(
-    const struct store *store, const cJSON *record, const struct buffer *picture);
+/* Begins to write the pending picture, and returns it; or -1, if it is not to be kept at all. */
+int screenshot_begin(const struct store *store, const cJSON *record, const struct buffer *picture);
 /*
  * Appends entry, which holds the tool's result, and commits the pair. Needs the store's lock.
  * Returns their name relative to the session directory, without an extension.
  */
 char *screenshot_commit(const struct store *store, struct action_log *log, const cJSON *record,
-    const char *label, cJSON *entry);
+    const char *label, cJSON *entry, int pending);

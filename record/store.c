@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/file.h>
@@ -184,11 +185,24 @@ void store_save(const struct store *store, const cJSON *record)
 	const char *name = run_record_name(json_integer(record, "generation", 0));
 	int runs = store_subfolder(store, SESSION_RUNS);
 
+	int original = write_ahead(
+	    runs, REPLACEMENT_NAME, text, strlen(text), record_has_ended(record) ? 0400 : 0600);
+	int copy = original < 0 ?
+	    -1 :
+	    write_ahead(store->folder, REPLACEMENT_NAME, text, strlen(text), 0600);
+
 	/* The original goes first: a copy that lags behind it is mended by the next save. */
-	if (!replace_file(runs, path_name(name), text, strlen(text),
-		record_has_ended(record) ? 0400 : 0600) ||
-	    !replace_file(store->folder, SESSION_RECORD, text, strlen(text), 0600))
+	if (!finish_writing(copy) || !finish_writing(original) ||
+	    renameat(runs, REPLACEMENT_NAME, runs, path_name(name)) < 0 ||
+	    renameat(store->folder, REPLACEMENT_NAME, store->folder, SESSION_RECORD) < 0 ||
+	    fsync(runs) < 0 || fsync(store->folder) < 0) {
+		int cause = errno;
+
+		unlinkat(runs, REPLACEMENT_NAME, 0);
+		unlinkat(store->folder, REPLACEMENT_NAME, 0);
+		errno = cause;
 		die_system("cannot write the run record in %s", store->path);
+	}
 	close(runs);
 	free(text);
 }

@@ -80,6 +80,12 @@ void tool_give_turn(struct tool *tool, const cJSON *turn)
 	say(tool, format("%s\n", json_compact(turn)));
 }
 
+void tool_send_home(const struct tool *tool)
+{
+	if (tool->child.pid)
+		signal_tool(tool, SIGKILL);
+}
+
 void tool_dismiss(struct tool *tool)
 {
 	if (!tool->child.pid)

@@ -38,5 +38,7 @@ bool tool_await_news(const struct tool *tool, int64_t deadline);
 void tool_acknowledge(struct tool *tool);
 /* Reaps the tool. Returns its exit status, after which reply is never NULL. */
 int tool_finish(struct tool *tool);
+/* Tells an understudy that it will not be needed, without waiting for it to go. */
+void tool_send_home(const struct tool *tool);
 /* Kills and reaps one that has done nothing, if it was started. */
 void tool_dismiss(struct tool *tool);

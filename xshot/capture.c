@@ -136,7 +136,7 @@ struct picture capture_pixels(
 	const xcb_screen_t *screen = scene_screen(scene, target->screen);
 	struct pixel_format format = read_format(scene->connection, screen);
 	struct box box = box_shift(view.shown, target->area.x, target->area.y);
-	struct picture picture = picture_make(box.width, box.height);
+	struct picture picture = picture_reserve(box.width, box.height);
 	int rows = MAX(1, STRIP_BYTES / (4 * box.width)), strips = (box.height + rows - 1) / rows;
 	xcb_get_image_cookie_t cookies[IN_FLIGHT] = { 0 };
 

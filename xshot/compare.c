@@ -12,7 +12,7 @@ struct comparison pictures_compare(
 {
 	static const uint8_t red[3] = { 255, 0, 0 };
 	struct box both = box_union(picture_box(before), picture_box(after));
-	struct comparison comparison = { .marked = picture_make(both.width, both.height) };
+	struct comparison comparison = { .marked = picture_reserve(both.width, both.height) };
 	uint8_t *mark = comparison.marked.rgb;
 
 	for (int y = 0; y < both.height; y++) {

@@ -76,6 +76,27 @@ static bool matches_at(
 	return true;
 }
 
+/* The next column, up to end, that the foremost probe does not rule out. Nearly all the time goes
+ * here. */
+static int next_candidate(
+    const struct pattern *pattern, const uint8_t *row, size_t stride, int x, int end, int tolerance)
+{
+	const struct probe *probe = pattern->probes;
+	const uint8_t *pixel = row + probe->y * stride + 3 * (size_t)(probe->x + x);
+	const unsigned int span = 2 * (unsigned int)tolerance;
+	const int red = probe->rgb[0] - tolerance, green = probe->rgb[1] - tolerance,
+		  blue = probe->rgb[2] - tolerance;
+
+	/* One branch for the three, since each alone is hard to foresee. */
+	for (; x < end; x++, pixel += 3)
+		if (((unsigned int)(pixel[0] - red) <= span) +
+			((unsigned int)(pixel[1] - green) <= span) +
+			((unsigned int)(pixel[2] - blue) <= span) ==
+		    3)
+			break;
+	return x;
+}
+
 /* Where the first of the boxes that meet place ends; 0 if none does. */
 static int end_of_obstacle(struct boxes boxes, struct box place)
 {
@@ -95,6 +116,9 @@ struct boxes pattern_find(const struct pattern *pattern, const struct picture *f
 		const uint8_t *row = picture_row(frame, y);
 
 		for (int x = 0; x + pattern->width <= frame->width && found.count < most; x++) {
+			if (pattern->count)
+				x = next_candidate(pattern, row, stride, x,
+				    frame->width - pattern->width, tolerance);
 			if (!matches_at(pattern, row + 3 * x, stride, tolerance))
 				continue;
 			struct box place = { x, y, pattern->width, pattern->height };

@@ -6,7 +6,7 @@
 
 #include "lib/die.h"
 
-struct picture picture_make(int64_t width, int64_t height)
+struct picture picture_reserve(int64_t width, int64_t height)
 {
 	if (width > PICTURE_SIDE_LIMIT || height > PICTURE_SIDE_LIMIT ||
 	    width * height > PICTURE_PIXEL_LIMIT)
@@ -15,7 +15,15 @@ struct picture picture_make(int64_t width, int64_t height)
 		    " is past the limit of %d a side and %d megapixels",
 		    width, height, PICTURE_SIDE_LIMIT, PICTURE_PIXEL_LIMIT >> 20);
 	return (struct picture){ (int)width, (int)height,
-		allocate((size_t)(3 * width * height) + 16, 1) };
+		allocate_bulk((size_t)(3 * width * height) + 16) };
+}
+
+struct picture picture_make(int64_t width, int64_t height)
+{
+	struct picture picture = picture_reserve(width, height);
+
+	picture_blank(&picture, picture_box(&picture));
+	return picture;
 }
 
 size_t picture_stride(const struct picture *picture)
@@ -35,7 +43,7 @@ struct digest picture_digest(const struct picture *picture)
 
 struct picture picture_crop(const struct picture *picture, struct box box)
 {
-	struct picture part = picture_make(box.width, box.height);
+	struct picture part = picture_reserve(box.width, box.height);
 
 	for (int y = 0; y < box.height; y++)
 		memcpy(picture_row(&part, y), picture_row(picture, box.y + y) + 3 * box.x,

@@ -31,8 +31,10 @@ static inline int pixel_brightness(const uint8_t *rgb)
 	return (77 * rgb[0] + 150 * rgb[1] + 29 * rgb[2]) >> 8;
 }
 
-/* Dies if the size is past the limits. A few spare bytes follow the last row. */
+/* Dies if the size is past the limits. It is black, and 16 spare bytes follow the last row. */
 struct picture picture_make(int64_t width, int64_t height);
+/* The same, for a caller that sets every pixel. */
+struct picture picture_reserve(int64_t width, int64_t height);
 size_t picture_stride(const struct picture *picture);
 uint8_t *picture_row(const struct picture *picture, int y);
 struct digest picture_digest(const struct picture *picture);

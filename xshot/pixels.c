@@ -2,6 +2,9 @@
 
 #include <endian.h>
 #include <string.h>
+#ifdef __x86_64__
+#include <tmmintrin.h>
+#endif
 
 static bool is_bgrx(const struct pixel_format *format)
 {
@@ -9,10 +12,29 @@ static bool is_bgrx(const struct pixel_format *format)
 	    format->masks[0] == 0xff0000 && format->masks[1] == 0xff00 && format->masks[2] == 0xff;
 }
 
+#if defined(__x86_64__) && defined(ACCELERATE)
+/* Four pixels a step. Returns how many it did. */
+__attribute__((target("ssse3"))) static size_t shuffle_bgrx(
+    const uint8_t *pixels, size_t count, uint8_t *rgb)
+{
+	const __m128i order = _mm_setr_epi8(2, 1, 0, 6, 5, 4, 10, 9, 8, 14, 13, 12, -1, -1, -1, -1);
+	size_t done = 0;
+
+	/* A store reaches four bytes too far, into pixels that are still to come. */
+	for (; done + 6 <= count; done += 4)
+		_mm_storeu_si128((void *)(rgb + 3 * done),
+		    _mm_shuffle_epi8(_mm_loadu_si128((const void *)(pixels + 4 * done)), order));
+	return done;
+}
+#define CONVERT_MOST(...) (__builtin_cpu_supports("ssse3") ? shuffle_bgrx(__VA_ARGS__) : 0)
+#else
+#define CONVERT_MOST(...) 0
+#endif
+
 /* Nearly every screen. One load, one swap and one overlapping store a pixel. */
 static void convert_bgrx(const uint8_t *pixels, size_t count, uint8_t *rgb)
 {
-	for (size_t i = 0; i < count; i++) {
+	for (size_t i = CONVERT_MOST(pixels, count, rgb); i < count; i++) {
 		uint32_t pixel;
 
 		memcpy(&pixel, pixels + 4 * i, 4);

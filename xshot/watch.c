@@ -32,6 +32,7 @@ void watch_aim(struct watch *watch, const struct shot *shot, struct boxes ignore
 	stillness_free(&watch->stillness);
 	watch->area = watch->last_change = (struct box){ 0 };
 	watch->changed_at = clock_now();
+	watch->followed = false;
 	if (!shot->target)
 		return;
 	watch->screen = shot->target->screen;
@@ -53,6 +54,26 @@ bool watch_note(struct watch *watch, const XEvent *event)
 	return true;
 }
 
+/* part is relative to the area. It thaws the display. */
+static struct picture fetch(struct watch *watch, struct box part)
+{
+	struct view view = { .shown = box_shift(part, watch->area.x, watch->area.y) };
+
+	watch_rearm(watch);
+	return capture_pixels(watch->scene, &watch->scene->roots[watch->screen], view, NULL);
+}
+
+void watch_patch(struct watch *watch, const struct picture *picture)
+{
+	struct box part = box_shift(watch->dirty, -watch->area.x, -watch->area.y);
+	struct picture pixels = fetch(watch, part);
+
+	picture_paste(picture, &pixels, part.x, part.y);
+	picture_paste(&watch->stillness.frame, &pixels, part.x, part.y);
+	picture_blank_all(&watch->stillness.frame, watch->stillness.ignored);
+	free(pixels.rgb);
+}
+
 void watch_update(struct watch *watch)
 {
 	struct box area = watch->area, dirty = box_intersect(watch->dirty, area);
@@ -60,15 +81,13 @@ void watch_update(struct watch *watch)
 	if (box_is_empty(dirty))
 		return;
 	struct box part = stillness_widen(&watch->stillness, box_shift(dirty, -area.x, -area.y));
-	struct view view = { .shown = box_shift(part, area.x, area.y) };
 
-	watch_rearm(watch);
 	capture_freeze(watch->scene);
-	struct picture pixels =
-	    capture_pixels(watch->scene, &watch->scene->roots[watch->screen], view, NULL);
+	struct picture pixels = fetch(watch, part);
 	struct box change = stillness_update(&watch->stillness, &pixels, part.x, part.y);
 
 	free(pixels.rgb);
+	watch->followed = true;
 	if (box_is_empty(change))
 		return;
 	watch->changed_at = clock_now();

@@ -1,6 +1,7 @@
 /*
  * Following part of a screen through XDamage, reading only what was drawn on. These pixels do not
- * come through the camera, so nothing may leave here but when and where they changed.
+ * come through the camera, so where it has something to hide, nothing may leave here but when and
+ * where they changed.
  */
 #pragma once
 
@@ -18,6 +19,7 @@ struct watch {
 	int screen;
 	struct box area, dirty; /* in that screen's coordinates */
 	struct stillness stillness;
+	bool followed; /* watch_update() has read something since watch_aim() */
 	int64_t changed_at;
 	struct box last_change; /* relative to area */
 };
@@ -32,3 +34,6 @@ void watch_aim(struct watch *watch, const struct shot *shot, struct boxes ignore
 bool watch_note(struct watch *watch, const XEvent *event);
 /* Reads what is dirty. Programs repaint without a change, so that need not move changed_at. */
 void watch_update(struct watch *watch);
+/* Instead, for a plain camera's picture of the area, on a frozen display: brings that up to date,
+ * and thaws. */
+void watch_patch(struct watch *watch, const struct picture *picture);

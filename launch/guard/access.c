@@ -14,6 +14,17 @@ enum { SETUP_FAILED = 0, SOCKET_ADDRESS = 1, SOCKET_STATE = 3, SOCKET_INODE = 9 
 
 #define STATE_LISTEN "0A"
 
+/* The tables take milliseconds to read even when they are empty. The count does not. */
+static bool uses_none(pid_t server, const char *file, const char *line)
+{
+	struct list lines = proc_lines(server, file, true);
+
+	for (size_t i = 0; i < lines.count; i++)
+		if (text_starts_with(lines.items[i], line))
+			return true;
+	return false;
+}
+
 /* The server has a network of its own, so a connection attempt from ours would prove nothing. */
 void guard_no_tcp(cJSON *facts, const char *socket)
 {
@@ -32,7 +43,11 @@ void guard_no_tcp(cJSON *facts, const char *socket)
 	if (!held.count)
 		guard_fail("the X server's descriptors cannot be read, so it may listen on TCP");
 	list_sort(&held);
-	for (const char *const *table = WORDS("net/tcp", "net/tcp6"); *table; table++) {
+	const char *const *tables = WORDS("net/tcp", "net/tcp6");
+	bool none = uses_none(server, "net/sockstat", "TCP: inuse 0 ") &&
+	    uses_none(server, "net/sockstat6", "TCP6: inuse 0");
+
+	for (const char *const *table = tables; *table && !none; table++) {
 		struct list lines = proc_lines(server, *table, text_equal(*table, "net/tcp6"));
 
 		for (size_t i = 1; i < lines.count; i++) {

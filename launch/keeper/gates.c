@@ -1,7 +1,9 @@
 /* What must be so before the guest runs, and before the session counts as running. */
 #include "launch/keeper/keeper.h"
 
+#include <fcntl.h>
 #include <sys/param.h>
+#include <unistd.h>
 
 #include "launch/guest-protocol.h"
 #include "launch/summary.h"
@@ -54,6 +56,16 @@ static bool start_time_service(struct keeper *keeper, int64_t deadline)
 	return keeper_await_flag(keeper, &keeper->time_ready, deadline);
 }
 
+/* guest/admit opens this FIFO and closes it again, once the server and the rehash have passed. */
+static bool await_admission(struct keeper *keeper, int64_t deadline)
+{
+	int fifo = openat(keeper->scratch, "admitted", O_RDONLY | O_NONBLOCK | O_CLOEXEC);
+	bool admitted = keeper_await_descriptor(keeper, fifo, deadline);
+
+	close(fifo);
+	return admitted;
+}
+
 /* The program runs only once the kernel's account of its sandbox is on disk, and is good. */
 static bool release_guest(struct keeper *keeper, int64_t deadline)
 {
@@ -61,7 +73,7 @@ static bool release_guest(struct keeper *keeper, int64_t deadline)
 
 	if (!keeper_await_flag(keeper, &keeper->guest_waiting, deadline) ||
 	    !record_sandbox(keeper, deadline) || !forward_start(keeper, deadline) ||
-	    !start_time_service(keeper, deadline))
+	    !await_admission(keeper, deadline) || !start_time_service(keeper, deadline))
 		return false;
 	for (int i = 0; i < (int)texts.count; i++) {
 		keeper_watch(keeper, WATCH_FIRST_MARKER + i, texts.items[i]);

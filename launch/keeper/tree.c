@@ -126,12 +126,15 @@ void tree_stop(struct keeper *keeper)
 		shut_guest_down(keeper);
 	/* s6 goes down in order, so no logger loses a line. After the guest, its finish asks that.
 	 */
-	if (!ending->guest_ended) {
+	if (!ending->guest_ended || ending->signalled) {
 		/* As guest/end does, so that no service takes its own end for the cause. */
-		if (keeper->scratch >= 0)
-			close(create_file(keeper->scratch, "ending", 0600));
+		close(create_file(keeper->scratch, "ending", 0600));
+		close(create_file(keeper->scratch, "stopping", 0600));
 		kill(keeper->holder.pid, SIGTERM);
 	}
+	/* It could now tell us nothing, and would only be waited for. */
+	if (ending->guest_ended)
+		unlinkat(keeper->scratch, "scan/xvfb/finish", 0);
 	for (int64_t deadline = clock_now() + TEARDOWN_MS;
 	     !ending->tree_ended && keeper_await(keeper, -1, deadline) != WOKE_DEADLINE;)
 		continue;

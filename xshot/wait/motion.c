@@ -81,12 +81,15 @@ static bool look_for_change(struct waiter *waiter)
 
 	if (!waiter_shoot(waiter))
 		return false;
-	struct picture before = picture_crop(&reference, picture_box(&reference));
+	/* What is blanked can move, so the reference itself is spared. */
+	struct picture before =
+	    seen->ignored.count ? picture_crop(&reference, picture_box(&reference)) : reference;
 
 	stillness_mask(seen, &before);
 	struct box change = picture_difference(&before, &seen->frame);
 
-	free(before.rgb);
+	if (before.rgb != reference.rgb)
+		free(before.rgb);
 	if (box_is_empty(change))
 		return false;
 	report_digest(waiter);

@@ -21,8 +21,28 @@ static const struct syntax syntax = {
 	0
 };
 
+/* If nothing is hidden and no window has changed, the last shot needs only what was drawn since. */
+static bool patch_shot(struct waiter *waiter)
+{
+	struct watch *watch = &waiter->watch;
+	XEvent event;
+
+	if (!waiter->shot.target || waiter->windows_changed || box_is_empty(watch->dirty) ||
+	    !camera_is_plain(&waiter->camera) || watch->followed)
+		return false;
+	capture_freeze(&waiter->scene);
+	XSync(watch->display, False);
+	while (XQLength(watch->display) > 0 && XNextEvent(watch->display, &event) == 0)
+		waiter->windows_changed |= !watch_note(watch, &event);
+	if (!waiter->windows_changed)
+		watch_patch(watch, &waiter->shot.picture);
+	return !waiter->windows_changed;
+}
+
 bool waiter_shoot(struct waiter *waiter)
 {
+	if (patch_shot(waiter))
+		return true;
 	free(waiter->shot.picture.rgb);
 	cJSON_Delete(waiter->shot.redactions);
 	watch_rearm(&waiter->watch);
