@@ -7,6 +7,9 @@
 #include "lib/process.h"
 #include "record/store.h"
 
+/* The tool has been started already, by tool_launch() in this very process. */
+void attendance_adopt(pid_t tool);
+
 /*
  * Input: the intent is on disk before the tool may act. One at a time. If it is killed while it
  * acts, the command undo, unless that is NULL, follows as an action of its own.

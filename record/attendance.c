@@ -4,16 +4,18 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/file.h>
+#include <sys/pidfd.h>
 #include <sys/stat.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
+#include "lib/attended.h"
 #include "lib/clock.h"
 #include "lib/confine.h"
 #include "lib/die.h"
 #include "lib/file.h"
+#include "record/attend.h"
 #include "record/screenshots.h"
-
-enum { TURN_DESCRIPTOR = 5 };
 
 /* How the log names the target's parts, and how a tool's reply does. */
 static const struct {
@@ -95,6 +97,26 @@ void add_ending(cJSON *entry, const struct tool *tool, int status)
 /* A tool that is still waiting for its turn when we fail is to end without a word of its own. */
 struct tool the_tool, the_understudy;
 
+static struct launched adopted;
+
+void attendance_adopt(pid_t tool)
+{
+	siginfo_t unused;
+
+	adopted = (struct launched){ { tool, pidfd_open(tool, 0) }, TOOL_CHANNEL };
+	if (waitid(P_PID, (id_t)tool, &unused, WEXITED | WNOHANG | WNOWAIT) < 0 ||
+	    adopted.child.pidfd < 0)
+		die_usage("process %d is no child of ours", tool);
+}
+
+int attendance_share_picture(struct command *command)
+{
+	int file = adopted.child.pid ? ATTENDED_OUTPUT : tool_picture_file();
+
+	command_pass(command, file, ATTENDED_OUTPUT);
+	return file;
+}
+
 static void dismiss_tools(void)
 {
 	if (the_tool.signals < 0)
@@ -105,9 +127,9 @@ static void dismiss_tools(void)
 bool attendance_begin(
     const struct store *store, const struct command *command, const struct command *understudy)
 {
-	the_tool = tool_start(*command, false);
+	the_tool = tool_attend(command, adopted.child.pid ? adopted : tool_launch(*command, false));
 	if (understudy)
-		the_understudy = tool_start(*understudy, true);
+		the_understudy = tool_attend(understudy, tool_launch(*understudy, true));
 	atexit(dismiss_tools);
 	store_confine(store, CALLS_CHILD);
 	/* The tool takes a while to load. */
@@ -127,9 +149,9 @@ int pass_on_reply(bool printed)
 
 int attendance_share_turn(const struct store *store, struct command *command)
 {
-	int turn = store_open_lock(store, TURN_LOCK);
+	int turn = adopted.child.pid ? TOOL_TURN : store_open_lock(store, TURN_LOCK);
 
-	command_pass(command, turn, TURN_DESCRIPTOR);
+	command_pass(command, turn, TOOL_TURN);
 	return turn;
 }
 

@@ -17,6 +17,8 @@ extern struct tool the_tool, the_understudy;
 /* The tool shares the lock that this returns, so that the turn lasts as long as either of us does.
  */
 int attendance_share_turn(const struct store *store, struct command *command);
+/* Where the tool is to write its picture. */
+int attendance_share_picture(struct command *command);
 /* Starts the tool and confines us. False if it has ended without a request, as on bad usage. */
 bool attendance_begin(
     const struct store *store, const struct command *command, const struct command *understudy);

@@ -6,7 +6,6 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "lib/attended.h"
 #include "lib/clock.h"
 #include "lib/die.h"
 #include "lib/file.h"
@@ -76,13 +75,11 @@ static struct buffer map_picture(int memory)
 int attend_capture(const struct store *store, struct command *command, int64_t patience,
     const char *label, bool echo)
 {
-	int turn = attendance_share_turn(store, command), memory = memory_file("", 0), status;
+	int turn = attendance_share_turn(store, command),
+	    memory = attendance_share_picture(command), status;
 	struct stat file;
 
 	require_plain_name("the label", label);
-	if (fchmod(memory, 0600) < 0)
-		die_system("cannot make a file in memory");
-	command_pass(command, memory, ATTENDED_OUTPUT);
 	if (!attendance_begin(store, command, NULL))
 		return pass_on_reply(!echo);
 	struct attendance attendance = attendance_take_turn(store, turn, patience, false);

@@ -108,6 +108,9 @@ static int namespace_descriptor(const struct arguments *arguments, const char *o
 
 static struct command tool_command(const struct arguments *arguments)
 {
+	if (option_given(arguments, "--adopt"))
+		attendance_adopt(
+		    require_int("--adopt", option_value(arguments, "--adopt", NULL), 1, INT_MAX));
 	return (struct command){ .words = arguments->operands.items + 1,
 		.namespaces = namespace_descriptor(arguments, "--join-fd"),
 		.pids = namespace_descriptor(arguments, "--pids-fd") };
@@ -240,7 +243,7 @@ static int run_verify_receipt(const struct arguments *arguments)
 }
 
 #define TOOL_USAGE(verb) "recordctl " verb " [--join-fd N] [--timeout S] DIR TOOL [ARG...]"
-#define TOOL_OPTIONS "join-fd= pids-fd= timeout= "
+#define TOOL_OPTIONS "join-fd= pids-fd= adopt= timeout= "
 
 static const struct {
 	const char *name;

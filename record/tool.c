@@ -10,43 +10,28 @@
 #include <sys/socket.h>
 #include <unistd.h>
 
-#include "lib/attended.h"
 #include "lib/clock.h"
 #include "lib/die.h"
 #include "lib/path.h"
 #include "record/action-log.h"
 
 enum {
-	CHANNEL = 3,
 	/* For a tool to read its arguments and state its request. */
 	REQUEST_MS = 30000,
 	/* For a tool to report for itself that its time is up, or its server gone. */
 	GRACE_MS = 2000,
 };
 
-struct tool tool_start(struct command command, bool understudy)
+struct tool tool_attend(const struct command *command, struct launched launched)
 {
-	struct tool tool = { .name = path_name(command.words[0]),
-		.started = clock_now(),
+	return (struct tool){ .name = path_name(command->words[0]),
+		.child = launched.child,
+		.channel = launched.channel,
 		.signals = -1,
+		.session = command->namespaces > 0 ? command->namespaces : -1,
+		.started = clock_now(),
+		.deadline = clock_now() + REQUEST_MS,
 		.review_at = NO_DEADLINE };
-	int ends[2];
-
-	tool.deadline = tool.started + REQUEST_MS;
-	tool.session = command.namespaces > 0 ? command.namespaces : -1;
-	make_socket_pair(SOCK_STREAM, ends);
-	command_pass(&command, ends[1], STDOUT_FILENO);
-	command_pass(&command, ends[1], CHANNEL);
-	/* Not SIGKILL: a sender must get the chance to release what it holds down. */
-	command.death_signal = SIGTERM;
-	if (understudy)
-		memcpy(command.cue, ends, sizeof(ends));
-	if (setenv(ATTENDED_VARIABLE, format("%d", CHANNEL), 1) < 0)
-		die_system("cannot set " ATTENDED_VARIABLE);
-	tool.child = process_start(&command);
-	tool.channel = ends[0];
-	close(ends[1]);
-	return tool;
 }
 
 /* A tool that has died meanwhile is found out by tool_finish(). */

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "lib/json.h"
-#include "lib/process.h"
+#include "lib/tool-launch.h"
 
 struct tool {
 	const char *name;
@@ -21,11 +21,8 @@ struct tool {
 	cJSON *request, *intent, *done, *reply;
 };
 
-/*
- * The tool's standard output and descriptor 3 both lead to us. An understudy is forked now, since a
- * confined recorder cannot start a program, but is run only by tool_cue().
- */
-struct tool tool_start(struct command command, bool understudy);
+struct tool tool_attend(const struct command *command, struct launched launched);
+/* An understudy is forked early, since a confined recorder cannot start a program. This runs it. */
 void tool_cue(struct tool *tool);
 /* Listens until the tool states a request or an intent (true), or has no more to say. */
 bool tool_listen(struct tool *tool);

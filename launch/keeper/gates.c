@@ -2,6 +2,7 @@
 #include "launch/keeper/keeper.h"
 
 #include <fcntl.h>
+#include <sys/inotify.h>
 #include <sys/param.h>
 #include <unistd.h>
 
@@ -54,6 +55,19 @@ static bool start_time_service(struct keeper *keeper, int64_t deadline)
 	/* If it has gone, its finish script will say so. */
 	write_all(keeper->time_service, "go\n", 3);
 	return keeper_await_flag(keeper, &keeper->time_ready, deadline);
+}
+
+/* Xvfb makes its socket first, and then has long to go, alone. Unwatched, the rest just begins at
+ * once. */
+static bool await_server(struct keeper *keeper, int notices, int64_t deadline)
+{
+	if (inotify_add_watch(notices, format("/proc/self/fd/%d", keeper->sockets), IN_CREATE) >=
+		0 &&
+	    faccessat(keeper->sockets, "X0", F_OK, AT_SYMLINK_NOFOLLOW) < 0 &&
+	    !keeper_await_descriptor(keeper, notices, deadline))
+		return false;
+	/* While we hold this FIFO, nobody blocks on it. */
+	return (keeper->server_begun = openat(keeper->scratch, "x-begun", O_RDWR | O_CLOEXEC)) >= 0;
 }
 
 /* guest/admit opens this FIFO and closes it again, once the server and the rehash have passed. */
@@ -147,8 +161,14 @@ static bool record_markers(struct keeper *keeper)
 
 cJSON *gates_pass(struct keeper *keeper, int64_t deadline)
 {
-	cJSON *window = release_guest(keeper, deadline) ? await_window(keeper, deadline) : NULL;
+	int notices = inotify_init1(IN_CLOEXEC);
+	bool released = await_server(keeper, notices, deadline) && release_guest(keeper, deadline);
 	const char *name;
+
+	/* Only now, since that takes milliseconds. */
+	close(notices);
+	close(keeper->server_begun);
+	cJSON *window = released ? await_window(keeper, deadline) : NULL;
 
 	for (const bool *gate; window && (gate = shut_gate(keeper, &name));) {
 		if (keeper_await_flag(keeper, gate, deadline))

@@ -110,8 +110,8 @@ void scratch_fill(struct keeper *keeper)
 	put_folder(scratch, "scan");
 	each_program (program, keeper->configuration)
 		(program_script(program) ? put_script : put_program)(scratch, program);
-	for (const char *const *fifo =
-		 WORDS("admitted", "x-up", "x-ready", "wm-ready", "bus-ready", "a11y-ready");
+	for (const char *const *fifo = WORDS(
+		 "admitted", "x-begun", "x-up", "x-ready", "wm-ready", "bus-ready", "a11y-ready");
 	     *fifo; fifo++)
 		require(mkfifoat(scratch, *fifo, 0600) == 0, *fifo);
 	if (json_true(keeper->configuration, "vnc")) {

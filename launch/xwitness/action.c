@@ -13,6 +13,7 @@
 #include "lib/helper.h"
 #include "lib/path.h"
 #include "lib/text.h"
+#include "lib/tool-launch.h"
 
 enum { JOIN_DESCRIPTOR = 9, FIRST_PASSED_DESCRIPTOR };
 
@@ -176,9 +177,38 @@ static struct list tool_words(const struct action *action, const char *extra)
 	return words;
 }
 
+/* Returns the tool's pid, having added to recorder the descriptors that go with it. */
+static pid_t launch_ahead(const struct action *action, bool captures, struct command *recorder)
+{
+	struct command tool = compose(action, NULL, tool_words(action, NULL));
+	int turn = session_folder_lock_file(action->session->folder, TURN_LOCK);
+
+	if (turn < 0)
+		die_system("cannot lock %s", action->session->path);
+	command_pass(&tool, turn, TOOL_TURN);
+	command_pass(recorder, turn, TOOL_TURN);
+	if (captures) {
+		int picture = tool_picture_file();
+
+		command_pass(&tool, picture, ATTENDED_OUTPUT);
+		command_pass(recorder, picture, ATTENDED_OUTPUT);
+	}
+	struct launched launched = tool_launch(tool, false);
+
+	command_pass(recorder, launched.channel, TOOL_CHANNEL);
+	return launched.child.pid;
+}
+
 void action_become(const struct action *action, const char *const *how)
 {
-	struct command command = compose(action, how, tool_words(action, NULL));
+	struct action adopting = *action;
+
+	if (how && !text_equal(how[0], "wait") && !action->outside && !action->recorder.count &&
+	    !action->session->imagined)
+		LIST_ADD(&adopting.recorder, "--adopt",
+		    format("%d",
+			launch_ahead(action, text_equal(how[0], "capture"), &adopting.passed)));
+	struct command command = compose(&adopting, how, tool_words(action, NULL));
 
 	process_become(&command);
 }

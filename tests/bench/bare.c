@@ -5,7 +5,7 @@
  *     bare image        fetches those pixels
  *     bare click X Y    clicks there
  *     bare paint N      paints a mark of that colour, and prints when
- *     bare damage       returns when something is drawn, having fetched them
+ *     bare damage       returns when something is drawn, having fetched the mark
  *     bare poll         the peer: hashes them every 10 ms, until they change
  */
 #include <X11/Xlib.h>
@@ -59,7 +59,7 @@ static void await_damage(void)
 	XDamageSubtract(display, damage, None, None);
 	XSync(display, True);
 	XNextEvent(display, &event);
-	fetch();
+	XGetImage(display, root, 100, 100, 200, 100, AllPlanes, ZPixmap);
 }
 
 int main(int argc, char **argv)
