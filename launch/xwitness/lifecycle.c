@@ -21,15 +21,12 @@ static void compose_keeper(struct command *command, struct session *session,
 {
 	struct list words = { 0 };
 
-	cJSON *sealed = json_copy(configuration);
-
 	session->path = format("%s/%s", state_root(true), session->name);
-	json_set_string(sealed, "seal", seal_of(path_parent(session->path), configuration, true));
 	list_add(&words, path_installed(LIBEXEC_FOLDER "/session-keeper"));
 	list_extend(&words, options);
 	list_add(&words, session->path);
 	command->words = words.items;
-	command_pass(command, json_memory_file(sealed), STDIN_FILENO);
+	command_pass(command, json_memory_file(configuration), STDIN_FILENO);
 }
 
 int start_detached(struct session *session, const cJSON *configuration, struct command *command)
@@ -55,13 +52,20 @@ int start_detached(struct session *session, const cJSON *configuration, struct c
 	return status;
 }
 
+/* Not for run and doctor, which are to leave nothing behind, not even a key. */
+static const cJSON *sealed(cJSON *configuration)
+{
+	json_set_string(configuration, "seal", seal_of(state_root(true), configuration, true));
+	return configuration;
+}
+
 int verb_start(const struct arguments *arguments, struct session *session)
 {
-	const cJSON *configuration = configure(arguments, NULL);
+	cJSON *configuration = configure(arguments, NULL);
 
 	if (!session->imagined)
 		return start_detached(
-		    session, configuration, &(struct command){ .outlives_us = true });
+		    session, sealed(configuration), &(struct command){ .outlives_us = true });
 	json_print(configuration);
 	return EXIT_DONE;
 }
@@ -73,7 +77,7 @@ int verb_serve(const struct arguments *arguments, struct session *session)
 
 	if (notify && fcntl(require_int("--notify-fd", notify, 3, INT_MAX), F_GETFD) < 0)
 		die_usage("descriptor %s, given to --notify-fd, is not open", notify);
-	compose_keeper(&command, session, configure(arguments, NULL),
+	compose_keeper(&command, session, sealed(configure(arguments, NULL)),
 	    WORDS(notify ? "--notify-fd" : NULL, notify));
 	process_become(&command);
 }

@@ -59,8 +59,9 @@ restricted() {
 	for program in "$TEST_STAGE"/prefix/bin/* "$LIBEXEC"/*; do
 		[ -f "$program" ] || continue
 		name=${program##*/}
-		holds "$("$program" --help)" "usage: ${name/genera-computer-use/xwitness} "
-		holds "$("$program" --version)" "${name/genera-computer-use/xwitness} "
+		name=${name/genera-computer-use/xwitness}
+		holds "$("$program" --help)" "usage: ${name/#script-/xwitness } "
+		holds "$("$program" --version)" "$name "
 		grep -q "^\.Nm ${program##*/}$" "$TEST_STAGE"/prefix/share/man/man[18]/"${program##*/}".[18]
 	done
 	for verb in $(xwitness --help | awk '/^  [a-z]/ { print $1 }'); do

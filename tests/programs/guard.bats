@@ -61,7 +61,7 @@ rejects() {
 	fails 1 x-check-failed xwitness start --profile profile.json -- touch ran
 	says RENDER
 	[ ! -e "$RUNTIME/ran" ]
-	same "$(recorded '[.status, .provenance.execution]')$(mentions "$SESSION")" '["failed",null]'
+	same "$(recorded '[.status, .exit]')$(mentions "$SESSION")" '["failed",null]'
 }
 
 @test "an X server that does not start fails the start with its log" {

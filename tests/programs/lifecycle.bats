@@ -252,7 +252,7 @@ survives_kill() {
 	start_target
 	ok xwitness stop --discard
 	is '[.status, .discarded]' '["stopped",true]'
-	same "$(ls -A "$XWITNESS_ROOT")" ''
+	same "$(ls -A "$XWITNESS_ROOT")" .seal-key
 	ok xwitness stop --discard
 	is .status absent
 	fails 1 not-running xwitness status
@@ -265,7 +265,7 @@ survives_kill() {
 	fails 1 not-a-session xwitness stop --discard
 	fails 1 not-a-session xwitness start --session empty -- "$TARGET"
 	same "$(cd "$XWITNESS_ROOT" && find . | sort | paste -sd ' ')" \
-		'. ./default ./default/runtime ./default/runtime/file ./empty'
+		'. ./.seal-key ./default ./default/runtime ./default/runtime/file ./empty'
 	ok xwitness list
 	is .sessions '[]'
 }

@@ -23,8 +23,8 @@ pin() {
 @test "the execution record is on disk before the guest starts" {
 	xwitness start --timeout 600 -- sh -c 'echo up; exec cat' >/dev/null 2>&1 3>&- &
 	await text "$SESSION/logs/generation-0001/guest.log" up
-	same "$(recorded '[.status, (.provenance | keys_unsorted)]')" \
-		'["starting",["version","landlock_abi","configuration","x_sandbox","x_server","execution","sandbox"]]'
+	same "$(recorded '[.status, (.provenance | keys)]')" \
+		'["starting",["configuration","execution","landlock_abi","sandbox","version","x_sandbox","x_server"]]'
 	fails 1 not-running xwitness key a
 	ok xwitness stop
 }
