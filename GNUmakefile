@@ -1,6 +1,7 @@
 # Each folder's module.mk declares its programs with the two macros below.
 
 VERSION := 0.1.0
+PIECES := stage record xinput xshot netns timed shims launch agent
 
 PREFIX ?= /usr/local
 BUILD ?= build
@@ -15,12 +16,12 @@ SANITIZE ?= no
 CFLAGS ?= -O2 -D_FORTIFY_SOURCE=2
 WARNINGS := -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wformat=2 -Wvla -Wundef \
 	-Wstrict-prototypes -Wmissing-prototypes -Wwrite-strings $(if $(filter yes,$(WERROR)),-Werror)
-SANITIZERS := $(if $(filter yes,$(SANITIZE)),-g -fsanitize=address -fsanitize=undefined \
+SANITIZERS := $(if $(filter yes,$(SANITIZE)),-g1 -fsanitize=address -fsanitize=undefined \
 	-fno-sanitize-recover=all -U_FORTIFY_SOURCE)
 LANGUAGE := -std=c11 -I. -D_GNU_SOURCE -DVERSION='"$(VERSION)"' -DEXECLINE_DIR='"$(EXECLINE_DIR)"' \
 	$(if $(filter yes,$(ACCEL)),-DACCELERATE)
 COMPILE = $(CC) $(LANGUAGE) $(WARNINGS) -fPIE -fstack-protector-strong -fstack-clash-protection \
-	$(CPPFLAGS) $(CFLAGS) $(SANITIZERS)
+	'-ffile-prefix-map=$(CURDIR)=.' $(CPPFLAGS) $(CFLAGS) $(SANITIZERS)
 LINK = $(CC) -pie -Wl,-z,relro,-z,now,--as-needed $(CFLAGS) $(SANITIZERS) $(LDFLAGS)
 
 BIN := bin
@@ -39,16 +40,20 @@ define product
 all $1: $(BUILD)/$2
 install: install-$1
 install-$1: install/$2
+uninstall: uninstall-$1
+uninstall-$1: uninstall/$2
+uninstall/$2:
+	rm -f '$$(DESTDIR)$$(PREFIX)/$2'
 install/$2: $(BUILD)/$2
 	install -D -m $3 $$< '$$(DESTDIR)$$(PREFIX)/$2'
-.PHONY: $1 install-$1 install/$2
+.PHONY: $1 install-$1 install/$2 uninstall-$1 uninstall/$2
 endef
 
-# $(call executable,PATH,SOURCES,LIBRARIES)
+# $(call executable,PATH,SOURCES,LIBRARIES): a library may come with an object of ours that wraps it.
 define executable
-$(BUILD)/$1: $(call objects,$2) $(ARCHIVE) $(SANITIZER_OBJECTS)
+$(BUILD)/$1: $(call objects,$2) $(filter %.o,$3) $(ARCHIVE) $(SANITIZER_OBJECTS)
 	@$$(make_folder)
-	$$(LINK) -o $$@ $$^ $3
+	$$(LINK) -o $$@ $$^ $(filter-out %.o,$3)
 	@chmod 755 $$@
 endef
 
@@ -62,7 +67,7 @@ page = $(eval $(call product,$1,share/man/man$3/$2.$3,644))$(eval \
 data = $(eval $(call product,$1,share/xwitness/$3,644))$(eval \
 	$(BUILD)/share/xwitness/$3: $2 ; @$$(make_folder) && install -m 644 $$< $$@)
 
-include $(wildcard $(addsuffix /module.mk,lib stage record xinput xshot netns timed shims launch agent tests))
+include $(wildcard $(addsuffix /module.mk,lib $(PIECES) tests))
 
 $(BUILD)/obj/%.o: %.c $(BUILD)/obj/settings
 	@$(make_folder)
@@ -75,15 +80,28 @@ $(BUILD)/obj/settings: $(filter deps,$(MAKECMDGOALS)) force
 	@echo '$(SETTINGS)' | cmp -s - $@ || echo '$(SETTINGS)' >$@
 
 deps:
-	@tests/install-packages $(filter check lint receipt stress fuzz bench,$(MAKECMDGOALS))
+	@tests/install-packages $(if $(filter $(PIECES:%=check-%),$(MAKECMDGOALS)),check) \
+		$(filter check lint receipt stress fuzz bench check-shipping,$(MAKECMDGOALS))
 
 demo: all
 	@PATH='$(abspath $(BUILD))/bin':"$$PATH" doc/examples/demo
 
+# Only our own folders go, and only once they are empty.
+uninstall:
+	for folder in $(LIBEXEC) lib/xwitness share/xwitness; do \
+		folder='$(DESTDIR)$(PREFIX)'/$$folder; \
+		[ ! -d "$$folder" ] || find "$$folder" -type d -empty -delete; \
+	done
+
+# Of the last commit. The same commit always gives the same bytes.
+dist:
+	@mkdir -p '$(BUILD)'
+	git archive --prefix=xwitness-$(VERSION)/ --output='$(BUILD)/xwitness-$(VERSION).tar.gz' HEAD
+
 clean:
 	rm -rf '$(BUILD)'
 
-.PHONY: all clean demo deps force install
+.PHONY: all clean demo deps dist force install uninstall
 .DELETE_ON_ERROR:
 
 -include $(wildcard $(BUILD)/obj/*/*.d $(BUILD)/obj/*/*/*.d)

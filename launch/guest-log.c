@@ -30,7 +30,7 @@ static const struct syntax syntax = { "guest-log [--limit BYTES] [--watch-fd N] 
 struct log {
 	const char *path, *first, *previous, *dropped;
 	int file, keeper;
-	struct watch watches[WATCH_LIMIT];
+	struct log_watch watches[WATCH_LIMIT];
 	int64_t size, part_limit, dropped_bytes;
 };
 
@@ -102,7 +102,7 @@ static size_t take_block(struct log *log, size_t most)
 		die_system("cannot read");
 	store(log, block, length);
 	for (int id = 0; id < WATCH_LIMIT; id++)
-		if (watch_feed(&log->watches[id], block, (size_t)length))
+		if (log_watch_feed(&log->watches[id], block, (size_t)length))
 			answer(log, WATCH_SEEN, id);
 	return (size_t)length;
 }
@@ -121,7 +121,7 @@ static void take_request(struct log *log)
 	ioctl(STDIN_FILENO, FIONREAD, &waiting);
 	for (size_t left = (size_t)waiting, taken; left > 0 && (taken = take_block(log, left)) > 0;)
 		left -= taken;
-	watch_arm(&log->watches[request[0]], (const char *)request + 1, (size_t)length - 1);
+	log_watch_arm(&log->watches[request[0]], (const char *)request + 1, (size_t)length - 1);
 	answer(log, WATCH_ARMED, request[0]);
 }
 

@@ -3,13 +3,13 @@
 #include <string.h>
 #include <sys/param.h>
 
-void watch_arm(struct watch *watch, const char *text, size_t length)
+void log_watch_arm(struct log_watch *watch, const char *text, size_t length)
 {
-	*watch = (struct watch){ .length = length };
+	*watch = (struct log_watch){ .length = length };
 	memcpy(watch->text, text, length);
 }
 
-bool watch_feed(struct watch *watch, const char *bytes, size_t length)
+bool log_watch_feed(struct log_watch *watch, const char *bytes, size_t length)
 {
 	if (!watch->length)
 		return false;

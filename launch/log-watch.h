@@ -13,12 +13,12 @@ enum { WATCH_LIMIT = 16, WATCH_TEXT_LIMIT = 200 };
 enum { WATCH_ARMED = 'a', WATCH_SEEN = 's' };
 
 /* Idle while its length is 0. */
-struct watch {
+struct log_watch {
 	char text[WATCH_TEXT_LIMIT], recent[2 * WATCH_TEXT_LIMIT];
 	size_t length, recent_length;
 };
 
 /* length is at most WATCH_TEXT_LIMIT. Nothing that came before counts. */
-void watch_arm(struct watch *watch, const char *text, size_t length);
+void log_watch_arm(struct log_watch *watch, const char *text, size_t length);
 /* True, once, when the text has come. */
-bool watch_feed(struct watch *watch, const char *bytes, size_t length);
+bool log_watch_feed(struct log_watch *watch, const char *bytes, size_t length);

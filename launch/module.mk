@@ -26,7 +26,7 @@ $(call program,launch,$(LIBEXEC)/host-provenance,launch/host-provenance.c,-lcjso
 SCRIPT_SOURCES := $(addprefix launch/script/,words.c script.c check.c expect.c player.c) launch/records.c
 $(call program,launch,$(LIBEXEC)/script-play,launch/script/script-play.c $(SCRIPT_SOURCES),-lcjson $(SHA256_LIBS))
 $(call program,launch,$(LIBEXEC)/script-replay,launch/script/script-replay.c $(wildcard launch/script/derive*.c) \
-	$(SCRIPT_SOURCES) launch/evidence.c launch/seal.c,-lcjson $(SHA256_LIBS))
+	$(SCRIPT_SOURCES) launch/script/walk.c launch/evidence.c launch/seal.c,-lcjson $(SHA256_LIBS))
 $(call program,launch,$(LIBEXEC)/script-suite,$(wildcard launch/suite/*.c) launch/script/words.c launch/records.c, \
 	-lcjson $(SHA256_LIBS))
 $(call page,launch,xwitness-script,5)
@@ -47,6 +47,12 @@ $(call page,launch,genera-computer-use,1)
 $(BUILD)/$(BIN)/%: launch/profiles/%
 	@$(make_folder)
 	install -m 755 $< $@
+
+$(eval $(call product,launch,share/bash-completion/completions/xwitness,644))
+$(eval $(call product,launch,share/bash-completion/completions/genera-computer-use,644))
+$(BUILD)/share/bash-completion/completions/%: launch/completion.bash
+	@$(make_folder)
+	install -m 644 $< $@
 
 # So that a record can name the source that its programs were built from.
 $(eval $(call product,launch,share/xwitness/sources.sha256,644))

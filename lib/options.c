@@ -65,6 +65,15 @@ struct arguments arguments_only(const struct arguments *arguments, const char *c
 	return kept;
 }
 
+/* For completion: one a line, with an = for each value. */
+static noreturn void list_options(const struct syntax *syntax)
+{
+	for (char *rest = copy_string(syntax->options), *name; (name = strsep(&rest, " "));)
+		if (*name)
+			printf("%s%s\n", *name == '-' ? "" : "--", name);
+	exit(fflush(stdout) ? EXIT_SYSTEM : EXIT_DONE);
+}
+
 /* Returns how many further words it used. */
 static size_t take_option(struct arguments *arguments, char *const *words)
 {
@@ -92,6 +101,8 @@ struct arguments options_parse(const struct syntax *syntax, char *const *words)
 	for (; *words; words++) {
 		if (!ended)
 			answer_standard_options(*words, syntax->usage);
+		if (!ended && text_equal(*words, "--list-options"))
+			list_options(syntax);
 		if (!ended && text_equal(*words, "--")) {
 			ended = true;
 		} else if (!ended && **words == '-' &&

@@ -1,6 +1,7 @@
 /*
  * Command lines. Unlike getopt_long(), this takes no abbreviations, which a later flag would
- * break, and leaves -5 an operand. Every program gets --help and --version from here.
+ * break, and leaves -5 an operand. Every program gets --help, --version and --list-options from
+ * here.
  */
 #pragma once
 

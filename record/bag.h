@@ -6,6 +6,8 @@
 #define BAG_MANIFEST "manifest-sha256.txt"
 #define BAG_INFORMATION "bag-info.txt"
 #define BAG_STATEMENT "statement.json"
+/* The schema follows it. */
+#define BAG_PREDICATE "urn:xwitness:session:"
 #define BAG_DECLARED "BagIt-Version: 1.0\nTag-File-Character-Encoding: UTF-8\n"
 #define BAG_TAG_FILES BAG_INFORMATION, BAG_DECLARATION, BAG_MANIFEST, BAG_STATEMENT
 

@@ -3,6 +3,7 @@
 #include "record/verify.h"
 
 #include <fcntl.h>
+#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -93,11 +94,17 @@ static bool is_tidy_signature(int bag)
 cJSON *verify_bag(struct verdict *verdict, const struct store *payload)
 {
 	int bag = verdict->store->folder;
-	const cJSON *claims = json_get(json_read_file(bag, BAG_STATEMENT), "predicate");
+	const cJSON *statement = json_read_file(bag, BAG_STATEMENT),
+		    *claims = json_get(statement, "predicate");
+	const char *type = json_string(statement, "predicateType");
 	bool is_signed = json_true(claims, "signed");
 	struct list names = { 0 };
 	cJSON *facts = json_object();
 
+	if (type && text_starts_with(type, BAG_PREDICATE) &&
+	    strtol(type + strlen(BAG_PREDICATE), NULL, 10) > RECORD_SCHEMA)
+		die(EXIT_REFUSED, "newer-schema",
+		    "this bag was written by a newer xwitness; upgrade to open it");
 	verify_manifest(verdict, BAG_TAG_MANIFEST, WORDS(BAG_TAG_FILES));
 	verify_manifest(verdict, BAG_MANIFEST, bag_list(bag, BAG_PAYLOAD).items);
 	list_folder(bag, ".", &names);

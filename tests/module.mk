@@ -11,12 +11,12 @@ $(call unit,picture,xinput/box.c $(addprefix xshot/,picture.c pixels.c palette.c
 	-lpng -lz $(PNG_WRITER_LIBS) $(SHA256_LIBS))
 $(call unit,match,xinput/box.c $(addprefix xshot/,picture.c match.c compare.c words.c),$(SHA256_LIBS))
 $(call unit,stillness,xinput/box.c xshot/picture.c xshot/stillness.c,$(SHA256_LIBS))
-$(call unit,view,agent/view.c xinput/box.c xshot/picture.c xshot/scale.c,-lm $(SHA256_LIBS))
+$(call unit,view,agent/view.c)
+$(call unit,scale,xinput/box.c xshot/picture.c xshot/scale.c,$(SHA256_LIBS))
 $(call unit,scrub,record/export/scrub.c)
 $(call unit,ending,launch/keeper/ending.c)
 $(call unit,frame,timed/frame.c)
 $(call unit,log-watch,launch/log-watch.c)
-
 
 # $(call fuzzer,NAME,SOURCES,LIBRARIES): tests/fuzz/NAME.c as a seeded unit test, and for libFuzzer.
 FUZZ_SECONDS ?= 600
@@ -27,7 +27,8 @@ fuzz: fuzz-$1
 fuzz-$1: $(BUILD)/tests/unit/fuzz-$1
 	@mkdir -p $(BUILD)/fuzz/$1-corpus && $$< $(BUILD)/fuzz/$1-corpus
 	clang $$(LANGUAGE) -g -O1 -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all \
-		-o $(BUILD)/fuzz/$1 tests/fuzz/$1.c $2 $(LIB_SOURCES) $3 -lcjson $(SHA256_LIBS)
+		-o $(BUILD)/fuzz/$1 tests/fuzz/$1.c $2 $(LIB_SOURCES) $(SHA256_SOURCE) \
+		$(filter-out %.o,$3 -lcjson $(SHA256_LIBS))
 	cd $(BUILD)/fuzz && ASAN_OPTIONS=detect_leaks=0 ./$1 -fork=1 -ignore_timeouts=0 -ignore_ooms=0 \
 		-timeout=10 -max_total_time=$(FUZZ_SECONDS) -artifact_prefix=$1- $1-corpus
 .PHONY: fuzz fuzz-$1
@@ -72,6 +73,25 @@ demo-genera: all $(STAND_IN)
 		--profile $(BUILD)/stand-in/genera.json --archive $(BUILD)/stand-in/opengenera2.tar.bz2 \
 		--input snap4=$(BUILD)/stand-in/snap4.tar.gz
 
+# check-PIECE builds and installs that piece alone, and runs its unit tests and the tests with its tag.
+CHECKS_record := unit/chain unit/scrub unit/fuzz-log
+CHECKS_xinput := unit/presses unit/target unit/fuzz-keys fixtures/target
+CHECKS_xshot := unit/picture unit/match unit/stillness unit/scale
+CHECKS_timed := unit/frame unit/fuzz-frame
+CHECKS_shims := fixtures/shim-test fixtures/below.so
+CHECKS_launch := unit/ending unit/log-watch unit/fuzz-profile unit/fuzz-script
+CHECKS_agent := unit/view
+define check_piece
+check-$1: $1 $(addprefix $(BUILD)/tests/,$(CHECKS_$1) fixtures/await fixtures/pick)
+	@MAKE='$$(MAKE)' PIECE=$1 UNITS='$(notdir $(filter unit/%,$(CHECKS_$1)))' tests/run '$(BUILD)' pieces
+.PHONY: check-$1
+endef
+$(foreach piece,$(PIECES),$(eval $(call check_piece,$(piece))))
+
+# Packages, a clone and an archive, each of the last commit.
+check-shipping: all $(BUILD)/tests/fixtures/await $(BUILD)/tests/fixtures/pick
+	@MAKE='$(MAKE)' ORDINARY_USER=no CHECKOUT='$(CURDIR)' tests/run '$(BUILD)' ../shipping/clone ../shipping/debian
+
 # TESTS names some of the files in tests/programs, without .bats; the default is all.
 check: all $(HELPERS)
 	@MAKE='$(MAKE)' tests/run '$(BUILD)' $(TESTS)
@@ -90,4 +110,4 @@ bench: all $(addprefix $(BUILD)/tests/,bench/stopwatch bench/bare fixtures/targe
 lint: $(filter deps,$(MAKECMDGOALS))
 	@tests/lint $(LANGUAGE) $(call system_includes,gtk+-3.0 atspi-2)
 
-.PHONY: bench check demo-genera lint receipt stress
+.PHONY: bench check check-shipping demo-genera lint receipt stress

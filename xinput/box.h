@@ -7,6 +7,8 @@
 #include "lib/options.h"
 
 enum { COORDINATE_LIMIT = 32767 };
+/* For a screen too. */
+enum { PICTURE_SIDE_LIMIT = 16384, PICTURE_PIXEL_LIMIT = 64 << 20 };
 
 struct box {
 	int x, y, width, height;

@@ -10,8 +10,6 @@
 #include "lib/digest.h"
 #include "xinput/box.h"
 
-enum { PICTURE_SIDE_LIMIT = 16384, PICTURE_PIXEL_LIMIT = 64 << 20 };
-
 struct picture {
 	int width, height;
 	uint8_t *rgb;

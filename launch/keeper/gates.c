@@ -2,13 +2,14 @@
 #include "launch/keeper/keeper.h"
 
 #include <fcntl.h>
-#include <sys/inotify.h>
+#include <signal.h>
 #include <sys/param.h>
 #include <unistd.h>
 
 #include "launch/guest-protocol.h"
 #include "launch/summary.h"
 #include "lib/clock.h"
+#include "lib/die.h"
 #include "lib/file.h"
 #include "lib/path.h"
 #include "lib/text.h"
@@ -57,17 +58,19 @@ static bool start_time_service(struct keeper *keeper, int64_t deadline)
 	return keeper_await_flag(keeper, &keeper->time_ready, deadline);
 }
 
-/* Xvfb makes its socket first, and then has long to go, alone. Unwatched, the rest just begins at
- * once. */
-static bool await_server(struct keeper *keeper, int notices, int64_t deadline)
+/* Xvfb makes its socket first, and then has long to go. Not inotify, whose instances are few and
+ * slow to close. */
+static bool await_socket(struct keeper *keeper, int64_t deadline)
 {
-	if (inotify_add_watch(notices, format("/proc/self/fd/%d", keeper->sockets), IN_CREATE) >=
-		0 &&
-	    faccessat(keeper->sockets, "X0", F_OK, AT_SYMLINK_NOFOLLOW) < 0 &&
-	    !keeper_await_descriptor(keeper, notices, deadline))
-		return false;
-	/* While we hold this FIFO, nobody blocks on it. */
-	return (keeper->server_begun = openat(keeper->scratch, "x-begun", O_RDWR | O_CLOEXEC)) >= 0;
+	int notices = signal_descriptor((const int[]){ SIGIO, 0 });
+
+	if (fcntl(keeper->sockets, F_NOTIFY, DN_CREATE) < 0)
+		die_system("cannot watch for the X server's socket");
+	bool made = faccessat(keeper->sockets, "X0", F_OK, AT_SYMLINK_NOFOLLOW) == 0 ||
+	    keeper_await_descriptor(keeper, notices, deadline);
+
+	close(notices);
+	return made;
 }
 
 /* guest/admit opens this FIFO and closes it again, once the server and the rehash have passed. */
@@ -161,15 +164,14 @@ static bool record_markers(struct keeper *keeper)
 
 cJSON *gates_pass(struct keeper *keeper, int64_t deadline)
 {
-	int notices = inotify_init1(IN_CLOEXEC);
-	bool released = await_server(keeper, notices, deadline) && release_guest(keeper, deadline);
+	if (!await_socket(keeper, deadline))
+		return NULL;
+	/* While we hold this FIFO, nobody blocks on it. */
+	int begun = openat(keeper->scratch, "x-begun", O_RDWR | O_CLOEXEC);
+	cJSON *window = release_guest(keeper, deadline) ? await_window(keeper, deadline) : NULL;
 	const char *name;
 
-	/* Only now, since that takes milliseconds. */
-	close(notices);
-	close(keeper->server_begun);
-	cJSON *window = released ? await_window(keeper, deadline) : NULL;
-
+	close(begun);
 	for (const bool *gate; window && (gate = shut_gate(keeper, &name));) {
 		if (keeper_await_flag(keeper, gate, deadline))
 			continue;

@@ -27,7 +27,6 @@ struct keeper {
 	pid_t guest_init;
 	bool guest_waiting, time_ready, time_served;
 	bool armed[WATCH_LIMIT], seen[WATCH_LIMIT];
-	int server_begun;
 	int64_t kill_at; /* when the guest is to be killed, once it is known to have to end */
 	struct ending ending;
 };

@@ -173,7 +173,6 @@ int main(int argc, char **argv)
 	struct keeper keeper = { .first_process = -1,
 		.scratch = -1,
 		.sockets = -1,
-		.server_begun = -1,
 		.control = -1,
 		.logger = -1,
 		.spawn = -1,

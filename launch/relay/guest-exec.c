@@ -115,7 +115,7 @@ int main(int argc, char **argv)
 		if (i == WATCH_LIMIT || strlen(texts.items[i]) > WATCH_TEXT_LIMIT)
 			die_usage("--watch takes up to %d texts of %d bytes", WATCH_LIMIT,
 			    WATCH_TEXT_LIMIT);
-		watch_arm(&stdio.watches[i], texts.items[i], strlen(texts.items[i]));
+		log_watch_arm(&stdio.watches[i], texts.items[i], strlen(texts.items[i]));
 	}
 	signal(SIGPIPE, SIG_IGN);
 	for (int i = 0; i < 3; i++)

@@ -63,7 +63,7 @@ static size_t move(struct stdio *stdio, int number)
 	size_t length = flow_move(flow);
 
 	for (int i = 0; number != STDIN_FILENO && length && i < WATCH_LIMIT; i++)
-		watch_feed(&stdio->watches[i], flow->bytes, length);
+		log_watch_feed(&stdio->watches[i], flow->bytes, length);
 	/* So that the program gets its end of file, or its SIGPIPE. */
 	if (flow->ended)
 		close(number == STDIN_FILENO ? flow->to : flow->from);

@@ -12,7 +12,7 @@ struct stdio {
 	int theirs[3];
 	struct flow flows[3]; /* ended from the start where there is no pipe */
 	/* Texts to look for in the output. One that has come has a length of 0. */
-	struct watch watches[WATCH_LIMIT];
+	struct log_watch watches[WATCH_LIMIT];
 	bool all_watched;
 };
 

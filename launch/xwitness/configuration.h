@@ -25,7 +25,9 @@ void configure_files(cJSON *configuration, const struct arguments *arguments, co
 /* The names that staging will put in the runtime, sorted. */
 struct list staged_names(const cJSON *configuration);
 void configure_program(cJSON *configuration, const char *base);
-/* Keeps the options and the program as they were given, but with absolute paths, for a replay. */
+
+/* asked.c: keeps the options and the program as they were given, but with absolute paths, for a
+ * replay. */
 void configure_asked(cJSON *configuration, const struct arguments *arguments);
 
 /* mounts.c */

@@ -14,6 +14,7 @@
 #include "lib/address.h"
 #include "lib/number.h"
 #include "lib/text.h"
+#include "xinput/box.h"
 
 #define RECORD_FIELDS                                                                              \
 	"schema", "session", "session_dir", "runtime_dir", "generation", "status", "program",      \
@@ -32,8 +33,8 @@ char *screen_normalize(const char *text)
 
 	free(lower);
 	for (int i = 0; i < 2; i++)
-		valid = valid && size[i] >= 16 && size[i] <= 16384;
-	if (!valid || size[0] * size[1] > 64 << 20 ||
+		valid = valid && size[i] >= 16 && size[i] <= PICTURE_SIDE_LIMIT;
+	if (!valid || size[0] * size[1] > PICTURE_PIXEL_LIMIT ||
 	    (size[2] != 8 && size[2] != 15 && size[2] != 16 && size[2] != 24 && size[2] != 30))
 		return NULL;
 	return format("%dx%dx%d", size[0], size[1], size[2]);

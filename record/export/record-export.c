@@ -33,7 +33,7 @@ static cJSON *make_statement(
 	json_set_string(subject, "name", BAG_MANIFEST);
 	json_set_string(json_set(subject, "digest", json_object()), "sha256", manifest);
 	json_append(json_set(statement, "subject", json_array()), subject);
-	json_set_string(statement, "predicateType", "urn:xwitness:session:1");
+	json_set_string(statement, "predicateType", format(BAG_PREDICATE "%d", RECORD_SCHEMA));
 	json_set_string(claims, "exported_at", clock_utc().text);
 	json_set_bool(claims, "signed", is_signed);
 	json_set_bool(claims, "pixels", rewriting->pixels);

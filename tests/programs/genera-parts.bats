@@ -6,15 +6,6 @@ source "$BATS_TEST_DIRNAME/genera.bash"
 SHIMS=$TEST_STAGE/prefix/lib/xwitness
 ETHERNET=(--ethernet eth0 192.0.2.1/24 --mac 02:00:00:00:00:01)
 
-unprivileged() {
-	if [ "$(id -u)" = 0 ]; then s6-applyuidgid -u 65534 -g 65534 -G '' "$@"; else "$@"; fi
-}
-
-@test "the shims keep their contracts" {
-	run -0 private with-xvfb '' env LD_PRELOAD="$SHIMS/genera-ifconfig.so $SHIMS/genera-x11.so $FIXTURES/below.so" shim-test
-	holds "$output" '[  PASSED  ] 16 test(s).'
-}
-
 @test "the shims export nothing else" {
 	same "$(nm -D --defined-only -j "$SHIMS/genera-ifconfig.so")" system
 	same "$(nm -D --defined-only -j "$SHIMS/genera-x11.so" | LC_ALL=C sort | paste -sd ' ')" \

@@ -166,3 +166,7 @@ AS_OURSELVES=()
 browse() {
 	TMPDIR=/tmp private node "$TEST_STAGE/tests/node/read-report.js" "$@"
 }
+
+unprivileged() {
+	if [ "$(id -u)" = 0 ]; then s6-applyuidgid -u 65534 -g 65534 -G '' "$@"; else "$@"; fi
+}

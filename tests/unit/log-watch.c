@@ -7,12 +7,12 @@
 /* How many bytes had been fed, in blocks of that size, when the text was seen; 0 for never. */
 static size_t seen_after(const char *text, const char *stream, size_t block)
 {
-	struct watch watch;
+	struct log_watch watch;
 	size_t seen = 0;
 
-	watch_arm(&watch, text, strlen(text));
+	log_watch_arm(&watch, text, strlen(text));
 	for (size_t at = 0, length; (length = MIN(block, strlen(stream) - at)) > 0; at += length) {
-		if (watch_feed(&watch, stream + at, length)) {
+		if (log_watch_feed(&watch, stream + at, length)) {
 			assert_int_equal(seen, 0);
 			seen = at + length;
 		}
@@ -33,12 +33,12 @@ TEST(a_text_is_seen_once_however_the_stream_is_cut)
 
 TEST(what_came_before_the_watch_is_forgotten)
 {
-	struct watch watch;
+	struct log_watch watch;
 
-	watch_arm(&watch, "abcd", 4);
-	assert_false(watch_feed(&watch, "abc", 3));
-	watch_arm(&watch, "abcd", 4);
-	assert_false(watch_feed(&watch, "d", 1));
+	log_watch_arm(&watch, "abcd", 4);
+	assert_false(log_watch_feed(&watch, "abc", 3));
+	log_watch_arm(&watch, "abcd", 4);
+	assert_false(log_watch_feed(&watch, "d", 1));
 }
 
 int main(void)

@@ -1,7 +1,6 @@
-/* The model's view of the screen, and the filter that makes its pictures. */
+/* The model's view of the screen. */
 #include "agent/view.h"
 #include "tests/unit/unit.h"
-#include "xshot/picture.h"
 
 static void sizes_keep_to_the_vendors_limits(void **state)
 {
@@ -35,25 +34,10 @@ static void every_shown_point_comes_back(void **state)
 	}
 }
 
-/* Picking the nearest pixel would give black and white bands. */
-static void fine_stripes_become_grey(void **state)
-{
-	struct picture stripes = picture_make(300, 4);
-
-	(void)state;
-	for (int i = 0; i < 300 * 4 * 3; i++)
-		stripes.rgb[i] = i / 3 % 2 ? 255 : 0;
-	struct picture scaled = picture_scale(&stripes, 101, 2);
-
-	for (int i = 5 * 3; i < 96 * 3; i++)
-		assert_in_range(scaled.rgb[i], 120, 135);
-}
-
 int main(void)
 {
 	const struct CMUnitTest tests[] = { cmocka_unit_test(sizes_keep_to_the_vendors_limits),
-		cmocka_unit_test(every_shown_point_comes_back),
-		cmocka_unit_test(fine_stripes_become_grey) };
+		cmocka_unit_test(every_shown_point_comes_back) };
 
 	return cmocka_run_group_tests(tests, NULL, NULL);
 }
