@@ -96,7 +96,7 @@ cJSON *expect_compose(struct step *step)
 	const char *const *operands = given->operands.items, *kind = operands ? operands[0] : NULL;
 	bool file = text_equal(kind, "file");
 
-	if (!text_is_among(kind, WORDS("image", "text", "file", "exit")) ||
+	if (!operands || !text_is_among(kind, WORDS("image", "text", "file", "exit")) ||
 	    given->operands.count < 2 ||
 	    given->operands.count > 2U + (file && !option_given(given, "--same-as")) ||
 	    (text_equal(kind, "exit") && !parse_integer(operands[1], 0, 255, &(int64_t){ 0 })))

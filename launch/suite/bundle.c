@@ -77,7 +77,7 @@ static void add_command(struct list *files, const char *base, struct list words)
 		verb++;
 	bool is_text = strcasecmp(*verb, "type") == 0 || strcasecmp(*verb, "key") == 0;
 
-	for (size_t i = 1; i < words.count; i++) {
+	for (size_t i = 1; words.items[i]; i++) {
 		const char *word = words.items[i], *option = words.items[i - 1], *value;
 
 		if (text_starts_with(word, "--") && strchr(word, '=')) {

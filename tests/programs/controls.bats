@@ -150,7 +150,8 @@ view() {
 		env DISPLAY=:0 XAUTHORITY=/tmp/xwitness/Xauthority xtigervncviewer -AutoSelect=0 -NoJPEG -FullColor \
 		-ReconnectOnError=0 -AlertOnFatalError=0 "$1" &>viewer.log 3>&- &
 	VIEWER=$!
-	XWITNESS_SESSION=default SESSION=$XWITNESS_ROOT/default
+	export XWITNESS_SESSION=default
+	SESSION=$XWITNESS_ROOT/default
 }
 
 @test "a VNC client sees the screen as it changes, and cannot send input" {

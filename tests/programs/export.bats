@@ -10,7 +10,7 @@ record_something() {
 	COOKIE=$(on_display xauth list | awk '{ print $3; exit }')
 	xwitness screenshot --region 0,0,20,20 --stdout >corner.png 2>/dev/null
 	ok xwitness wait --image "$PWD/corner.png"
-	ok xwitness key F1 --screenshot --label '100% é\'
+	ok xwitness key F1 --screenshot --label "100% é\\"
 	ok xwitness stop
 }
 
@@ -129,7 +129,7 @@ make_key() {
 	fails 100 bad-file xwitness curate 1 catalog "${review[@]}" --crop 20,30,40,10
 	ok xwitness curate 1 catalog "${review[@]}" --crop 20,30,40,10 --name bar
 	ok xwitness curate 1 catalog "${review[@]}" --alt Renewed
-	same "$(ls -A catalog | paste -sd ' ')" '0001-marked.png bar.png catalog.json'
+	same "$(find catalog -mindepth 1 -printf '%P\n' | sort | xargs)" '0001-marked.png bar.png catalog.json'
 	output=$(jq -c . catalog/catalog.json)
 	is '.assets | map(.alt)' '["Renewed","A red bar"]'
 	swatch red.png red 40x10

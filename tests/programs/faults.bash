@@ -81,8 +81,7 @@ recovers() {
 	if [ "$state" = running ] || [ "$state" = starting ]; then
 		grep -q "^$(field .supervisor_pid)$" <<<"$before"
 	fi
-	run xwitness stop --timeout 0
-	[ "$status" = 0 ] || [ "$status" = 2 ]
+	xwitness stop --timeout 0 || [ $? = 2 ]
 	await exit $before $COMMAND
 	same "$(recorded '.ended_at != null and (.status | test("stopped|failed"))')" true
 	same "$(logged "length >= $ACKNOWLEDGED and (map(select(.phase == \"intent\")) | length) == (map(select(.phase == \"outcome\")) | length)")" true

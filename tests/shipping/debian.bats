@@ -1,5 +1,5 @@
 #!/usr/bin/env bats
-# The Debian packages. They are installed on overlays, in a mount namespace, so the host is not changed.
+# The Debian packages. They are unpacked into a folder, since installing them would change the host.
 
 source "$BATS_TEST_DIRNAME/shipping.bash"
 
@@ -18,20 +18,14 @@ setup_file() {
 	run -0 lintian --allow-root --fail-on error "$PACKAGES"/*.changes
 }
 
-# bats test_tags=root
-@test "installed by dpkg, with the source gone, an ordinary user runs the main job" {
-	[ "$(id -u)" = 0 ] || skip 'needs root'
+@test "apt would install them; unpacked, with the source gone, an ordinary user runs the main job" {
+	local package needed=("$PACKAGES"/xwitness_*.deb "$PACKAGES"/xwitness-{agent,launch,record,stage,xinput,xshot}_*.deb)
+	run -0 apt-get --simulate --no-install-recommends install "${needed[@]}"
+	same "$(grep -c '^Inst xwitness' <<<"$output")" 7
 	write_main_job
-	mkdir layers
-	cat >scenario <<-'END'
-		mount -t tmpfs layers layers
-		for tree in /usr /etc /var; do
-			mkdir -p layers$tree/changes layers$tree/work
-			mount -t overlay overlay -o lowerdir=$tree,upperdir=$PWD/layers$tree/changes,workdir=$PWD/layers$tree/work $tree
-		done
-		dpkg --no-triggers --install "$@"
-		./main-job /usr/bin
-	END
-	run -0 without_checkout sh -e scenario "$PACKAGES"/xwitness_*.deb "$PACKAGES"/xwitness-{agent,launch,record,stage,xinput,xshot}_*.deb
-	main_job_ran /usr
+	for package in "${needed[@]}"; do
+		dpkg-deb --extract "$package" root
+	done
+	run -0 without_checkout ./main-job "$PWD/root/usr/bin"
+	main_job_ran "$PWD/root/usr"
 }
