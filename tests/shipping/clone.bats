@@ -21,8 +21,8 @@ libraries() {
 @test "each piece needs only its own libraries" {
 	cd "$CLONE"
 	same "$(for piece in stage record timed netns agent shims launch xinput xshot; do echo "$piece: $(libraries $piece)"; done)" \
-		"$(printf '%s\n' {stage,record,timed}': cjson nettle' 'netns: cap cjson' 'agent: cjson' 'shims: X11 cjson' \
-			'launch: X11 cjson nettle seccomp xcb' 'xinput: X11 atspi cjson nettle xcb xkbcommon' 'xshot: X11 cjson isal nettle png xcb')"
+		"$(printf '%s\n' {stage,record,timed}': cjson nettle' 'netns: cap cjson' 'agent: cjson' 'shims: X11' \
+			'launch: cjson nettle seccomp xcb' 'xinput: X11 atspi cjson nettle xcb xkbcommon' 'xshot: X11 cjson isal nettle png xcb')"
 }
 
 @test "a build in another folder is the same to the byte, and so is the archive" {
