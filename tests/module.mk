@@ -83,7 +83,7 @@ CHECKS_launch := unit/ending unit/log-watch unit/fuzz-profile unit/fuzz-script
 CHECKS_agent := unit/view
 define check_piece
 check-$1: $1 $(addprefix $(BUILD)/tests/,$(CHECKS_$1) fixtures/await fixtures/pick)
-	@MAKE='$$(MAKE)' PIECE=$1 UNITS='$(notdir $(filter unit/%,$(CHECKS_$1)))' tests/run '$(BUILD)' pieces
+	@MAKE='$$(MAKE)' PIECE=$1 UNITS='$(notdir $(filter unit/%,$(CHECKS_$1)))' tests/run '$(BUILD)' unit pieces
 .PHONY: check-$1
 endef
 $(foreach piece,$(PIECES),$(eval $(call check_piece,$(piece))))
@@ -92,7 +92,7 @@ $(foreach piece,$(PIECES),$(eval $(call check_piece,$(piece))))
 check-shipping: all $(BUILD)/tests/fixtures/await $(BUILD)/tests/fixtures/pick
 	@MAKE='$(MAKE)' ORDINARY_USER=no CHECKOUT='$(CURDIR)' tests/run '$(BUILD)' ../shipping/clone ../shipping/debian
 
-# TESTS names some of the files in tests/programs, without .bats; the default is all.
+# TESTS names some of the files in tests/programs, without .bats, after "unit" if wanted; the default is all.
 check: all $(HELPERS)
 	@MAKE='$(MAKE)' tests/run '$(BUILD)' $(TESTS)
 
