@@ -2,7 +2,7 @@ SESSION_SOURCES := $(addprefix launch/,programs.c records.c summary.c log-reader
 VIEW_SOURCES := launch/probe/view.c launch/probe/judge.c launch/proc.c
 RELAY_SOURCES := launch/relay/relay.c launch/relay/flow.c
 
-$(call program,launch,$(BIN)/xwitness,$(wildcard launch/xwitness/*.c) launch/seal.c launch/evidence.c $(SESSION_SOURCES) xinput/box.c, \
+$(call program,launch,$(BIN)/xwitness,$(wildcard launch/xwitness/*.c) launch/seal.c launch/evidence.c $(SESSION_SOURCES), \
 	-lcjson $(SHA256_LIBS))
 $(call program,launch,$(BIN)/xvfb-guard,$(wildcard launch/guard/*.c) launch/proc.c launch/cookie.c xinput/dial.c,$(X_LIBS) -lcjson)
 $(call program,launch,$(LIBEXEC)/session-keeper,$(wildcard launch/keeper/*.c) launch/cookie.c $(SESSION_SOURCES),-lcjson)
@@ -56,7 +56,7 @@ $(BUILD)/share/bash-completion/completions/%: launch/completion.bash
 
 # So that a record can name the source that its programs were built from.
 $(eval $(call product,launch,share/xwitness/sources.sha256,644))
-$(BUILD)/share/xwitness/sources.sha256: $(filter-out tests/% $(BUILD)/%,$(sort $(wildcard */*.[ch] */*/*.[ch])))
+$(BUILD)/share/xwitness/sources.sha256: $(filter-out tests/% $(BUILD)/%,$(sort $(wildcard */*.[ch] */*/*.[ch]) launch/profiles/genera-computer-use))
 	@$(make_folder)
 	@sha256sum $^ >$@
 	@chmod 644 $@

@@ -12,10 +12,11 @@ void attendance_adopt(pid_t tool);
 
 /*
  * Input: the intent is on disk before the tool may act. One at a time. If it is killed while it
- * acts, the command undo, unless that is NULL, follows as an action of its own.
+ * acts, the command undo, unless that is NULL, follows as an action of its own. automatic: a
+ * profile asks for it on the way to another action, and the controls judge only that one.
  */
-int attend_input(
-    const struct store *store, struct command *command, int64_t patience, const char *const *undo);
+int attend_input(const struct store *store, struct command *command, int64_t patience,
+    const char *const *undo, bool automatic);
 /* A wait: one observation when it ends. It holds up nothing else. */
 int attend_wait(const struct store *store, struct command *command, int64_t patience);
 /* A capture, which the tool writes to descriptor 4. With echo, the picture is printed too. */

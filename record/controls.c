@@ -14,7 +14,8 @@ static const cJSON *configuration_of(const cJSON *record)
 	return json_get(json_get(record, "provenance"), "configuration");
 }
 
-void controls_save(const struct store *store, const cJSON *controls)
+/* Needs the store's lock. */
+static void controls_save(const struct store *store, const cJSON *controls)
 {
 	const char *text = json_indented(controls);
 

@@ -4,8 +4,6 @@
 
 #include "record/action-log.h"
 
-/* Needs the store's lock. */
-void controls_save(const struct store *store, const cJSON *controls);
 /* Takes the lock, and changes one member. */
 void controls_set(const struct store *store, int64_t generation, const char *key, cJSON *value);
 

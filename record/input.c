@@ -16,7 +16,6 @@
 struct attempt {
 	struct attendance *attendance;
 	struct tool *tool;
-	/* Letting go of keys is never held back. */
 	bool controlled;
 	cJSON *intent;
 	cJSON *refusal; /* ours, which takes the place of the tool's reply */
@@ -139,11 +138,20 @@ static int conclude(struct attempt *attempt)
 	return EXIT_REFUSED;
 }
 
+/* Letting go of keys is never held back, nor is the raise that a capture may need. */
+static bool is_controlled(const cJSON *request)
+{
+	const char *action = json_string(request, "action");
+
+	if (text_equal(action, "window-raise"))
+		return !json_true(json_get(request, "parameters"), "automatic");
+	return !text_equal(action, "release");
+}
+
 /* For a tool that has stated its request. */
 static int attend(struct attendance *attendance, struct tool *tool, int64_t patience)
 {
-	struct attempt attempt = { attendance, tool,
-		.controlled = !text_equal(json_string(tool->request, "action"), "release") };
+	struct attempt attempt = { attendance, tool, .controlled = is_controlled(tool->request) };
 	const cJSON *controls = read_controls(&attempt);
 
 	if (!attempt.controlled ||
@@ -188,8 +196,8 @@ static void become_actor(const struct store *store)
 		die_system("cannot lock %s", store->path);
 }
 
-int attend_input(
-    const struct store *store, struct command *command, int64_t patience, const char *const *undo)
+int attend_input(const struct store *store, struct command *command, int64_t patience,
+    const char *const *undo, bool automatic)
 {
 	int turn = attendance_share_turn(store, command);
 	struct command undoer = *command;
@@ -199,6 +207,8 @@ int attend_input(
 		return pass_on_reply(true);
 	struct attendance attendance = attendance_take_turn(store, turn, patience, true);
 
+	if (automatic)
+		json_set_bool(json_get(the_tool.request, "parameters"), "automatic", true);
 	become_actor(store);
 	int status = attend(&attendance, &the_tool, patience);
 

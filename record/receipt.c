@@ -62,7 +62,7 @@ static const cJSON *find_stranger(const cJSON *container)
 		bool known = !item->string || text_is_among(item->string, known_keys) ||
 		    text_equal(container->string, "sources");
 		const cJSON *stranger =
-		    !known || (text && (*text == '/' || strlen(text) > LONGEST_TEXT)) ?
+		    !known || (text && (strchr(text, '/') || strlen(text) > LONGEST_TEXT)) ?
 		    item :
 		    find_stranger(item);
 
@@ -76,14 +76,17 @@ static const cJSON *find_stranger(const cJSON *container)
 
 static const char *check_contents(const struct receipt *receipt)
 {
-	const cJSON *stranger = find_stranger(receipt->json);
+	const cJSON *stranger = find_stranger(receipt->json),
+		    *runtime = json_get(receipt->json, "runtime");
 
 	if (stranger)
 		return format("its \"%.40s\" is nothing that a receipt may hold",
 		    stranger->string ? stranger->string : "list");
-	return json_string(json_get(receipt->json, "runtime"), "xwitness") ?
-	    NULL :
-	    "it does not say which versions ran";
+	if (json_string(receipt->json, "created_at") && json_string(runtime, "xwitness") &&
+	    json_string(runtime, "system") && json_string(runtime, "x_vendor") &&
+	    json_integer(runtime, "x_release", 0) > 0)
+		return NULL;
+	return "it does not say when it was made, or which versions ran";
 }
 
 static const char *check_claims(const struct receipt *receipt)
@@ -105,7 +108,8 @@ static const char *check_target(const struct receipt *receipt)
 	const char *toolkit = json_string(target, "toolkit");
 
 	if (toolkit && text_starts_with(toolkit, "GTK 3.") && cJSON_IsArray(browsers) &&
-	    !json_first(browsers) && is_digest(json_get(target, "programs"), "target"))
+	    !json_first(browsers) && is_digest(json_get(target, "programs"), "target") &&
+	    is_digest(json_get(target, "programs"), "panel"))
 		return NULL;
 	return "the target was not a native GTK 3 program, or had a browser engine in it";
 }
@@ -156,10 +160,26 @@ static const char *check_scale(const struct receipt *receipt)
 
 static const char *check_accessibility(const struct receipt *receipt)
 {
-	for (const char *const *part = WORDS("window", "entry", "button"); *part; part++)
-		if (json_integer(json_get(json_get(receipt->json, "accessibility"), *part),
-			"matches", 0) != 1)
-			return format("accessibility did not find exactly one %s", *part);
+	static const struct {
+		const char *key, *role, *name;
+	} parts[] = {
+		{ "window", "frame", "Fixture target" },
+		{ "entry", "text", "Paste here" },
+		{ "button", "button", "Commit" },
+	};
+
+	for (size_t i = 0; i < LENGTH(parts); i++) {
+		const cJSON *found =
+		    json_get(json_get(receipt->json, "accessibility"), parts[i].key);
+		const char *role = json_string(found, "role");
+
+		/* Newer AT-SPI calls a push button a button. */
+		if (json_integer(found, "matches", 0) != 1 ||
+		    !text_equal(text_equal(role, "push button") ? "button" : role, parts[i].role) ||
+		    !text_equal(json_string(found, "name"), parts[i].name))
+			return format(
+			    "accessibility did not find exactly the one %s", parts[i].key);
+	}
 	return NULL;
 }
 

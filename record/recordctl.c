@@ -130,8 +130,8 @@ static int run_input(const struct arguments *arguments)
 
 	list_add(&undo, command.words[0]);
 	list_extend(&undo, option_values(arguments, "--undo").items);
-	return attend_input(
-	    &store, &command, patience(arguments), undo.count > 1 ? undo.items : NULL);
+	return attend_input(&store, &command, patience(arguments),
+	    undo.count > 1 ? undo.items : NULL, option_given(arguments, "--automatic"));
 }
 
 static int run_event(const struct arguments *arguments)
@@ -256,7 +256,9 @@ static const struct {
 	{ "end", run_end, 1, { "recordctl end DIR < FACTS", "", 0 } },
 	{ "note", run_note, 2, { "recordctl note DIR KEY [PROGRAM [ARG...]]", "", 3 } },
 	{ "exited", run_exited, 5, { "recordctl exited DIR KEY CODE SIGNAL EVIDENCE", "", 0 } },
-	{ "input", run_input, 2, { TOOL_USAGE("input [--undo ARG]..."), TOOL_OPTIONS "undo=", 2 } },
+	{ "input", run_input, 2,
+	    { TOOL_USAGE("input [--automatic] [--undo ARG]..."),
+		TOOL_OPTIONS "automatic undo=", 2 } },
 	{ "event", run_event, 2,
 	    { "recordctl event [--as-input] DIR ACTION < FACTS", "as-input", 0 } },
 	{ "decide", run_decide, 2,

@@ -1,5 +1,5 @@
 # Window lookup and the one way to pixels, which xinput-send, xshot and xwait all link.
-LOOKUP_SOURCES := $(addprefix xinput/,box.c scene.c target.c connection.c dial.c)
+LOOKUP_SOURCES := $(addprefix xinput/,scene.c target.c connection.c dial.c)
 X_LIBS := -lxcb -lXau
 CAMERA_SOURCES := $(LOOKUP_SOURCES) xinput/nodes.c $(addprefix xshot/,camera.c capture.c picture.c pixels.c ppm.c)
 WATCH_SOURCES := xinput/display.c xshot/watch.c xshot/stillness.c
@@ -11,6 +11,6 @@ $(call program,xinput,$(BIN)/xinput-send,$(CAMERA_SOURCES) $(WATCH_SOURCES) \
 $(call program,xinput,$(BIN)/xwindows,$(LOOKUP_SOURCES) xinput/xwindows.c,$(X_LIBS) -lcjson)
 $(call program,xinput,$(BIN)/xselection,$(addprefix xinput/,xselection.c selection-owner.c \
 	selection-fetch.c connection.c dial.c),$(X_LIBS) -lcjson)
-$(call program,xinput,$(BIN)/xa11y,$(addprefix xinput/,xa11y.c a11y-walk.c nodes.c box.c), \
+$(call program,xinput,$(BIN)/xa11y,$(addprefix xinput/,xa11y.c a11y-walk.c nodes.c), \
 	-latspi -lglib-2.0 -lcjson)
 $(call objects,xinput/a11y-walk.c): private INCLUDES = $(call system_includes,atspi-2)

@@ -5,7 +5,7 @@
 #include <stdint.h>
 #include <xcb/xcb.h>
 
-#include "xinput/box.h"
+#include "lib/box.h"
 
 enum atom {
 	ATOM_WM_STATE,

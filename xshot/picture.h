@@ -7,8 +7,8 @@
 
 #include <stdint.h>
 
+#include "lib/box.h"
 #include "lib/digest.h"
-#include "xinput/box.h"
 
 struct picture {
 	int width, height;

@@ -27,6 +27,10 @@ static bool scroll(
 		    action, "scroll_x", -NOTCH * MOST_REPEATS, NOTCH * MOST_REPEATS, 0) };
 	bool done = answer_accepts(answer, action);
 
+	if (done && !distances[0] && !distances[1]) {
+		gesture->motion = MOVE;
+		return desk_gesture(desk, gesture, answer);
+	}
 	for (int axis = 0; axis < 2 && done; axis++) {
 		gesture->motion = SCROLL;
 		gesture->direction =

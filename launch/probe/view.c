@@ -38,7 +38,8 @@ static const char *word_after(const struct buffer *text, const char *key, int in
 	return proc_field(format("%.*s", (int)strcspn(line, "\n"), line), index);
 }
 
-const char *view_status(const struct view *view, const char *key)
+/* The first word after key in its status; "" if there is none. */
+static const char *view_status(const struct view *view, const char *key)
 {
 	return word_after(&view->status, key, 0);
 }

@@ -18,8 +18,6 @@ struct view {
 
 /* False if the process has gone, or is a zombie. */
 bool view_take(pid_t pid, struct view *view);
-/* The first word after key in its status; "" if there is none. */
-const char *view_status(const struct view *view, const char *key);
 bool view_shares(const struct view *left, const struct view *right, int namespace);
 
 /* Its ids, capabilities, filters, limits, namespaces, network and mounts. host is a process

@@ -50,18 +50,6 @@ static void derive_put(const struct walk *walk)
 			(long long)walk->seq, name, digest));
 }
 
-/* A profile that raises before each operation will do so again. */
-static bool is_automatic_raise(const struct walk *walk)
-{
-	const cJSON *configuration =
-	    json_get(json_get(walk->derivation->evidence->record, "provenance"), "configuration");
-
-	return text_equal(walk->action, "window-raise") &&
-	    json_true(configuration, "raise_first") &&
-	    text_equal(text_of(json_get(walk->entry, "target"), "id"),
-		text_of(json_get(entry_following(walk->entry), "target"), "id"));
-}
-
 static void derive_entry(struct walk *walk)
 {
 	const char *action = walk->action, *condition = json_string(walk->parameters, "condition");
@@ -111,7 +99,9 @@ void derive_steps(struct derivation *derivation)
 		walk.seq = json_integer(entry, "seq", 0);
 		const char *outcome = json_string(walk.ending, "outcome");
 
-		if (text_equal(json_string(entry, "phase"), "outcome") || is_automatic_raise(&walk))
+		/* A profile that raises before each operation will do so again. */
+		if (text_equal(json_string(entry, "phase"), "outcome") ||
+		    json_true(walk.parameters, "automatic"))
 			continue;
 		if (walk.ending && (!outcome || text_equal(outcome, "succeeded")))
 			derive_entry(&walk);

@@ -80,6 +80,9 @@ static const char *read_word(struct reader *reader, struct buffer *word)
 		    (character == '$' && *reader->at == '\'' && next(reader))) {
 			buffer_append(word, "", 0);
 			problem = read_quoted(reader, word, character);
+		} else if (character == '\xc2' && *reader->at == '\xa0') {
+			problem =
+			    "there is a no-break space; use a plain one, or put quotes around it";
 		} else if (strchr(SHELL_MARKS, character)) {
 			problem = format("there is no shell here; put quotes around %c", character);
 		} else if (character != '\\' || ((character = next(reader)) && character != '\n')) {

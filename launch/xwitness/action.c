@@ -6,7 +6,6 @@
 #include <unistd.h>
 
 #include "launch/summary.h"
-#include "launch/trees.h"
 #include "lib/attended.h"
 #include "lib/die.h"
 #include "lib/file.h"
@@ -56,25 +55,6 @@ void action_read_ahead(struct action *action, const char *path, size_t limit, co
 	command_pass(&action->passed, action->input, STDIN_FILENO);
 }
 
-static struct list sandbox_words(const struct action *action)
-{
-	const char *user = json_string(action->configuration, "user");
-	struct list words = { 0 };
-
-	LIST_ADD(&words, "sandbox", user ? "--user" : NULL, user);
-	return words;
-}
-
-struct list action_a11y_words(const struct action *action)
-{
-	struct list words = sandbox_words(action);
-
-	LIST_ADD(&words, "--env", "AT_SPI_BUS_ADDRESS=" GUEST_BUS_ADDRESS, "--ro",
-	    SCRATCH_BUS "/socket", GUEST_BUS, "--ro", SCRATCH_PROGRAMS "/xa11y", "/session/xa11y",
-	    "/session/xa11y");
-	return words;
-}
-
 /* tool, in the session's namespaces: under recordctl with the words in how, or alone if NULL. */
 static struct command compose(const struct action *action, const char *const *how, struct list tool)
 {
@@ -109,7 +89,7 @@ static struct command compose(const struct action *action, const char *const *ho
 	return command;
 }
 
-static void add_helper(struct action *action, const char *option, struct list words)
+void action_add_helper(struct action *action, const char *option, struct list words)
 {
 	struct command command =
 	    compose(&(struct action){ .session = action->session }, NULL, words);
@@ -117,39 +97,6 @@ static void add_helper(struct action *action, const char *option, struct list wo
 	LIST_ADD(&action->tool, option,
 	    action_pass(
 		action, action->session->imagined ? memory_file("", 0) : helper_start(&command)));
-}
-
-void action_add_privacy(struct action *action)
-{
-	json_each (place, json_get(action->configuration, "sensitive"))
-		LIST_ADD(&action->tool, "--sensitive", json_compact(place));
-	struct list words = action_a11y_words(action);
-
-	list_add(&words, "serve");
-	if (json_true(action->configuration, "a11y"))
-		add_helper(action, "--a11y-fd", words);
-}
-
-void action_refuse_if_sensitive(const struct action *action)
-{
-	if (json_get(action->configuration, "sensitive") &&
-	    !option_given(action->arguments, "--show-sensitive"))
-		die(EXIT_REFUSED, "sensitive",
-		    "the profile has sensitive regions, which this would show unblanked; see "
-		    "--show-sensitive");
-}
-
-void action_add_reader(struct action *action)
-{
-	struct list words = sandbox_words(action);
-
-	LIST_ADD(&words, "--env", "PATH=/session", "--ro", SCRATCH_PROGRAMS "/tesseract",
-	    "/session/tesseract", "--ro", SCRATCH_PROGRAMS "/xocr", "/session/xocr",
-	    "/session/xocr");
-	if (json_true(action->configuration, "ocr"))
-		add_helper(action, "--ocr-fd", words);
-	else
-		LIST_ADD(&action->tool, "--ocr-fd", "-1");
 }
 
 /* The tool's words so far, then extra, then the caller's. */
@@ -262,17 +209,23 @@ void arguments_aim(struct arguments *arguments, const cJSON *result, bool whole_
 		arguments_add(arguments, "--screen-number", json_compact(screen));
 }
 
-cJSON *run_first(struct command command, bool fatal)
+static struct reply run_quietly(struct command command)
 {
 	struct buffer output = { 0 };
 
 	command_pass(&command, json_memory_file(NULL), STDERR_FILENO);
 	int status = process_capture(&command, &output);
-	cJSON *said = json_parse_object(output.data, output.length);
 
-	if (status == EXIT_USAGE || (fatal && status != EXIT_DONE))
-		json_die(status, said);
-	return said;
+	return (struct reply){ status, json_parse_object(output.data, output.length), NULL };
+}
+
+cJSON *run_first(struct command command, bool fatal)
+{
+	struct reply reply = run_quietly(command);
+
+	if (reply.status == EXIT_USAGE || (fatal && reply.status != EXIT_DONE))
+		json_die(reply.status, reply.said);
+	return reply.said;
 }
 
 void action_raise_first(const struct action *action, bool sends_input)
@@ -293,7 +246,12 @@ void action_raise_first(const struct action *action, bool sends_input)
 	for (size_t i = 0; i < arguments->use_count; i++)
 		if (text_is_among(arguments->uses[i].name, WORDS(WINDOW_CHOICE, "--timeout")))
 			LIST_ADD(&raise, arguments->uses[i].name, arguments->uses[i].value);
-	run_first(compose(action, WORDS("input"), raise), true);
+	struct command command = compose(action, WORDS("input", "--automatic"), raise);
+	struct reply reply = run_quietly(command);
+
+	/* The action itself will find the same, and log it under its own name. */
+	if (reply.status && !reply_is(reply, "no-window") && !reply_is(reply, "ambiguous-window"))
+		json_die(reply.status, reply.said);
 }
 
 cJSON *anchor_measure(cJSON *place, const char *path)

@@ -34,15 +34,8 @@ struct action action_on_window(
 const char *action_pass(struct action *action, int descriptor);
 /* Reads a host file for the tool, which cannot see it, and must not wait for a slow pipe. */
 void action_read_ahead(struct action *action, const char *path, size_t limit, const char *what);
-/* The words that run xa11y in a sandbox of its own, up to its arguments. */
-struct list action_a11y_words(const struct action *action);
-/* Tells the tool what is sensitive, and gives it an accessibility client if the session has a bus.
- */
-void action_add_privacy(struct action *action);
-/* Gives the tool a sandboxed xocr, if the session has one. */
-void action_add_reader(struct action *action);
-/* For a way round the camera. */
-void action_refuse_if_sensitive(const struct action *action);
+/* Starts a program in the session's namespaces, and gives the tool a socket to it as option. */
+void action_add_helper(struct action *action, const char *option, struct list words);
 /* If the profile asks for it, raises the target as an action of its own. */
 void action_raise_first(const struct action *action, bool sends_input);
 /* Under recordctl with the words in how, or unrecorded for NULL. */
@@ -63,6 +56,15 @@ void arguments_aim(struct arguments *arguments, const cJSON *result, bool whole_
 
 /* An anchor's place, with the size and digest of the picture in that file. */
 cJSON *anchor_measure(cJSON *place, const char *path);
+
+/* privacy.c: the words that run xa11y in a sandbox of its own, up to its arguments. */
+struct list action_a11y_words(const struct action *action);
+/* privacy.c: tells the tool what is sensitive, and gives it any accessibility client. */
+void action_add_privacy(struct action *action);
+/* privacy.c: gives the tool a sandboxed xocr, if the session has one. */
+void action_add_reader(struct action *action);
+/* privacy.c: for a way round the camera. The refusal is logged under name. */
+void action_refuse_if_sensitive(const struct action *action, const char *name);
 
 /* picture-verbs.c: captures the window that reply names, or its screen, and adds that to it. */
 struct reply add_screenshot(struct reply *reply, const struct arguments *arguments,

@@ -9,6 +9,7 @@
 #include "launch/evidence.h"
 #include "launch/summary.h"
 #include "launch/xwitness/verbs.h"
+#include "lib/box.h"
 #include "lib/call.h"
 #include "lib/die.h"
 #include "lib/digest.h"
@@ -16,7 +17,6 @@
 #include "lib/output-file.h"
 #include "lib/path.h"
 #include "lib/text.h"
-#include "xinput/box.h"
 
 #define CATALOG "catalog.json"
 #define PLACEHOLDER "TODO: screenshot pending rights review"

@@ -130,7 +130,7 @@ int verb_with(const struct arguments *arguments, struct session *session)
 	options_expect(arguments, 1, SIZE_MAX);
 	struct action action = action_begin(arguments, session, NULL);
 
-	action_refuse_if_sensitive(&action);
+	action_refuse_if_sensitive(&action, "with");
 	command_pass(&command, session_namespaces(session), GIVEN_DESCRIPTOR);
 	LIST_ADD(&words, path_installed(LIBEXEC_FOLDER "/with-display"), "--session-fd",
 	    format("%d", GIVEN_DESCRIPTOR), "--root", session_root(session), "--");

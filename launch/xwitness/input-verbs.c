@@ -8,6 +8,7 @@
 #include "launch/summary.h"
 #include "launch/xwitness/action.h"
 #include "lib/address.h"
+#include "lib/box.h"
 #include "lib/die.h"
 #include "lib/digest.h"
 #include "lib/file.h"
@@ -15,7 +16,6 @@
 #include "lib/number.h"
 #include "lib/path.h"
 #include "lib/text.h"
-#include "xinput/box.h"
 
 static const char *anchor_from_flag(const char *value)
 {

@@ -3,10 +3,10 @@
 
 #include "launch/xwitness/action.h"
 #include "lib/attended.h"
+#include "lib/box.h"
 #include "lib/die.h"
 #include "lib/digest.h"
 #include "lib/path.h"
-#include "xinput/box.h"
 
 #define FOLLOWING_SECONDS "5"
 

@@ -12,9 +12,9 @@
 #include "launch/modifiers.h"
 #include "launch/summary.h"
 #include "lib/address.h"
+#include "lib/box.h"
 #include "lib/number.h"
 #include "lib/text.h"
-#include "xinput/box.h"
 
 #define RECORD_FIELDS                                                                              \
 	"schema", "session", "session_dir", "runtime_dir", "generation", "status", "program",      \

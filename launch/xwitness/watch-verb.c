@@ -119,7 +119,7 @@ int verb_watch(const struct arguments *arguments, struct session *session)
 		    "x11vnc was not installed when the session started; run: sudo apt-get install "
 		    "x11vnc");
 	if (!option_given(arguments, "--stop"))
-		action_refuse_if_sensitive(&action);
+		action_refuse_if_sensitive(&action, "watch");
 	run_script(session, "take-down");
 	json_set_bool(result, "watching", !option_given(arguments, "--stop"));
 	if (option_given(arguments, "--stop")) {

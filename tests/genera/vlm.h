@@ -10,7 +10,7 @@
 
 enum { REQUEST_SIZE = 58 };
 
-/* Whether $STAND_IN names this departure from the documented behaviour. */
+/* Whether $STAND_IN names this departure from the real one's behaviour. */
 bool misbehaves(const char *how);
 
 void make_time_request(unsigned char frame[REQUEST_SIZE]);

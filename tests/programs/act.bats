@@ -112,7 +112,7 @@ anthropic_arrived() {
 			  {"type": "click", "x": 40, "y": 41, "button": "back"}, {"type": "click", "x": 50, "y": 51, "button": "forward", "keys": null},
 			  {"type": "double_click", "x": 60, "y": 61}, {"type": "move", "x": 5, "y": 6},
 			  {"type": "drag", "path": [{"x": 70, "y": 71}, [200, 200], {"x": 80, "y": 81}]},
-			  {"type": "scroll", "x": 90, "y": 91, "scroll_x": 10, "scroll_y": -200},
+			  {"type": "scroll", "x": 90, "y": 91, "scroll_x": 10, "scroll_y": -200}, {"type": "scroll", "x": 7, "y": 8, "scroll_x": 0, "scroll_y": 0},
 			  {"type": "keypress", "keys": ["CTRL", "A"]}, {"type": "keypress", "keys": ["CMD", "ARROWUP"]},
 			  {"type": "keypress", "keys": ["B"]}, {"type": "type", "text": "ß"}, {"type": "screenshot"}]}
 			{"type": "computer_call", "call_id": "two", "action": {"type": "wait"}}
@@ -130,6 +130,7 @@ anthropic_arrived() {
 			clicked 7 90 91
 		)"
 		holds "$(received move)" "t move $(at 5 6);"
+		holds "$(received move)" "t move $(at 7 8)"
 		holds "$(received move)" "t move $(at 200 200);"
 		same "$(received 'press [^CS]')" 't press ctrl+a;t press super+Up;t press b;t press ssharp'
 		picture '.[1].output.image_url' whole.png

@@ -199,5 +199,28 @@ view() {
 	echo '{"sensitive": [{"x": 1, "y": 1, "width": 9, "height": 9}]}' >profile.json
 	ok xwitness start --profile profile.json -- "$TARGET"
 	fails 1 sensitive xwitness watch
+	run -125 xwitness with true
+	same "$(logged 'map([.action, .outcome, .error])')" '[["watch","refused","sensitive"],["with","refused","sensitive"]]'
 	ok xwitness watch --show-sensitive
+}
+
+@test "a profile's raise is no input: it spends no budget, and does not hold a capture back" {
+	echo '{"raise_first": true}' >profile.json
+	ok xwitness start --profile profile.json --max-actions 1 -- "$TARGET"
+	ok xwitness screenshot
+	ok xwitness pause
+	ok xwitness screenshot
+	ok xwitness wait --stable-for 0
+	fails 1 paused xwitness key b
+	fails 1 paused xwitness window raise
+	ok xwitness resume
+	ok xwitness key a
+	fails 1 over-budget xwitness key c
+	ok xwitness screenshot
+	same "$(logged 'map(select(.outcome == "refused") | .action)')" '["key","window-raise","key"]'
+	ok xwitness stop --discard
+	ok xwitness start --profile profile.json --confirm -- "$TARGET"
+	ok xwitness screenshot
+	fails 1 timeout xwitness key a --timeout 1
+	same "$(logged 'map(select(.outcome == "refused") | .action)')" '["key"]'
 }

@@ -45,7 +45,8 @@ rejects() {
 }
 
 @test "a browser in the target's place is rejected" {
-	rejects browser-substitution '.target.toolkit = "Chromium 120"' '.target.browser_libraries = ["webkit"]' 'del(.target.programs)'
+	rejects browser-substitution '.target.toolkit = "Chromium 120"' '.target.browser_libraries = ["webkit"]' 'del(.target.programs.target)' \
+		'del(.target.programs.panel)'
 }
 
 @test "a missing native capability is rejected" {
@@ -59,7 +60,8 @@ rejects() {
 }
 
 @test "a failed accessibility match is rejected" {
-	rejects accessibility-mismatch '.accessibility.entry.matches = 2' 'del(.accessibility.button)'
+	rejects accessibility-mismatch '.accessibility.entry.matches = 2' 'del(.accessibility.button)' \
+		'.accessibility.entry.role = "label"' '.accessibility.window.name = "Other"'
 }
 
 @test "a missing occlusion refusal or recovery is rejected" {
@@ -97,7 +99,8 @@ rejects() {
 @test "a claim beyond X11 on Xvfb, or anything that a receipt excludes, is rejected" {
 	rejects overclaim '.claims += ["wayland"]' '.boundary = "Any desktop"'
 	rejects unexpected-contents '.transaction.clipboard = "text"' '.captures[0].png = "iVBORw0KGgo"' \
-		'.runtime.system = "/tmp/.X11-unix/X0"' '.native.wayland_proven = true'
+		'.runtime.system = "/tmp/.X11-unix/X0"' '.native.wayland_proven = true' \
+		'.occlusion.refusals += ["socket at /tmp/.X11-unix/X0"]' 'del(.created_at)' 'del(.runtime.x_vendor)'
 	fails 100 bad-file recordctl verify-receipt - <<<'{}'
 	fails 1 newer-schema recordctl verify-receipt <(jq '.schema = 2' "$RECEIPT")
 }

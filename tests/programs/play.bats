@@ -52,7 +52,7 @@ play() {
 		'wait --image none.png|none.png' 'screenshot --region 1,2|--region' 'wait --window-kind other-one|window kind' \
 		'expect image none.png|--update' 'expect file|usage' 'expect text a --count 2|--count' 'put none|none' \
 		'wait --file ../x|../x' 'start xterm|only one' 'key a --session b|no place' 'resume|no command' \
-		'exec|too few' 'type --secret|--secret FILE' $'type \xff|UTF-8' 'type “a b”|curly'; do
+		'exec|too few' 'type --secret|--secret FILE' $'type \xff|UTF-8' 'type “a b”|curly' $'key\xc2\xa0a|no-break'; do
 		write 'type fine' "${case%|*}" 'type fine'
 		run -100 --separate-stderr play </dev/null
 		is .line 3

@@ -1,4 +1,4 @@
-#include "xinput/box.h"
+#include "lib/box.h"
 
 #include <stdlib.h>
 #include <sys/param.h>
