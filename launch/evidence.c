@@ -12,13 +12,21 @@
 #include "lib/session-folder.h"
 #include "lib/text.h"
 
+static bool is_record(const char *path)
+{
+	return access(format("%s/" SESSION_RUNS, evidence_payload(path)), F_OK) == 0;
+}
+
 const char *evidence_locate(const char *name)
 {
 	const char *session = format("%s/%s", state_root(false), name);
 
-	return text_is_plain_name(name) && (access(session, F_OK) == 0 || access(name, F_OK) < 0) ?
-	    session :
-	    path_absolute(name);
+	if (!text_is_plain_name(name) || (access(session, F_OK) < 0 && access(name, F_OK) == 0))
+		return path_absolute(name);
+	if (is_record(name) && !text_equal(realpath(name, NULL), realpath(session, NULL)))
+		die_usage("%s is both a session and a record in this folder; write ./%s or %s",
+		    name, name, session);
+	return session;
 }
 
 const char *evidence_payload(const char *path)

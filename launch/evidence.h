@@ -8,7 +8,7 @@ struct evidence {
 	cJSON *record, *entries;
 };
 
-/* A path, if it has a slash; else the session of that name, or failing that a folder here. */
+/* A path, if it has a slash; else the session of that name, or a folder here; but not both. */
 const char *evidence_locate(const char *name);
 /* Where the session directory is, in what may be a bag. */
 const char *evidence_payload(const char *path);

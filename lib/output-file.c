@@ -1,8 +1,10 @@
 #include "lib/output-file.h"
 
+#include <errno.h>
 #include <fcntl.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -39,6 +41,8 @@ struct output output_open(const char *path)
 			    CALLS_RENAME, .folder = open(path_parent(path), O_PATH | O_CLOEXEC) } };
 		output.descriptor = mkostemp(temporary, O_CLOEXEC);
 	}
+	if (output.descriptor < 0 && (errno == ENOENT || errno == ENOTDIR || errno == EISDIR))
+		die(EXIT_USAGE, "bad-file", "cannot write %s: %s", path, strerror(errno));
 	if (output.descriptor < 0)
 		die_system("cannot write %s", path);
 	return output;

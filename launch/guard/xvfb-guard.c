@@ -12,8 +12,9 @@
 
 static const struct syntax syntax = {
 	"xvfb-guard [--absent EXTENSION]... [--present EXTENSION]... [--modifier "
-	"NAME=KEYCODE,...]... [--dpi N] [--untrusted-cookie FILE] [--timeout S]",
-	"absent= present= modifier= dpi= untrusted-cookie= timeout=", 0
+	"NAME=KEYCODE,...]... [--dpi N] [--a11y-bus ADDRESS] [--untrusted-cookie FILE] [--timeout "
+	"S]",
+	"absent= present= modifier= dpi= a11y-bus= untrusted-cookie= timeout=", 0
 };
 
 void *guard_reply(void *reply)
@@ -100,18 +101,30 @@ static void park_pointer(cJSON *facts, xcb_connection_t *connection)
 	json_set_integer(pointer, "y", found->root_y);
 }
 
-/* GTK and Qt take no notice of a screen's millimetres. Any resources would hide ~/.Xdefaults. */
-static void announce_dpi(xcb_connection_t *connection, int dpi)
+static void announce(xcb_connection_t *connection, const char *property, const char *text)
 {
-	const char *resources = format("Xft.dpi:\t%d\n", dpi);
+	const xcb_intern_atom_reply_t *name = guard_reply(xcb_intern_atom_reply(connection,
+	    xcb_intern_atom(connection, false, (uint16_t)strlen(property), property), NULL));
 
-	if (dpi != 96 &&
-	    xcb_request_check(connection,
+	if (xcb_request_check(connection,
 		xcb_change_property_checked(connection, XCB_PROP_MODE_REPLACE,
-		    xcb_setup_roots_iterator(xcb_get_setup(connection)).data->root,
-		    XCB_ATOM_RESOURCE_MANAGER, XCB_ATOM_STRING, 8, (uint32_t)strlen(resources),
-		    resources)))
-		guard_fail("the X server did not take Xft.dpi");
+		    xcb_setup_roots_iterator(xcb_get_setup(connection)).data->root, name->atom,
+		    XCB_ATOM_STRING, 8, (uint32_t)strlen(text), text)))
+		guard_fail("the X server did not take the property %s", property);
+}
+
+static void tell_toolkits(xcb_connection_t *connection, const struct arguments *arguments)
+{
+	int dpi = require_int("--dpi", option_value(arguments, "--dpi", "96"), 1, 9999);
+	const char *bus = option_value(arguments, "--a11y-bus", NULL);
+
+	/* GTK and Qt take no notice of a screen's millimetres. Any resources would hide
+	 * ~/.Xdefaults. */
+	if (dpi != 96)
+		announce(connection, "RESOURCE_MANAGER", format("Xft.dpi:\t%d\n", dpi));
+	/* Qt 5 does not join the bus that only its environment names. */
+	if (bus)
+		announce(connection, "AT_SPI_BUS", bus);
 }
 
 static void describe_server(cJSON *facts, const xcb_setup_t *setup)
@@ -169,8 +182,7 @@ int main(int argc, char **argv)
 	describe_server(facts, xcb_get_setup(connection));
 	check_extensions(facts, connection, &arguments);
 	guard_set_modifiers(facts, connection, &wish);
-	announce_dpi(
-	    connection, require_int("--dpi", option_value(&arguments, "--dpi", "96"), 1, 9999));
+	tell_toolkits(connection, &arguments);
 	stop_repeat(facts, connection);
 	park_pointer(facts, connection);
 	if (untrusted)

@@ -87,6 +87,8 @@ static struct list guard_options(const cJSON *configuration)
 	LIST_ADD(&words, "--dpi", format("%" PRId64, json_integer(configuration, "dpi", 0)));
 	if (json_true(configuration, "untrusted"))
 		LIST_ADD(&words, "--untrusted-cookie", SCRATCH_GUEST_COOKIE);
+	if (json_true(configuration, "a11y"))
+		LIST_ADD(&words, "--a11y-bus", GUEST_BUS_ADDRESS);
 	if (json_true(configuration, "gl"))
 		LIST_ADD(&words, "--present", "GLX");
 	json_each (name, json_get(configuration, "absent_extensions"))

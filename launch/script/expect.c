@@ -158,10 +158,12 @@ static struct called fetch_picture(const struct step *step, const char *session)
 	return rested.ok ? capture(step, session, true) : rested;
 }
 
-static struct called fetch_file(const char *name, const char *session)
+static struct called fetch_file(const struct step *step, const char *session)
 {
+	const char *name = step->expected.operands.items[1],
+		   *patience = option_value(&step->expected, "--timeout", EXPECT_SECONDS);
 	struct called closed = call("xwitness",
-	    WORDS("wait", "--session", session, "--timeout", EXPECT_SECONDS, "--file", name), NULL,
+	    WORDS("wait", "--session", session, "--timeout", patience, "--file", name), NULL,
 	    false);
 
 	return closed.ok ?
@@ -172,9 +174,8 @@ static struct called fetch_file(const char *name, const char *session)
 cJSON *expect_accept(const struct step *step, const char *session)
 {
 	const char *path = expect_reference(step);
-	struct called fetched = step->expects == EXPECT_IMAGE ?
-	    fetch_picture(step, session) :
-	    fetch_file(step->expected.operands.items[1], session);
+	struct called fetched = step->expects == EXPECT_IMAGE ? fetch_picture(step, session) :
+								fetch_file(step, session);
 
 	if (!fetched.ok)
 		return fetched.said;

@@ -169,14 +169,17 @@ struct performance perform(
 	struct performance performance = { json_object(), NULL, NULL, EXIT_DONE };
 	int64_t began = clock_now();
 	bool named = session != NULL, logged = true;
+	struct list options = { 0 };
 	struct child server;
 
 	session = named ? session : session_unique_name(activity);
 	signals = signal_descriptor((const int[]){ SIGTERM, SIGINT, SIGHUP, 0 });
 	call_await = await_unless_signalled;
 	show_progress(script, script->steps);
-	struct called started =
-	    call_serve(session, script->steps[0].words.items + 1, true, &server);
+	/* An earlier run's files would meet this one's expectations. */
+	list_add(&options, "--fresh");
+	list_extend(&options, script->steps[0].words.items + 1);
+	struct called started = call_serve(session, options.items, true, &server);
 
 	if (started.ok)
 		take_steps(script, session, updating, &performance);

@@ -46,10 +46,10 @@ static struct list parallel_words(const struct suite *suite)
 		LIST_ADD(&words, "--ssh",
 		    format("%s" SSH_OPTIONS, option_value(arguments, "--ssh", "ssh")), "--retries",
 		    TRIES, "--transferfile", "{}", "--cleanup",
-		    "exec xwitness suite --job-bundle {/} {}");
+		    "exec xwitness suite --worker-bundle {/} {}");
 	else
 		LIST_ADD(&words,
-		    format("exec xwitness suite %s--job {}",
+		    format("exec xwitness suite %s--worker {}",
 			option_given(arguments, "--update") ? "--update " : ""));
 	return words;
 }

@@ -25,7 +25,7 @@ static const struct syntax syntax = {
 	"\n  --update           as for play"
 	"\n  --sshlogin HOST    a host to use, as GNU parallel takes it; also --sshloginfile FILE"
 	"\n  --ssh COMMAND      how to reach the hosts",
-	"output= jobs= resume update sshlogin= sshloginfile= ssh= job job-bundle", 0
+	"output= jobs= resume update sshlogin= sshloginfile= ssh= worker worker-bundle", 0
 };
 
 /* The same for the same script, whatever others are named with it; and safe in a link. */
@@ -128,9 +128,10 @@ int main(int argc, char **argv)
 
 	options_expect(&arguments, 1, SIZE_MAX);
 	/* A bundle is named twice: as it is on another host, and as it is here. */
-	if (option_choice(&arguments, WORDS("--job", "--job-bundle")))
+	if (option_choice(&arguments, WORDS("--worker", "--worker-bundle")))
 		return job_run(operands[operands[1] && access(operands[0], F_OK) < 0],
-		    option_given(&arguments, "--job-bundle"), option_given(&arguments, "--update"));
+		    option_given(&arguments, "--worker-bundle"),
+		    option_given(&arguments, "--update"));
 	check_options(&arguments);
 	list_jobs(&suite, arguments.operands);
 	claim_folder(&suite, option_value(&arguments, "--output", "xwitness-results"));

@@ -1,6 +1,7 @@
 /* export and verify. The records are recordctl's business; the signature is ssh-keygen's. */
 #include <errno.h>
 #include <fcntl.h>
+#include <pwd.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -33,6 +34,11 @@ static void require_ssh_keygen(void)
 	if (!path_search("ssh-keygen", path_of_caller()))
 		die(EXIT_REFUSED, "missing-dependency",
 		    "signatures need ssh-keygen; run: sudo apt-get install openssh-client");
+	if (!getpwuid(getuid()))
+		die(EXIT_REFUSED, "missing-dependency",
+		    "signatures need ssh-keygen, which does not run for a uid with no name; add %d "
+		    "to /etc/passwd",
+		    (int)getuid());
 }
 
 /* It reads the tag manifest, and descriptor 3 if that is not -1. Its errors go to output too. */
@@ -75,6 +81,8 @@ int verb_export(const struct arguments *arguments, struct session *session)
 	mode_t mask = umask(0);
 
 	umask(mask);
+	if (arguments->operands.count == 2)
+		die_usage("export takes only the bag's folder; name the session with --session");
 	options_expect(arguments, 1, 1);
 	const char *given = arguments->operands.items[0], *bag = realpath(given, NULL);
 
@@ -87,7 +95,7 @@ int verb_export(const struct arguments *arguments, struct session *session)
 		    given);
 	if (key)
 		require_ssh_keygen();
-	session_require(session);
+	session_look(session);
 	char *draft = format("%s/.xwitness-bag-XXXXXX", path_parent(bag));
 
 	if (!path_make(path_parent(bag), 0777) || !(unfinished = mkdtemp(draft)) ||
@@ -127,7 +135,11 @@ static int clean_signers(const char *path)
 	struct buffer text = read_input(path, SIGNERS_LIMIT, "the list of signers");
 
 	text_from_saved_file(&text);
-	for (char *at = buffer_string(&text); (at = strchr(at, '\r'));)
+	if (text_starts_with(buffer_string(&text), "ssh-") &&
+	    text_starts_with(text.data + strcspn(text.data, " "), " AAAA"))
+		die(EXIT_USAGE, "bad-file",
+		    "%s is a bare key; in a list of signers, a name comes before each", path);
+	for (char *at = text.data; (at = strchr(at, '\r'));)
 		*at = '\n';
 	return memory_file(text.data, text.length);
 }
@@ -165,16 +177,21 @@ static void check_signature(cJSON *verdict, const char *path, const char *signer
 	json_set_string(bag, "signer", signer);
 }
 
+const char *chosen_record(const struct arguments *arguments, const struct session *session)
+{
+	options_expect(arguments, 0, 1);
+	option_needs(arguments, WORDS("--session"), !arguments->operands.count,
+	    "to stand alone; give it or a RECORD");
+	return arguments->operands.count ? evidence_locate(arguments->operands.items[0]) :
+					   session->path;
+}
+
 /* Verifying changes no record, so a generation whose keeper vanished is left open. */
 int verb_verify(const struct arguments *arguments, struct session *session)
 {
 	const char *signers = option_value(arguments, "--allowed-signers", NULL);
+	const char *path = chosen_record(arguments, session);
 
-	options_expect(arguments, 0, 1);
-	const char *path = arguments->operands.count ? arguments->operands.items[0] : session->path;
-
-	if (access(path, F_OK) < 0)
-		path = evidence_locate(path);
 	if (!arguments->operands.count && (session->folder = open_folder(AT_FDCWD, path)) >= 0)
 		session_prune_if_due(session);
 	struct called called = call("recordctl", WORDS("verify", "--", path), NULL, false);

@@ -49,7 +49,7 @@ static struct list animation_words(const struct arguments *arguments, const char
 	do
 		add_pictures(&words, &evidence, strsep(&rest, ","));
 	while (rest);
-	list_add(&words, output);
+	list_add(&words, path_absolute(output));
 	return words;
 }
 
@@ -89,16 +89,13 @@ static struct command page_command(const struct arguments *arguments, const char
 int verb_report(const struct arguments *arguments, struct session *session)
 {
 	bool animated = option_given(arguments, "--animation");
+	const char *path = chosen_record(arguments, session);
 
-	options_expect(arguments, 0, 1);
 	option_needs(arguments, WORDS("--output", "--allowed-signers"), !animated,
 	    "a page, not --animation");
 	option_needs(arguments, WORDS("--pictures", "--frame-ms"), animated, "--animation");
 	if (!arguments->operands.count)
-		session_require(session);
-	const char *path = arguments->operands.count ?
-	    evidence_locate(arguments->operands.items[0]) :
-	    session->path;
+		session_look(session);
 	struct command command = animated ?
 	    (struct command){ .words = animation_words(arguments, path).items } :
 	    page_command(arguments, path);

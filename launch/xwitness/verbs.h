@@ -23,3 +23,6 @@ bool stop_session(struct session *session, const char *timeout);
 /* guest-exec, for a program; or, with no words, for a guest that is waiting for its stdio. */
 struct command guest_exec_command(
     const struct session *session, struct list options, struct list program);
+
+/* bag-verbs.c: the path of the record that the one operand names, or else of the session. */
+const char *chosen_record(const struct arguments *arguments, const struct session *session);

@@ -21,6 +21,7 @@
 	"\n  --if-frame PNG     or unless all of it still shows that; or give a pixel digest"      \
 	"\n  --settle           return when the screen has come to rest, and say what changed"     \
 	"\n                     (--settle-for S, --settle-timeout S, --ignore X,Y,W,H)"            \
+	"\n  --try-settle       the same, but a screen that never rests is no failure"             \
 	"\n  --screenshot       settle, then take a picture (--label L, --redact X,Y,W,H)"
 #define VIEW "size= native settle-for= settle-timeout= "
 #define VIEW_USAGE "[--size WxH | --native] [--settle-for S] [--settle-timeout S]"
@@ -130,9 +131,9 @@ static const struct verb {
 	    { "xwitness clipboard [--timeout S] set [TEXT | --file FILE] | get",
 		SESSION "timeout= file=", 0 } },
 	{ "put", "copy a file to the guest", verb_put,
-	    { "xwitness put FILE [NAME]", SESSION "timeout=", 0 } },
+	    { "xwitness put [--timeout S] FILE [NAME]", SESSION "timeout=", 0 } },
 	{ "get", "print a file of the guest's", verb_get,
-	    { "xwitness get NAME", SESSION "timeout=", 0 } },
+	    { "xwitness get [--timeout S] NAME", SESSION "timeout=", 0 } },
 	{ "exec", "run another program in the guest's sandbox", verb_exec,
 	    { "xwitness exec [--detach] [--] PROGRAM [ARG...]", SESSION "detach", 1 } },
 	{ "with", "run an X tool of the host on the session's display", verb_with,
@@ -160,7 +161,8 @@ static const struct verb {
 	{ "audit", "show what the kernel says of each process, and judge it", verb_audit,
 	    { "xwitness audit", SESSION, 0 } },
 	{ "verify", "check a session's records, or a copy of them", verb_verify,
-	    { "xwitness verify [--allowed-signers FILE] [DIR]", SESSION "allowed-signers=", 0 } },
+	    { "xwitness verify [--allowed-signers FILE] [RECORD]",
+		SESSION "allowed-signers=", 0 } },
 	{ "report", "write a page that shows what happened, or an animation", verb_report,
 	    { "xwitness report [--output FILE] [--generation N] [--allowed-signers FILE] [RECORD]\n"
 	      "       xwitness report --animation PNG [--pictures LIST] [--frame-ms N] [RECORD]",
@@ -226,6 +228,10 @@ int main(int argc, char **argv)
 	if (text_equal(words[0], "--session") && words[1]) {
 		name = words[1];
 		words += 2;
+	}
+	if (text_equal(words[0], "help") && words[1]) {
+		words[0] = words[1];
+		words[1] = copy_string("--help");
 	}
 	for (size_t i = 0; i < LENGTH(verbs); i++) {
 		if (!text_equal(words[0], verbs[i].name))

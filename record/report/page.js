@@ -67,10 +67,10 @@ const headed = (tag, parts) =>
 
 /** @type {(entry: Json) => string} */
 function describe({ action, parameters, screenshot }) {
-	const { text, secret, keys, x, y, to_x: toX, to_y: toY, node, condition, direction, name, program, script, line, selection } = parameters ?? {};
+	const { text, secret, keys, motion, x, y, to_x: toX, to_y: toY, node, condition, direction, name, program, script, line, selection } = parameters ?? {};
 
 	return [
-		action, condition, direction, name, script, screenshot?.name, secret && '(secret)', line && `line ${line}`,
+		action, ['down', 'up'].includes(motion) && motion, condition, direction, name, script, screenshot?.name, secret && '(secret)', line && `line ${line}`,
 		typeof text === 'string' && JSON.stringify(text.slice(0, 200)),
 		x !== undefined && `${x},${y}`, toX !== undefined && `→ ${toX},${toY}`,
 		node?.role, node?.name, condition && (selection?.title ?? selection?.kind), ...[keys, program].flat(),
@@ -189,7 +189,7 @@ function choose(index) {
 
 	byId('detail').replaceChildren(
 		make('h2', '', `${entry.seq}. ${step.words}`),
-		make('p', 'faint', `${ending.outcome ?? 'noted'}${took} · at ${duration(Math.max(0, step.start - began))} · ${entry.time}`),
+		make('p', 'faint', `${entry.action === 'wait' && ending.error ? 'not met' : ending.outcome ?? 'noted'}${took} · at ${duration(Math.max(0, step.start - began))} · ${entry.time}`),
 		...(entry.phase === 'afterword' ? [make('p', 'faint', 'The session had ended by now, so this is not in its chained log.')] : []),
 		...(ending.error ? [make('p', `banner ${step.trouble}`, `${ending.error}: ${ending.message}`)] : []),
 		make('div', 'pictures', ...figuresFor(index)),

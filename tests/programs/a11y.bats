@@ -27,6 +27,13 @@ start_gtk() {
 	ok xwitness verify
 }
 
+@test "and in FeatherPad, which is Qt 5" {
+	ok xwitness start --a11y --timeout 60 -- featherpad
+	ok xwitness wait --text File
+	ok xwitness mouse click --role 'menu item' --name File
+	ok xwitness wait --window-kind popup
+}
+
 @test "the bus, the registry and the client are sandboxed, and end with the session" {
 	start_gtk
 	local keeper name processes

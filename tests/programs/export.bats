@@ -138,3 +138,44 @@ make_key() {
 	is '.assets[0].action_prefix' "$(pick .log <"${raw%.png}.json")"
 	[[ $output != *"$TEST_STAGE"* ]]
 }
+
+@test "a name that is both a session and a bag is refused, and any other folder is passed over" {
+	start_target
+	ok xwitness stop
+	mkdir default
+	ok xwitness verify default
+	is .session_dir "$SESSION"
+	fails 100 usage xwitness export default default
+	says --session
+	ok xwitness export default
+	local verb
+	for verb in verify report replay; do
+		fails 100 usage xwitness $verb default
+		says ./default
+	done
+	fails 100 usage xwitness verify --session default ./default
+	fails 100 bad-file xwitness report --output missing/page.html
+	fails 1 no-session xwitness export --session none other
+}
+
+@test "a bare key is no list of signers" {
+	start_target
+	ok xwitness stop
+	make_key me
+	ok xwitness export bag --sign me
+	fails 100 bad-file xwitness verify bag --allowed-signers me.pub
+	says 'a name comes before'
+}
+
+# bats test_tags=root
+@test "for a user whom ssh-keygen will not serve, a good signature is not called bad" {
+	[ "$(id -u)" = 0 ] || skip 'needs root'
+	start_target
+	ok xwitness stop
+	make_key me
+	ok xwitness export bag --sign me
+	chmod -R a+rX bag
+	chmod a+x "$BATS_RUN_TMPDIR"
+	fails 1 missing-dependency setpriv --reuid 23999 --regid 23999 --clear-groups xwitness verify ./bag
+	says 'no name'
+}

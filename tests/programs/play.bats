@@ -148,3 +148,13 @@ play() {
 	same "$(cat "$RUNTIME/text")" typed
 	run -1 grep -r 'hunter2\|"typed' "$SESSION/actions" screen
 }
+
+@test "an earlier run's files do not meet a later one's expectations" {
+	write "exec sh -c 'echo 42 >answer'" 'expect file answer 42'
+	ok play
+	write 'expect file answer 42 --timeout 0'
+	fails 1 timeout play
+	write 'expect file answer --same-as new --timeout 0.25'
+	fails 1 timeout play --update
+	says '0.25 s'
+}
