@@ -29,7 +29,8 @@ start_gtk() {
 
 @test "and in FeatherPad, which is Qt 5" {
 	ok xwitness start --a11y --timeout 60 -- featherpad
-	ok xwitness wait --text File
+	# The name of a button that shows only an icon.
+	ok xwitness wait --text Reload
 	ok xwitness mouse click --role 'menu item' --name File
 	ok xwitness wait --window-kind popup
 }
