@@ -47,7 +47,8 @@ void action_refuse_if_sensitive(const struct action *action, const char *name)
 	      *facts = json_copy(refusal);
 
 	json_set_string(facts, "outcome", "refused");
-	record_event(action->session->path, name, facts, NULL, true);
+	if (!action->session->imagined)
+		record_event(action->session->path, name, facts, NULL, true);
 	json_die(EXIT_REFUSED, refusal);
 }
 

@@ -200,6 +200,10 @@ view() {
 	ok xwitness start --profile profile.json -- "$TARGET"
 	fails 1 sensitive xwitness watch
 	run -125 xwitness with true
+	# A script that is only checked has done nothing in this session.
+	printf '%s\n' "start --profile profile.json -- $TARGET" 'with true' >script
+	run -100 xwitness play --check script
+	holds "$output" sensitive
 	same "$(logged 'map([.action, .outcome, .error])')" '[["watch","refused","sensitive"],["with","refused","sensitive"]]'
 	ok xwitness watch --show-sensitive
 }
