@@ -1,4 +1,4 @@
-/* The commands that need no display: status, list, log, audit, verify and prune. */
+/* The commands that need no display: status, list, log, audit and prune. */
 #include <errno.h>
 #include <fcntl.h>
 #include <string.h>

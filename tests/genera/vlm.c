@@ -1,8 +1,7 @@
 /*
  * A stand-in for the Virtual Lisp Machine. It holds no Lisp and nothing of Symbolics': it only
  * does, on the wire, what doc/genera.md says of the real one, and gives up where that one would.
- * With
- * --print-request it prints its time request, for a profile to pin.
+ * With --print-request it prints its time request, for a profile to pin.
  */
 #include "tests/genera/vlm.h"
 
