@@ -5,14 +5,14 @@
 /* Offsets within each header. */
 enum { ETHERNET_DESTINATION = 0, ETHERNET_SOURCE = 6, ETHERNET_TYPE = 12, ETHERNET_SIZE = 14 };
 enum {
-	IP_LENGTH = 2,
-	IP_ID = 4,
-	IP_FRAGMENT = 6,
-	IP_TIME_TO_LIVE = 8,
-	IP_PROTOCOL = 9,
-	IP_SUM = 10
+	IPV4_LENGTH = 2,
+	IPV4_ID = 4,
+	IPV4_FRAGMENT = 6,
+	IPV4_TIME_TO_LIVE = 8,
+	IPV4_PROTOCOL = 9,
+	IPV4_SUM = 10
 };
-enum { IP_SOURCE = 12, IP_DESTINATION = 16, IP_SIZE = 20 };
+enum { IPV4_SOURCE = 12, IPV4_DESTINATION = 16, IPV4_SIZE = 20 };
 enum { UDP_SOURCE = 0, UDP_DESTINATION = 2, UDP_LENGTH = 4, UDP_SUM = 6, UDP_SIZE = 8 };
 
 enum { TYPE_IPV4 = 0x0800, MORE_FRAGMENTS_OR_OFFSET = 0x3fff, REPLY_TTL = 64 };
@@ -49,29 +49,31 @@ static struct endpoint endpoint_at(const uint8_t *mac, const uint8_t *address, c
 
 bool frame_parse(const uint8_t *frame, size_t length, struct datagram *datagram)
 {
-	if (length < ETHERNET_SIZE + IP_SIZE || get16(frame + ETHERNET_TYPE) != TYPE_IPV4)
+	if (length < ETHERNET_SIZE + IPV4_SIZE || get16(frame + ETHERNET_TYPE) != TYPE_IPV4)
 		return false;
 	const uint8_t *ip = frame + ETHERNET_SIZE;
-	size_t header = 4 * (size_t)(ip[0] & 15), total = get16(ip + IP_LENGTH);
+	size_t header = 4 * (size_t)(ip[0] & 15), total = get16(ip + IPV4_LENGTH);
 
-	if (ip[0] >> 4 != 4 || header < IP_SIZE || total < header + UDP_SIZE ||
-	    total > length - ETHERNET_SIZE || get16(ip + IP_FRAGMENT) & MORE_FRAGMENTS_OR_OFFSET ||
-	    ip[IP_PROTOCOL] != IPPROTO_UDP)
+	if (ip[0] >> 4 != 4 || header < IPV4_SIZE || total < header + UDP_SIZE ||
+	    total > length - ETHERNET_SIZE ||
+	    get16(ip + IPV4_FRAGMENT) & MORE_FRAGMENTS_OR_OFFSET ||
+	    ip[IPV4_PROTOCOL] != IPPROTO_UDP)
 		return false;
 	const uint8_t *udp = ip + header;
 	size_t udp_length = get16(udp + UDP_LENGTH);
 
 	if (udp_length < UDP_SIZE || udp_length > total - header)
 		return false;
-	uint32_t pseudo_header = add_words((uint32_t)(IPPROTO_UDP + udp_length), ip + IP_SOURCE, 8);
+	uint32_t pseudo_header =
+	    add_words((uint32_t)(IPPROTO_UDP + udp_length), ip + IPV4_SOURCE, 8);
 
 	*datagram = (struct datagram){
-		.source = endpoint_at(frame + ETHERNET_SOURCE, ip + IP_SOURCE, udp + UDP_SOURCE),
+		.source = endpoint_at(frame + ETHERNET_SOURCE, ip + IPV4_SOURCE, udp + UDP_SOURCE),
 		.destination = endpoint_at(
-		    frame + ETHERNET_DESTINATION, ip + IP_DESTINATION, udp + UDP_DESTINATION),
-		.ip_id = get16(ip + IP_ID),
+		    frame + ETHERNET_DESTINATION, ip + IPV4_DESTINATION, udp + UDP_DESTINATION),
+		.ip_id = get16(ip + IPV4_ID),
 		.udp_checksum = get16(udp + UDP_SUM),
-		.ttl = ip[IP_TIME_TO_LIVE],
+		.ttl = ip[IPV4_TIME_TO_LIVE],
 		.payload_length = udp_length - UDP_SIZE,
 		.checksums_hold = add_words(0, ip, header) == 0xffff &&
 		    (!get16(udp + UDP_SUM) || add_words(pseudo_header, udp, udp_length) == 0xffff),
@@ -101,20 +103,20 @@ uint32_t rfc868_seconds(int64_t unix_seconds)
 void frame_reply(uint8_t frame[REPLY_SIZE], const struct endpoint *server,
     const struct endpoint *client, uint32_t seconds)
 {
-	uint8_t *ip = frame + ETHERNET_SIZE, *udp = ip + IP_SIZE;
+	uint8_t *ip = frame + ETHERNET_SIZE, *udp = ip + IPV4_SIZE;
 
 	/* The id, the flags and the UDP checksum stay 0. */
 	memset(frame, 0, REPLY_SIZE);
 	memcpy(frame + ETHERNET_DESTINATION, client->mac.bytes, sizeof(client->mac.bytes));
 	memcpy(frame + ETHERNET_SOURCE, server->mac.bytes, sizeof(server->mac.bytes));
 	put16(frame + ETHERNET_TYPE, TYPE_IPV4);
-	ip[0] = 4 << 4 | IP_SIZE / 4;
-	put16(ip + IP_LENGTH, REPLY_SIZE - ETHERNET_SIZE);
-	ip[IP_TIME_TO_LIVE] = REPLY_TTL;
-	ip[IP_PROTOCOL] = IPPROTO_UDP;
-	memcpy(ip + IP_SOURCE, &server->address, sizeof(server->address));
-	memcpy(ip + IP_DESTINATION, &client->address, sizeof(client->address));
-	put16(ip + IP_SUM, ~add_words(0, ip, IP_SIZE));
+	ip[0] = 4 << 4 | IPV4_SIZE / 4;
+	put16(ip + IPV4_LENGTH, REPLY_SIZE - ETHERNET_SIZE);
+	ip[IPV4_TIME_TO_LIVE] = REPLY_TTL;
+	ip[IPV4_PROTOCOL] = IPPROTO_UDP;
+	memcpy(ip + IPV4_SOURCE, &server->address, sizeof(server->address));
+	memcpy(ip + IPV4_DESTINATION, &client->address, sizeof(client->address));
+	put16(ip + IPV4_SUM, ~add_words(0, ip, IPV4_SIZE));
 	put16(udp + UDP_SOURCE, server->port);
 	put16(udp + UDP_DESTINATION, client->port);
 	put16(udp + UDP_LENGTH, UDP_SIZE + sizeof(seconds));
