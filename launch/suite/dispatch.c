@@ -36,7 +36,11 @@ static struct list parallel_words(const struct suite *suite)
 	const struct arguments *arguments = suite->arguments;
 	struct list words = { 0 };
 
-	LIST_ADD(&words, "parallel", "--plain", "--null", "--files", "--tmpdir", suite->work,
+	/* It refuses a --tmpdir with an @, a bracket or an accent, so it gets another name for
+	 * ours. */
+	const char *work = format("/proc/%d/fd/%d", getpid(), open_folder(AT_FDCWD, suite->work));
+
+	LIST_ADD(&words, "parallel", "--plain", "--null", "--files", "--tmpdir", work,
 	    "--tagstring", "{#}", "--termseq", "TERM,60000,KILL,100");
 	for (size_t i = 0; i < arguments->use_count; i++)
 		if (text_is_among(
