@@ -208,6 +208,9 @@ static void take_properties(
 {
 	const xcb_get_property_reply_t *owner = properties[TRANSIENT_FOR];
 	bool transient = owner && owner->format == 32 && owner->value_len > 0;
+	/* SDL's only window is transient for the root, which makes it nobody's dialog. */
+	bool owned = transient &&
+	    *(const uint32_t *)xcb_get_property_value(owner) != scene->roots[window->screen].id;
 
 	window->title = property_text(scene, properties[NET_NAME], 0);
 	if (!window->title)
@@ -223,7 +226,8 @@ static void take_properties(
 	    lists_atom(scene, properties[TYPE], ATOM_TYPE_DOCK) ||
 	    lists_atom(scene, properties[TYPE], ATOM_TYPE_SPLASH))
 		window->role = ROLE_OTHER;
-	else if (transient || lists_atom(scene, properties[TYPE], ATOM_TYPE_DIALOG))
+	else if (owned || window->modal_for ||
+	    lists_atom(scene, properties[TYPE], ATOM_TYPE_DIALOG))
 		window->role = ROLE_DIALOG;
 }
 
