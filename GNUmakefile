@@ -81,7 +81,7 @@ $(BUILD)/obj/settings: $(filter deps,$(MAKECMDGOALS)) force
 
 deps:
 	@tests/install-packages $(if $(filter $(PIECES:%=check-%),$(MAKECMDGOALS)),check) \
-		$(filter check lint receipt stress fuzz bench check-shipping,$(MAKECMDGOALS))
+		$(filter check lint receipt stress fuzz bench check-shipping check-programs check-debian13 check-arm64,$(MAKECMDGOALS))
 
 demo: all
 	@PATH='$(abspath $(BUILD))/bin':"$$PATH" doc/examples/demo

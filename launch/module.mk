@@ -1,19 +1,22 @@
 SESSION_SOURCES := $(addprefix launch/,programs.c records.c summary.c log-reader.c trees.c)
-VIEW_SOURCES := launch/probe/view.c launch/probe/judge.c launch/proc.c
+VIEW_SOURCES := launch/probe/view.c launch/probe/judge.c launch/proc.c launch/trees.c
+DIAGNOSIS_SOURCES := launch/cause.c launch/hint.c
 RELAY_SOURCES := launch/relay/relay.c launch/relay/flow.c
 
-$(call program,launch,$(BIN)/xwitness,$(wildcard launch/xwitness/*.c) launch/seal.c launch/evidence.c $(SESSION_SOURCES), \
-	-lcjson $(SHA256_LIBS))
+$(call program,launch,$(BIN)/xwitness,$(wildcard launch/xwitness/*.c) launch/seal.c launch/evidence.c \
+	$(addprefix launch/host/,toolchains.c program-file.c credentials.c) \
+	launch/runtime/runtime.c $(DIAGNOSIS_SOURCES) $(SESSION_SOURCES),-lcjson $(SHA256_LIBS))
 $(call program,launch,$(BIN)/xvfb-guard,$(wildcard launch/guard/*.c) launch/proc.c launch/cookie.c xinput/dial.c,$(X_LIBS) -lcjson)
-$(call program,launch,$(LIBEXEC)/session-keeper,$(wildcard launch/keeper/*.c) launch/cookie.c $(SESSION_SOURCES),-lcjson)
-$(call program,launch,$(LIBEXEC)/session-ns,launch/session-ns.c launch/namespace-advice.c,)
+$(call program,launch,$(LIBEXEC)/session-keeper,$(wildcard launch/keeper/*.c) launch/cookie.c $(DIAGNOSIS_SOURCES) \
+	$(SESSION_SOURCES),-lcjson)
+$(call program,launch,$(LIBEXEC)/session-ns,launch/session-ns.c,)
 $(call program,launch,$(LIBEXEC)/sandbox,$(wildcard launch/sandbox/*.c) launch/trees.c,-lseccomp)
 $(call program,launch,$(LIBEXEC)/sandbox-probe,launch/probe/sandbox-probe.c $(VIEW_SOURCES),-lcjson)
 $(call program,launch,$(LIBEXEC)/session-audit,$(addprefix launch/probe/,session-audit.c census.c) \
-	$(VIEW_SOURCES),-lcjson)
+	launch/summary.c $(VIEW_SOURCES),-lcjson)
 $(call program,launch,$(LIBEXEC)/guest-init,$(wildcard launch/init/*.c),)
 $(call program,launch,$(LIBEXEC)/guest-exec,$(addprefix launch/,relay/guest-exec.c relay/stdio.c \
-	relay/flow.c log-watch.c),-lcjson)
+	relay/flow.c),-lcjson)
 $(call program,launch,$(LIBEXEC)/port-relay,launch/relay/port-relay.c $(RELAY_SOURCES),-lcjson)
 $(call program,launch,$(LIBEXEC)/watch-relay,launch/relay/watch-relay.c $(RELAY_SOURCES),)
 $(call program,launch,$(LIBEXEC)/with-display,launch/relay/with-display.c $(RELAY_SOURCES),)
@@ -23,6 +26,8 @@ $(call program,launch,$(LIBEXEC)/guest-wait,$(addprefix launch/runtime/,guest-wa
 	launch/log-reader.c,-lcjson $(SHA256_LIBS))
 $(call program,launch,$(LIBEXEC)/guest-log,launch/guest-log.c launch/log-watch.c,)
 $(call program,launch,$(LIBEXEC)/host-provenance,launch/host-provenance.c,-lcjson)
+$(call program,launch,$(LIBEXEC)/host-settings,$(addprefix launch/host/,host-settings.c settings.c packages.c \
+	credentials.c) launch/trees.c,-lcjson $(SHA256_LIBS))
 SCRIPT_SOURCES := $(addprefix launch/script/,words.c script.c check.c expect.c player.c) launch/records.c
 $(call program,launch,$(LIBEXEC)/script-play,launch/script/script-play.c $(SCRIPT_SOURCES),-lcjson $(SHA256_LIBS))
 $(call program,launch,$(LIBEXEC)/script-replay,launch/script/script-replay.c $(wildcard launch/script/derive*.c) \

@@ -30,6 +30,7 @@ static const struct program programs[] = {
 	{ INNER "sandbox", NULL, NULL },
 	{ INNER "sandbox-probe", NULL, NULL },
 	{ INNER "session-audit", NULL, NULL },
+	{ INNER "host-settings", NULL, NULL },
 	{ INNER "guest-init", NULL, NULL },
 	{ INNER "guest-log", NULL, NULL },
 	{ INNER "guest-exec", NULL, NULL },

@@ -18,10 +18,10 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "launch/namespace-advice.h"
 #include "lib/clock.h"
 #include "lib/die.h"
 #include "lib/file.h"
+#include "lib/namespace-advice.h"
 #include "lib/number.h"
 #include "lib/options.h"
 #include "lib/path.h"
@@ -32,7 +32,6 @@ static const struct syntax syntax = {
 	"bind== sockets= gate-fd= tun", 1
 };
 
-/* Read first: inside the new namespace the settings are its own, not the host's. */
 static const char *advice;
 
 static noreturn void refuse(const char *what)

@@ -38,3 +38,9 @@ void add_kind_options(struct list *words, const cJSON *configuration)
 		LIST_ADD(words, "--define-kind",
 		    format("%s=%s", json_string(rule, "kind"), json_string(rule, "title")));
 }
+
+bool server_stays_root(const cJSON *configuration)
+{
+	return json_true(configuration, "keep_root") && json_true(configuration, "shared_memory") &&
+	    json_true(configuration, "shares_caller");
+}

@@ -34,3 +34,5 @@ enum { FORWARD_LIMIT = 16 };
 cJSON *session_summary(const char *path, const cJSON *record);
 /* --define-kind options for the window kinds of a configuration. */
 void add_kind_options(struct list *words, const cJSON *configuration);
+/* Under root's run, the server must be root too, to attach the memory that the guest shares. */
+bool server_stays_root(const cJSON *configuration);

@@ -14,3 +14,7 @@ extern const char *const system_trees[];
 
 /* path is absolute and free of links. */
 bool in_system_tree(const char *path);
+/* Whether the sandbox has a place of its own there. */
+bool is_reserved(const char *path);
+/* Whether it is one of the folders for source code in /usr, where containers keep a checkout. */
+bool in_source_tree(const char *path);

@@ -85,7 +85,7 @@ static const struct rule {
 	ANY(pipe2, CALLS_EXEC), ANY(memfd_create, CALLS_EXEC), ANY(pidfd_open, CALLS_EXEC),
 	WITH(fcntl, CALLS_EXEC, 1, F_DUPFD_CLOEXEC), WITH(prctl, CALLS_EXEC, 0, PR_SET_PDEATHSIG),
 	ANY(getppid, CALLS_EXEC), ANY(set_tid_address, CALLS_EXEC), ANY(rseq, CALLS_EXEC),
-	ANY(readlinkat, CALLS_EXEC), ANY(sched_getaffinity, CALLS_EXEC),
+	ANY(readlinkat, CALLS_EXEC | CALLS_LINKS), ANY(sched_getaffinity, CALLS_EXEC),
 	WITH(prlimit64, CALLS_EXEC | CALLS_GLIB, 0, 0),
 
 	ANY(accept4, CALLS_ACCEPT), ANY(setsockopt, CALLS_ACCEPT),
@@ -98,7 +98,7 @@ static const struct rule {
 
 	OLD(ANY(poll, 0), ANY(time, 0), ANY(access, CALLS_READ), ANY(rename, CALLS_RENAME),
 	    ANY(renameat, CALLS_RENAME), ANY(unlink, CALLS_RENAME), ANY(dup2, CALLS_FORK),
-	    ANY(arch_prctl, CALLS_EXEC), ANY(readlink, CALLS_EXEC))
+	    ANY(arch_prctl, CALLS_EXEC), ANY(readlink, CALLS_EXEC | CALLS_LINKS))
 	/* clang-format on */
 };
 

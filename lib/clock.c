@@ -35,8 +35,9 @@ struct timestamp clock_utc_in(int64_t milliseconds)
 	struct tm parts;
 
 	clock_gettime(CLOCK_REALTIME, &now);
-	milliseconds += now.tv_nsec / 1000000;
-	now.tv_sec += (time_t)(milliseconds / 1000);
+	milliseconds += 1000 * (int64_t)now.tv_sec + now.tv_nsec / 1000000;
+	milliseconds = milliseconds < 0 ? 0 : milliseconds;
+	now.tv_sec = (time_t)(milliseconds / 1000);
 	size_t length =
 	    strftime(stamp.text, sizeof(stamp.text), "%FT%T", gmtime_r(&now.tv_sec, &parts));
 

@@ -48,6 +48,11 @@ static int look_up(const struct syntax *syntax, const char *name, bool required)
 	return -1;
 }
 
+int option_arity(const struct syntax *syntax, const char *name)
+{
+	return look_up(syntax, name, false);
+}
+
 void arguments_add(struct arguments *arguments, const char *name, const char *value)
 {
 	arguments->uses =

@@ -34,6 +34,9 @@ struct arguments {
 /* words ends with NULL and does not hold the program's name. */
 struct arguments options_parse(const struct syntax *syntax, char *const *words);
 
+/* How many values an option takes; -1 if there is no such option. */
+int option_arity(const struct syntax *syntax, const char *name);
+
 /* For passing options on: the uses of some of them, without any operand; and one more use. */
 struct arguments arguments_only(const struct arguments *arguments, const char *const *names);
 void arguments_add(struct arguments *arguments, const char *name, const char *value);

@@ -97,3 +97,23 @@ const char *path_absolute(const char *path)
 	    path :
 	    format("%s/%s", get_current_dir_name(), path);
 }
+
+bool path_within_any(const char *path, const struct list *trees)
+{
+	for (size_t i = 0; i < trees->count; i++)
+		if (path_within(path, trees->items[i]))
+			return true;
+	return false;
+}
+
+char *path_tidy(const char *path)
+{
+	struct list parts = { 0 };
+
+	for (char *rest = copy_string(path), *part; (part = strsep(&rest, "/"));)
+		if (text_equal(part, ".."))
+			parts.count -= parts.count > 0;
+		else if (*part && !text_equal(part, "."))
+			list_add(&parts, part);
+	return format("/%s", list_join(&parts, "/"));
+}

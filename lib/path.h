@@ -4,6 +4,8 @@
 #include <stdbool.h>
 #include <sys/types.h>
 
+#include "lib/memory.h"
+
 #define BIN_FOLDER "bin"
 #define LIBEXEC_FOLDER "libexec/xwitness"
 
@@ -13,6 +15,9 @@ char *path_installed(const char *relative);
 char *path_search(const char *name, const char *search);
 /* Whether path is tree or lies below it. Both are absolute and free of links. */
 bool path_within(const char *path, const char *tree);
+bool path_within_any(const char *path, const struct list *trees);
+/* An absolute path without its empty, . and .. components. No link is resolved. */
+char *path_tidy(const char *path);
 /* The last component. Points into path. */
 const char *path_name(const char *path);
 /* All but the last component. */

@@ -62,7 +62,8 @@ static noreturn void execute(const struct command *command, pid_t parent)
 {
 	/* Joined before the handover can overwrite the pidfd; reported after it, to the caller. */
 	bool joined = command->namespaces <= 0 ||
-	    setns(command->namespaces, CLONE_NEWUSER | CLONE_NEWNS | CLONE_NEWNET) == 0;
+	    setns(command->namespaces, CLONE_NEWUSER | CLONE_NEWNS | CLONE_NEWNET | CLONE_NEWIPC) ==
+		0;
 	joined = joined && (command->pids <= 0 || setns(command->pids, CLONE_NEWPID) == 0);
 	int cause = errno;
 

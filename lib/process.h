@@ -20,7 +20,7 @@ struct command {
 	/* Descriptors to pass besides the standard three, or in their place. */
 	struct handover handovers[HANDOVER_LIMIT];
 	size_t handover_count;
-	/* If above 0, a pidfd whose user, mount and network namespaces the child joins. */
+	/* If above 0, a pidfd whose user, mount, network and IPC namespaces the child joins. */
 	int namespaces;
 	/* If above 0, the pid namespace in which its own children are then born. */
 	int pids;

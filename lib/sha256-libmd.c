@@ -1,5 +1,6 @@
 #include "lib/sha256.h"
 
+#include <md5.h>
 #include <sha2.h>
 #include <stdlib.h>
 
@@ -26,4 +27,13 @@ void sha256_end(struct sha256 *hash, uint8_t sum[SHA256_SIZE])
 {
 	SHA256Final(sum, &hash->context);
 	free(hash);
+}
+
+void md5_sum(const void *bytes, size_t length, uint8_t sum[MD5_SIZE])
+{
+	MD5_CTX context;
+
+	MD5Init(&context);
+	MD5Update(&context, bytes, length);
+	MD5Final(sum, &context);
 }

@@ -1,5 +1,6 @@
 #include "lib/sha256.h"
 
+#include <nettle/md5.h>
 #include <nettle/sha2.h>
 #include <stdlib.h>
 
@@ -26,4 +27,13 @@ void sha256_end(struct sha256 *hash, uint8_t sum[SHA256_SIZE])
 {
 	sha256_digest(&hash->context, SHA256_SIZE, sum);
 	free(hash);
+}
+
+void md5_sum(const void *bytes, size_t length, uint8_t sum[MD5_SIZE])
+{
+	struct md5_ctx context;
+
+	md5_init(&context);
+	md5_update(&context, length, bytes);
+	md5_digest(&context, MD5_SIZE, sum);
 }

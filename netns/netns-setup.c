@@ -16,6 +16,7 @@
 #include "lib/clock.h"
 #include "lib/die.h"
 #include "lib/file.h"
+#include "lib/namespace-advice.h"
 #include "lib/number.h"
 #include "lib/options.h"
 #include "lib/process.h"
@@ -53,12 +54,16 @@ static void enter_namespaces(void)
 	gid_t group = getegid();
 
 	if (user == 0)
-		die_usage("the namespace must not belong to root; use s6-applyuidgid first");
-	if (unshare(CLONE_NEWUSER | CLONE_NEWNET) < 0)
-		die_system("cannot make namespaces");
-	set("/proc/self/setgroups", "deny", false);
-	set("/proc/self/uid_map", format("0 %u 1", user), false);
-	set("/proc/self/gid_map", format("0 %u 1", group), false);
+		die_usage("the namespace must not belong to root; use s6-applyuidgid first, or "
+			  "unshare -Uc in place of -Ur");
+	const char *advice = namespace_advice();
+
+	if (unshare(CLONE_NEWUSER | CLONE_NEWNET) < 0 ||
+	    !write_setting("/proc/self/setgroups", "deny") ||
+	    !write_setting("/proc/self/uid_map", format("0 %u 1", user)) ||
+	    !write_setting("/proc/self/gid_map", format("0 %u 1", group)))
+		die(EXIT_SYSTEM, "system", "cannot make namespaces (%s): %s", strerror(errno),
+		    advice);
 	/* These settings are the new namespaces' own. With IPv6, the kernel would chatter. */
 	set("/proc/sys/user/max_user_namespaces", "0", false);
 	set("/proc/sys/net/ipv6/conf/all/disable_ipv6", "1", true);

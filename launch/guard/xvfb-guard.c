@@ -9,12 +9,14 @@
 #include "lib/confine.h"
 #include "lib/number.h"
 #include "lib/options.h"
+#include "lib/text.h"
 
 static const struct syntax syntax = {
 	"xvfb-guard [--absent EXTENSION]... [--present EXTENSION]... [--modifier "
-	"NAME=KEYCODE,...]... [--dpi N] [--a11y-bus ADDRESS] [--untrusted-cookie FILE] [--timeout "
+	"NAME=KEYCODE,...]... [--dpi N] [--managed] [--a11y-bus ADDRESS] [--untrusted-cookie FILE] "
+	"[--timeout "
 	"S]",
-	"absent= present= modifier= dpi= a11y-bus= untrusted-cookie= timeout=", 0
+	"absent= present= modifier= dpi= managed a11y-bus= untrusted-cookie= timeout=", 0
 };
 
 void *guard_reply(void *reply)
@@ -52,7 +54,8 @@ static void check_extensions(
 	struct list present = { 0 };
 
 	/* With MIT-SHM the server would attach shared memory on a client's word. */
-	list_add(&absent, "MIT-SHM");
+	if (!wanted.count || !text_is_among("MIT-SHM", wanted.items))
+		list_add(&absent, "MIT-SHM");
 	for (size_t i = 0; i < absent.count; i++)
 		if (guard_has_extension(connection, absent.items[i]))
 			guard_fail("the X server has the extension %s, which must be absent",
@@ -83,12 +86,16 @@ static void stop_repeat(cJSON *facts, xcb_connection_t *connection)
 	json_set_bool(facts, "auto_repeat", control->global_auto_repeat);
 }
 
-/* In the middle, where it starts, the pointer would light up whatever opens under it. */
-static void park_pointer(cJSON *facts, xcb_connection_t *connection)
+/*
+ * In the middle, where it starts, the pointer would light up whatever opens under it. Programs open
+ * dialogs at the pointer and let them grow downwards, so it goes to the top right. A manager keeps
+ * dialogs on the screen itself, and has its buttons in that corner.
+ */
+static void park_pointer(cJSON *facts, xcb_connection_t *connection, bool managed)
 {
 	const xcb_screen_t *screen = xcb_setup_roots_iterator(xcb_get_setup(connection)).data;
 	int16_t x = (int16_t)(screen->width_in_pixels - 1),
-		y = (int16_t)(screen->height_in_pixels - 1);
+		y = (int16_t)(managed ? screen->height_in_pixels - 1 : 0);
 
 	xcb_warp_pointer(connection, XCB_NONE, screen->root, 0, 0, 0, 0, x, y);
 	const xcb_query_pointer_reply_t *found = guard_reply(
@@ -184,7 +191,7 @@ int main(int argc, char **argv)
 	guard_set_modifiers(facts, connection, &wish);
 	tell_toolkits(connection, &arguments);
 	stop_repeat(facts, connection);
-	park_pointer(facts, connection);
+	park_pointer(facts, connection, option_given(&arguments, "--managed"));
 	if (untrusted)
 		guard_make_untrusted_cookie(facts, connection, &spare, output);
 	json_print(facts);

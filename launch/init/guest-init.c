@@ -19,14 +19,18 @@
 #include "launch/init/program.h"
 #include "lib/clock.h"
 #include "lib/die.h"
+#include "lib/number.h"
 #include "lib/process.h"
 
 enum { GUEST, PROGRAM_LIMIT = 1 + 64 };
 
-static const struct syntax syntax = { "guest-init --control-fd N [--env NAME=VALUE]... [--mkdir "
-				      "DIR] [--path FILE] [--processes N] [--file-bytes N] "
-				      "[--address-space-bytes N] PROGRAM [ARG...]",
-	"control-fd= env= mkdir= path= processes= file-bytes= address-space-bytes=", 1 };
+static const struct syntax syntax = {
+	"guest-init --control-fd N --environment-fd N [--mkdir DIR] [--path FILE] [--umask N] "
+	"[--processes N] [--file-bytes N] [--address-space-bytes N] PROGRAM [ARG...]",
+	"control-fd= environment-fd= mkdir= path= umask= processes= file-bytes= "
+	"address-space-bytes=",
+	1
+};
 
 struct init {
 	struct arguments arguments;
@@ -175,6 +179,7 @@ int main(int argc, char **argv)
 		init.programs[i].line = -1;
 	init.signals = signal_descriptor((const int[]){ SIGCHLD, 0 });
 	options_expect(&init.arguments, 1, SIZE_MAX);
+	program_take_environment(option_descriptor(&init.arguments, "--environment-fd", true));
 	limits_apply(&init.arguments);
 	/* The keeper inspects the sandbox through us, before anything of the guest's has run. */
 	require_said(message_say(init.control, GUEST_WAITING, 0));
@@ -185,7 +190,8 @@ int main(int argc, char **argv)
 	/* Not dumpable: the guest, which has our uid, cannot take the socket through /proc. */
 	if (fcntl(init.control, F_SETFD, FD_CLOEXEC) < 0 || prctl(PR_SET_DUMPABLE, 0) < 0)
 		die_system("cannot hide the control socket");
-	umask(022);
+	umask((mode_t)require_int(
+	    "--umask", option_value(&init.arguments, "--umask", "18"), 0, 0777));
 	if (folder && mkdir(folder, 0700) < 0 && errno != EEXIST)
 		warn("cannot make %s: %s", folder, strerror(errno));
 	if (!later)

@@ -14,11 +14,31 @@
 #include "lib/file.h"
 #include "lib/process.h"
 
-/* The environment is the program's alone: an LD_PRELOAD must not get into us. */
+enum { ENVIRONMENT_LIMIT = 16 << 20 };
+
+/* It is the programs' alone: an LD_PRELOAD must not get into us. */
+static struct list environment;
+
+/* Each ends with a NUL. */
+static struct list read_words(int file, size_t limit, struct buffer *text)
+{
+	struct list words = { 0 };
+
+	if (read_bounded(file, limit, text))
+		for (size_t at = 0; at < text->length; at += strlen(text->data + at) + 1)
+			list_add(&words, text->data + at);
+	return words;
+}
+
+void program_take_environment(int file)
+{
+	environment = read_words(file, ENVIRONMENT_LIMIT, &(struct buffer){ 0 });
+	close(file);
+}
+
 static _Noreturn void become(const struct arguments *arguments, const char *const *words,
     const struct message *request, int failure)
 {
-	struct list environment = option_values(arguments, "--env");
 	bool ready = (!words || setsid() >= 0) && limits_apply_last();
 
 	signals_unblock();
@@ -82,12 +102,7 @@ int program_start(struct program *program, const struct arguments *arguments,
 
 struct list request_words(const struct message *request, struct buffer *text)
 {
-	struct list words = { 0 };
-
-	if (read_bounded(request->descriptors[SPAWN_WORDS], SPAWN_WORDS_LIMIT, text))
-		for (size_t at = 0; at < text->length; at += strlen(text->data + at) + 1)
-			list_add(&words, text->data + at);
-	return words;
+	return read_words(request->descriptors[SPAWN_WORDS], SPAWN_WORDS_LIMIT, text);
 }
 
 void program_hear(struct program *program, bool is_guest)

@@ -10,6 +10,8 @@ struct program {
 	bool attached;
 };
 
+/* Reads the variables that every program is to have, and closes the file. */
+void program_take_environment(int file);
 /*
  * Runs words, or the guest if that is NULL, as the request says, which may be empty. Takes over its
  * descriptors. Returns 0, or the errno that kept it from running.

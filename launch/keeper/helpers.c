@@ -7,14 +7,11 @@
 #include "lib/die.h"
 #include "lib/path.h"
 
-struct helper {
-	struct child child;
-	int output;
-};
-
-static struct helper start(const struct keeper *keeper, struct command *command, const cJSON *input)
+struct helper keeper_launch(
+    const struct keeper *keeper, struct command *command, const cJSON *input)
 {
-	struct helper helper = { .output = json_memory_file(NULL) };
+	struct helper helper = { .name = path_name(command->words[0]),
+		.output = json_memory_file(NULL) };
 	int given = json_memory_file(input);
 
 	command_pass(command, given, STDIN_FILENO);
@@ -39,7 +36,11 @@ static int finish(struct helper helper, cJSON **said)
 cJSON *keeper_run(
     struct keeper *keeper, struct command *command, const cJSON *input, int64_t deadline)
 {
-	struct helper helper = start(keeper, command, input);
+	return keeper_collect(keeper, keeper_launch(keeper, command, input), deadline);
+}
+
+cJSON *keeper_collect(struct keeper *keeper, struct helper helper, int64_t deadline)
+{
 	bool finished = keeper_await_descriptor(keeper, helper.child.pidfd, deadline);
 	cJSON *said;
 	int status = finish(helper, &said);
@@ -49,28 +50,34 @@ cJSON *keeper_run(
 	if (finished && json_string(said, "error") && json_string(said, "message"))
 		keeper->ending.failure = said;
 	else if (finished)
-		keeper_fail(keeper, "system",
-		    format("%s ended with status %d", path_name(command->words[0]), status));
+		keeper_fail(
+		    keeper, "system", format("%s ended with status %d", helper.name, status));
 	return NULL;
 }
 
 cJSON *keeper_run_last(
     struct keeper *keeper, struct command *command, const cJSON *input, int64_t deadline)
 {
-	struct helper helper = start(keeper, command, input);
+	struct helper helper = keeper_launch(keeper, command, input);
 	cJSON *said;
 
 	readable_by(helper.child.pidfd, deadline);
 	return finish(helper, &said) == EXIT_DONE ? said : NULL;
 }
 
-bool keeper_note(struct keeper *keeper, const char *key, const char *const *program,
-    const cJSON *input, int64_t deadline)
+struct helper keeper_launch_note(
+    const struct keeper *keeper, const char *key, const char *const *program, const cJSON *input)
 {
 	struct list words = { 0 };
 
 	LIST_ADD(&words, path_installed(BIN_FOLDER "/recordctl"), "note", keeper->path, key);
 	list_extend(&words, program);
-	return keeper_run(keeper, &(struct command){ .words = words.items }, input, deadline) !=
+	return keeper_launch(keeper, &(struct command){ .words = words.items }, input);
+}
+
+bool keeper_note(struct keeper *keeper, const char *key, const char *const *program,
+    const cJSON *input, int64_t deadline)
+{
+	return keeper_collect(keeper, keeper_launch_note(keeper, key, program, input), deadline) !=
 	    NULL;
 }

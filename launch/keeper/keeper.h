@@ -13,6 +13,7 @@ struct keeper {
 	const char *path; /* of the session directory */
 	const cJSON *configuration;
 	const cJSON *prepared; /* by stage-verify */
+	const cJSON *settings; /* by host-settings */
 	int folder, tree_lock, signals, notify, log;
 	int64_t generation;
 
@@ -52,7 +53,17 @@ void keeper_fail(struct keeper *keeper, const char *code, const char *message);
 
 /* helpers.c: running our other programs. input, if not NULL, goes to standard input. */
 
+struct helper {
+	const char *name;
+	struct child child;
+	int output;
+};
+
+struct helper keeper_launch(
+    const struct keeper *keeper, struct command *command, const cJSON *input);
 /* Returns its JSON. NULL if it fails, noting why, or if the generation must end meanwhile. */
+cJSON *keeper_collect(struct keeper *keeper, struct helper helper, int64_t deadline);
+/* Both at once. */
 cJSON *keeper_run(
     struct keeper *keeper, struct command *command, const cJSON *input, int64_t deadline);
 /* For when the generation is ending: only the deadline stops it, and a failure is just NULL. */
@@ -61,6 +72,8 @@ cJSON *keeper_run_last(
 /* Records input, or what the program prints, as that part of the provenance. */
 bool keeper_note(struct keeper *keeper, const char *key, const char *const *program,
     const cJSON *input, int64_t deadline);
+struct helper keeper_launch_note(
+    const struct keeper *keeper, const char *key, const char *const *program, const cJSON *input);
 
 /* staging.c */
 bool keeper_stage(struct keeper *keeper);
@@ -68,7 +81,7 @@ bool keeper_stage(struct keeper *keeper);
 cJSON *keeper_review(struct keeper *keeper);
 
 /* services.c: what the service scripts are told. */
-struct list service_environment(const cJSON *configuration);
+struct list service_environment(const cJSON *configuration, const cJSON *settings);
 /* 0 if there is none. */
 int64_t guest_limit(const cJSON *configuration, enum limit limit);
 /* The host paths that the guest is given, and where session-ns binds each first. */
@@ -76,6 +89,9 @@ struct list guest_mounts(const cJSON *configuration);
 char *mount_source(size_t index);
 /* Where the services find a host path that lies in one of those; or NULL. */
 char *mounted_path(const cJSON *configuration, const char *path);
+
+/* environment.c: a file in memory, with a NUL after each variable. */
+int guest_environment_file(const cJSON *configuration);
 
 /* scratch.c: fills the session's /tmp/xwitness. */
 void scratch_fill(struct keeper *keeper);
@@ -101,4 +117,13 @@ void shut_guest_down(struct keeper *keeper);
 /* For the loggers to drain, and for the kernel to end what was killed. */
 enum { TEARDOWN_MS = 3000 };
 /* The descriptors that the tree inherits, as the service scripts know them. */
-enum { FD_GATE = 3, FD_LOCK = 5, FD_CONTROL, FD_INPUT, FD_TIME, FD_LOGGER = 10, FD_NETWORK_REPORT };
+enum {
+	FD_GATE = 3,
+	FD_LOCK = 5,
+	FD_CONTROL,
+	FD_INPUT,
+	FD_TIME,
+	FD_LOGGER = 10,
+	FD_NETWORK_REPORT,
+	FD_ENVIRONMENT
+};

@@ -28,12 +28,10 @@ struct list guest_mounts(const cJSON *configuration)
 	struct list paths = json_strings(json_get(configuration, "read_only"));
 	const char *program = json_string(configuration, "program_path");
 
-	bool shown = in_system_tree(program) || path_within(program, GUEST_RUNTIME);
-
-	list_extend(&paths, json_strings(json_get(configuration, "read_write")).items);
-	for (size_t i = 0; i < paths.count; i++)
-		shown = shown || path_within(program, paths.items[i]);
-	if (!shown)
+	for (const char *const *key = WORDS("read_write", "program_folders"); *key; key++)
+		list_extend(&paths, json_strings(json_get(configuration, *key)).items);
+	if (!in_system_tree(program) && !path_within(program, GUEST_RUNTIME) &&
+	    !path_within_any(program, &paths))
 		list_add(&paths, program);
 	/* A folder before what is inside it, or it would hide that. */
 	list_sort(&paths);
@@ -74,6 +72,8 @@ static struct list server_options(const cJSON *configuration)
 
 	/* GLX doubles the server's start, and quadruples its memory. */
 	LIST_ADD(&words, json_true(configuration, "gl") ? "+extension" : "-extension", "GLX");
+	LIST_ADD(&words, json_true(configuration, "shared_memory") ? "+extension" : "-extension",
+	    "MIT-SHM");
 	LIST_ADD(&words, "-dpi", format("%" PRId64, json_integer(configuration, "dpi", 0)));
 	for (size_t i = 0; i < screens.count; i++)
 		LIST_ADD(&words, "-screen", format("%zu", i), screens.items[i]);
@@ -91,6 +91,10 @@ static struct list guard_options(const cJSON *configuration)
 		LIST_ADD(&words, "--a11y-bus", GUEST_BUS_ADDRESS);
 	if (json_true(configuration, "gl"))
 		LIST_ADD(&words, "--present", "GLX");
+	if (json_true(configuration, "shared_memory"))
+		LIST_ADD(&words, "--present", "MIT-SHM");
+	if (json_true(configuration, "wm"))
+		list_add(&words, "--managed");
 	json_each (name, json_get(configuration, "absent_extensions"))
 		LIST_ADD(&words, "--absent", name->valuestring);
 	json_each (row, json_get(configuration, "modifier_map")) {
@@ -110,6 +114,31 @@ static struct list user_options(const cJSON *configuration)
 
 	if (json_string(configuration, "user"))
 		LIST_ADD(&words, "--user", json_string(configuration, "user"));
+	return words;
+}
+
+/* With MIT-SHM, the server and the guest have the session's own IPC namespace in common. */
+static struct list server_sandbox_options(const cJSON *configuration)
+{
+	struct list words = { 0 };
+
+	if (server_stays_root(configuration))
+		list_add(&words, "--keep-root");
+	else
+		words = user_options(configuration);
+	if (json_true(configuration, "shared_memory"))
+		list_add(&words, "--session-ipc");
+	return words;
+}
+
+static struct list server_probe_options(const cJSON *configuration)
+{
+	struct list words = { 0 };
+
+	if (server_stays_root(configuration))
+		list_add(&words, "--allow-root");
+	if (json_true(configuration, "shared_memory"))
+		list_add(&words, "--allow-our-ipc");
 	return words;
 }
 
@@ -149,7 +178,7 @@ static struct list network_setup(const cJSON *configuration)
 	return words;
 }
 
-static struct list sandbox_options(const cJSON *configuration)
+static struct list sandbox_options(const cJSON *configuration, const cJSON *settings)
 {
 	const cJSON *network = json_get(configuration, "network");
 	struct list paths = guest_mounts(configuration), words = { 0 };
@@ -165,6 +194,12 @@ static struct list sandbox_options(const cJSON *configuration)
 		list_add(&words, "--net-admin");
 	if (json_get(network, "tap"))
 		list_add(&words, "--tun");
+	if (json_true(configuration, "shared_memory"))
+		list_add(&words, "--session-ipc");
+	json_each (path, json_get(settings, "shown"))
+		LIST_ADD(&words, "--share", path->valuestring);
+	if (json_string(configuration, "home"))
+		LIST_ADD(&words, "--empty", json_string(configuration, "home"));
 	if (json_true(configuration, "a11y"))
 		LIST_ADD(&words, "--ro", SCRATCH_BUS "/socket", GUEST_BUS);
 	for (size_t i = 0; i < paths.count; i++)
@@ -188,10 +223,11 @@ static struct list guest_command(const cJSON *configuration)
 {
 	struct list words = { 0 }, modules = { 0 },
 		    program = json_strings(json_get(configuration, "program"));
-	const char *path = json_string(configuration, "program_path");
+	const char *link = json_string(configuration, "program_link");
+	const char *path = link ? link : json_string(configuration, "program_path");
 
-	json_each (variable, json_get(configuration, "environment"))
-		LIST_ADD(&words, "--env", format("%s=%s", variable->string, variable->valuestring));
+	if (json_get(configuration, "umask"))
+		LIST_ADD(&words, "--umask", json_compact(json_get(configuration, "umask")));
 	add_limit(&words, "--processes", configuration, LIMIT_PROCESSES);
 	add_limit(&words, "--file-bytes", configuration, LIMIT_FILE);
 	add_limit(&words, "--address-space-bytes", configuration, LIMIT_ADDRESS_SPACE);
@@ -226,7 +262,7 @@ static struct list time_options(const cJSON *configuration)
 	return words;
 }
 
-struct list service_environment(const cJSON *configuration)
+struct list service_environment(const cJSON *configuration, const cJSON *settings)
 {
 	struct list environment = { 0 }, await_a11y = { 0 };
 
@@ -236,10 +272,12 @@ struct list service_environment(const cJSON *configuration)
 	    list_variable("AS_USER", user_options(configuration)),
 	    list_variable("AWAIT_A11Y", await_a11y),
 	    list_variable("DROP_ROOT", drop_root(configuration)),
+	    list_variable("X_SANDBOX_OPTIONS", server_sandbox_options(configuration)),
+	    list_variable("X_PROBE_OPTIONS", server_probe_options(configuration)),
 	    list_variable("X_OPTIONS", server_options(configuration)),
 	    list_variable("GUARD_OPTIONS", guard_options(configuration)),
 	    list_variable("NETWORK_SETUP", network_setup(configuration)),
-	    list_variable("GUEST_OPTIONS", sandbox_options(configuration)),
+	    list_variable("GUEST_OPTIONS", sandbox_options(configuration, settings)),
 	    list_variable("GUEST_COMMAND", guest_command(configuration)),
 	    list_variable("TIME_OPTIONS", time_options(configuration)),
 	    json_true(configuration, "wm") ? "DISPLAY_GATE=wm-ready" : "DISPLAY_GATE=x-ready",

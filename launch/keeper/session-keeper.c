@@ -11,6 +11,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "launch/cause.h"
+#include "launch/hint.h"
 #include "launch/keeper/keeper.h"
 #include "launch/log-parts.h"
 #include "launch/log-reader.h"
@@ -21,6 +23,7 @@
 #include "lib/confine.h"
 #include "lib/die.h"
 #include "lib/file.h"
+#include "lib/namespace-advice.h"
 #include "lib/number.h"
 #include "lib/options.h"
 #include "lib/path.h"
@@ -143,27 +146,49 @@ static cJSON *conclude(struct keeper *keeper)
 	return change_record("end", keeper->path, facts);
 }
 
+/* The line of the log that states the cause, or else its end; and what the sandbox had to do with
+ * it. */
+static char *explain(const struct keeper *keeper, const cJSON *record, cJSON *details)
+{
+	struct buffer text = { 0 };
+	const char *tail = "", *log = NULL, *here = getenv("PWD");
+
+	confine(&(struct confinement){ CALLS_READ | CALLS_LINKS, .folder = keeper->folder });
+	for (const char *const *name = ending_logs(&keeper->ending); *name && !*tail; name++)
+		tail = log_last_lines(
+		    text = log_read(keeper->folder, keeper->generation, log = *name));
+	struct list lines = cause_lines(text), parts = { 0 };
+	const char *cause = cause_find(lines), *hint = NULL;
+
+	if (keeper->ending.guest_started && text_equal(log, "guest"))
+		hint = hint_find(json_get(record, "provenance"), lines, cause, here ? here : "/");
+	json_set_string(details, "log_tail", tail);
+	list_add(&parts, "");
+	if (*tail)
+		list_add(&parts,
+		    cause ? format("%s.log says: %s", log, cause) :
+			    format("%s.log ends: %s", log, tail));
+	if (hint)
+		list_add(&parts, hint);
+	return list_join(&parts, "; ");
+}
+
 static noreturn void report_failure(const struct keeper *keeper, const cJSON *record)
 {
 	const cJSON *failure = json_get(record, "failure");
-	const char *code = json_string(failure, "error"), *tail = "", *log = NULL;
+	const char *code = json_string(failure, "error");
 	cJSON *details = session_summary(keeper->path, record);
 
 	if (!code)
 		die(EXIT_REFUSED, "interrupted", "the session was stopped before it was ready");
-	confine(&(struct confinement){ CALLS_READ, .folder = keeper->folder });
-	for (const char *const *name = ending_logs(&keeper->ending); *name && !*tail; name++)
-		tail = log_last_lines(log_read(keeper->folder, keeper->generation, log = *name));
-	json_set_string(details, "log_tail", tail);
+	const char *explanation = explain(keeper, record, details);
+
 	die_add_details(json_compact(details));
 	if (keeper->ending.was_ready)
 		die_without_json();
-	die(text_equal(code, "system") || text_equal(code, "sandbox-failed") ||
-		    text_equal(code, "x-server-died") ?
-		EXIT_SYSTEM :
-		EXIT_REFUSED,
-	    code, "%s%s", json_string(failure, "message"),
-	    *tail ? format("; %s.log ends: %s", log, tail) : "");
+	die(text_is_among(code, WORDS("system", "sandbox-failed", "x-server-died")) ? EXIT_SYSTEM :
+										      EXIT_REFUSED,
+	    code, "%s%s", json_string(failure, "message"), explanation);
 }
 
 int main(int argc, char **argv)
@@ -199,6 +224,7 @@ int main(int argc, char **argv)
 	each_program (program, keeper.configuration)
 		if (!program_path(program))
 			die(EXIT_SYSTEM, "missing-dependency", "%s", program_advice(program));
+	require_mapped_user(json_string(keeper.configuration, "user"));
 	claim(&keeper);
 	begin(&keeper);
 

@@ -60,7 +60,7 @@ static int add_line(struct command *command, int type, int theirs)
 static int start_holder(struct keeper *keeper)
 {
 	struct command command = { .words = holder_command(keeper).items,
-		.environment = service_environment(keeper->configuration).items,
+		.environment = service_environment(keeper->configuration, keeper->settings).items,
 		.own_session = true };
 	int gate = add_line(&command, SOCK_STREAM, FD_GATE), input[2];
 
@@ -74,6 +74,7 @@ static int start_holder(struct keeper *keeper)
 	keeper->guest_input = input[1];
 	command_pass(&command, input[0], FD_INPUT);
 	command_pass(&command, open("/dev/null", O_RDONLY | O_CLOEXEC), STDIN_FILENO);
+	command_pass(&command, guest_environment_file(keeper->configuration), FD_ENVIRONMENT);
 	size_t theirs_alone = command.handover_count;
 
 	keeper->network_report = json_memory_file(NULL);

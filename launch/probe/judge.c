@@ -5,6 +5,7 @@
 
 #include <linux/capability.h>
 
+#include "launch/trees.h"
 #include "lib/path.h"
 #include "lib/text.h"
 
@@ -42,12 +43,14 @@ void judge_sandbox(const cJSON *facts, struct exceptions exceptions, struct list
 	expect_within(facts, "bounding", allowed, faults);
 	list_sort(&own);
 	for (const char *const *name = WORDS(NAMESPACE_NAMES); *name; name++)
-		expect(faults, list_sorted_contains(&own, *name),
+		expect(faults,
+		    list_sorted_contains(&own, *name) ||
+			(exceptions.shared_ipc && text_equal(*name, "ipc")),
 		    format("it has no %s namespace of its own", *name));
 	expect(faults, !json_true(facts, "default_route"), "it has a default route");
 	json_each (mount, json_get(facts, "mounts"))
 		if (text_equal(mount->string, "/") || path_within(mount->string, "/proc") ||
-		    path_within(mount->string, "/usr"))
+		    (path_within(mount->string, "/usr") && !in_source_tree(mount->string)))
 			expect(faults, !text_starts_with(mount->valuestring, "rw"),
 			    format("it can write to %s", mount->string));
 }

@@ -10,8 +10,8 @@
 #include "lib/options.h"
 
 static const struct syntax syntax = {
-	"sandbox-probe [--allow-net-admin] [--allow-root] PID | --socket PATH",
-	"socket= allow-net-admin allow-root", 0
+	"sandbox-probe [--allow-net-admin] [--allow-root] [--allow-our-ipc] PID | --socket PATH",
+	"socket= allow-net-admin allow-root allow-our-ipc", 0
 };
 
 int main(int argc, char **argv)
@@ -19,7 +19,8 @@ int main(int argc, char **argv)
 	struct arguments arguments = options_parse(&syntax, argv + (argc > 0));
 	const char *socket = option_value(&arguments, "--socket", NULL);
 	struct exceptions exceptions = { option_given(&arguments, "--allow-root"),
-		option_given(&arguments, "--allow-net-admin") };
+		option_given(&arguments, "--allow-net-admin"),
+		option_given(&arguments, "--allow-our-ipc") };
 	struct list faults = { 0 };
 	struct view view, own;
 	pid_t process;

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "launch/probe/census.h"
+#include "launch/summary.h"
 #include "lib/confine.h"
 #include "lib/die.h"
 #include "lib/options.h"
@@ -124,10 +125,15 @@ static void judge_limits(
 static void judge_sandboxed(const struct audit *audit, const struct member *member,
     const cJSON *facts, bool guest, struct list *faults)
 {
-	struct exceptions exceptions = { guest && json_true(audit->configuration, "keep_root"),
-		guest && json_true(json_get(audit->configuration, "network"), "net_admin") };
 	const cJSON *recorded =
 	    guest ? json_get(audit->provenance, "sandbox") : find_recorded(audit, &member->view);
+	bool server = recorded && recorded == json_get(audit->provenance, "x_sandbox");
+	struct exceptions exceptions = {
+		.root = (guest && json_true(audit->configuration, "keep_root")) ||
+		    (server && server_stays_root(audit->configuration)),
+		.net_admin =
+		    guest && json_true(json_get(audit->configuration, "network"), "net_admin")
+	};
 
 	judge_sandbox(facts, exceptions, faults);
 	judge_descriptors(member, faults);

@@ -5,12 +5,14 @@
 #include <stdbool.h>
 #include <stddef.h>
 
+enum { FLOW_BLOCK = 32768 };
+
 struct flow {
 	int from, to;
 	size_t most; /* to a write: PIPE_BUF where that could block, else 0 */
 	bool ended;  /* at the end of the input, or when the output takes no more */
 	size_t start, end;
-	char bytes[32768];
+	char bytes[FLOW_BLOCK];
 };
 
 /* The one thing that it is waiting for. The descriptor is -1 once it has ended. */

@@ -17,10 +17,11 @@
 #include "lib/message.h"
 #include "lib/options.h"
 #include "lib/process.h"
+#include "lib/text.h"
 
 static const struct syntax syntax = {
-	"guest-exec --socket-fd N [--detach] [--report-fd N] [--watch TEXT]... [PROGRAM [ARG...]]",
-	"socket-fd= detach report-fd= watch=", 1
+	"guest-exec --socket-fd N [--detach] [--report-fd N] [PROGRAM [ARG...]]",
+	"socket-fd= detach report-fd=", 1
 };
 
 static struct stdio stdio;
@@ -85,20 +86,15 @@ static struct message await_word(int line, int signals)
 	}
 }
 
-static void report(
-    const struct arguments *arguments, struct list texts, const char *key, int number)
+static void report(const struct arguments *arguments, const char *key, int number)
 {
 	int descriptor = option_descriptor(arguments, "--report-fd", false);
 	cJSON *result = json_object(), *exit = json_set(result, "exit", json_object());
-	cJSON *seen = json_set(result, "seen", json_array());
 
 	json_set(exit, "code", json_text(NULL));
 	json_set(exit, "signal", json_text(NULL));
 	json_set_integer(exit, key, number);
-	json_set_bool(result, "all_watched", stdio.all_watched);
-	for (size_t i = 0; i < texts.count; i++)
-		if (!stdio.watches[i].length)
-			json_append(seen, json_text(texts.items[i]));
+	json_set_string(result, "output", text_repair(stdio.recent, stdio.recent_length));
 	if (descriptor >= 0)
 		json_write(descriptor, result);
 }
@@ -107,16 +103,9 @@ int main(int argc, char **argv)
 {
 	die_as_runner();
 	struct arguments arguments = options_parse(&syntax, argv + (argc > 0));
-	struct list texts = option_values(&arguments, "--watch");
 	bool detach = option_given(&arguments, "--detach");
 	int signals = signal_descriptor(passed_signals), number;
 
-	for (size_t i = 0; i < texts.count; i++) {
-		if (i == WATCH_LIMIT || strlen(texts.items[i]) > WATCH_TEXT_LIMIT)
-			die_usage("--watch takes up to %d texts of %d bytes", WATCH_LIMIT,
-			    WATCH_TEXT_LIMIT);
-		log_watch_arm(&stdio.watches[i], texts.items[i], strlen(texts.items[i]));
-	}
 	signal(SIGPIPE, SIG_IGN);
 	for (int i = 0; i < 3; i++)
 		stdio.flows[i].ended = true;
@@ -145,6 +134,6 @@ int main(int argc, char **argv)
 
 	if (!killed && !message_is(&word, GUEST_EXITED, &number))
 		die(EXIT_REFUSED, "not-running", "the session ended before the program did");
-	report(&arguments, texts, killed ? "signal" : "code", number);
+	report(&arguments, killed ? "signal" : "code", number);
 	return killed ? 128 + number : number;
 }

@@ -2,6 +2,7 @@
 
 #include <fcntl.h>
 #include <limits.h>
+#include <string.h>
 #include <sys/ioctl.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -31,7 +32,6 @@ void stdio_open(struct stdio *stdio)
 {
 	struct stat status[3];
 
-	stdio->all_watched = !isatty(STDOUT_FILENO) && !isatty(STDERR_FILENO);
 	for (int i = 0; i < 3; i++) {
 		if (fstat(i, &status[i]) < 0)
 			die_system("cannot look at descriptor %d", i);
@@ -56,14 +56,25 @@ void stdio_close_theirs(struct stdio *stdio)
 			close(stdio->theirs[i]);
 }
 
+static void remember(struct stdio *stdio, const char *bytes, size_t length)
+{
+	if (stdio->recent_length + length > sizeof(stdio->recent)) {
+		memmove(
+		    stdio->recent, stdio->recent + stdio->recent_length - FLOW_BLOCK, FLOW_BLOCK);
+		stdio->recent_length = FLOW_BLOCK;
+	}
+	memcpy(stdio->recent + stdio->recent_length, bytes, length);
+	stdio->recent_length += length;
+}
+
 /* Returns how many bytes it has read. */
 static size_t move(struct stdio *stdio, int number)
 {
 	struct flow *flow = &stdio->flows[number];
 	size_t length = flow_move(flow);
 
-	for (int i = 0; number != STDIN_FILENO && length && i < WATCH_LIMIT; i++)
-		log_watch_feed(&stdio->watches[i], flow->bytes, length);
+	if (number != STDIN_FILENO)
+		remember(stdio, flow->bytes, length);
 	/* So that the program gets its end of file, or its SIGPIPE. */
 	if (flow->ended)
 		close(number == STDIN_FILENO ? flow->to : flow->from);

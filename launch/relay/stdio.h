@@ -5,15 +5,14 @@
  */
 #pragma once
 
-#include "launch/log-watch.h"
 #include "launch/relay/flow.h"
 
 struct stdio {
 	int theirs[3];
 	struct flow flows[3]; /* ended from the start where there is no pipe */
-	/* Texts to look for in the output. One that has come has a length of 0. */
-	struct log_watch watches[WATCH_LIMIT];
-	bool all_watched;
+	/* The end of the output that went through us. */
+	char recent[2 * FLOW_BLOCK];
+	size_t recent_length;
 };
 
 void stdio_open(struct stdio *stdio);

@@ -104,7 +104,7 @@ int main(int argc, char **argv)
 	struct buffer cookie = { 0 };
 
 	if (server < 0 || !read_file(AT_FDCWD, format("%s" SCRATCH_COOKIE, root), 4096, &cookie) ||
-	    setns(session, CLONE_NEWUSER) < 0 || close(session) < 0)
+	    setns(session, CLONE_NEWUSER | CLONE_NEWIPC) < 0 || close(session) < 0)
 		die_system("cannot join the session");
 	/* The host's own :0 must be out of reach even when the relay has gone. */
 	if (unshare(CLONE_NEWNET | CLONE_NEWNS) < 0 ||

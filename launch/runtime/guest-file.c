@@ -65,7 +65,7 @@ static void get(int runtime, const char *name, int output, cJSON *result)
 	struct stat status;
 
 	if (file < 0 || fstat(file, &status) < 0)
-		die(EXIT_REFUSED, "no-file", "the guest's %s %s", name, runtime_problem(errno));
+		die(EXIT_REFUSED, "no-file", "%s", runtime_absence(runtime, name, errno));
 	copy(file, output, status.st_size, result);
 }
 

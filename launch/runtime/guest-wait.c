@@ -40,6 +40,7 @@ struct waiter {
 	bool closed; /* by a writer, as the last thing that happened to it */
 	cJSON *result;
 	char *instead; /* what the last look saw */
+	int absence;   /* or the errno that kept it from the file */
 };
 
 static void saw(struct waiter *waiter, char *instead)
@@ -148,9 +149,10 @@ static bool look_at_file(struct waiter *waiter)
 	int file = runtime_open_regular(waiter->folder, waiter->name);
 
 	if (file < 0 || fstat(file, &status) < 0) {
-		saw(waiter, format("the guest's %s %s", waiter->name, runtime_problem(errno)));
+		waiter->absence = errno;
 		return false;
 	}
+	waiter->absence = 0;
 	json_set_integer(waiter->result, "bytes", status.st_size);
 	if ((waiter->text || waiter->digests.count) && !read_bounded(file, SEARCH_LIMIT, &text))
 		die(EXIT_REFUSED, "no-file",
@@ -255,6 +257,8 @@ int main(int argc, char **argv)
 	for (bool ended = session < 0, late = false; !look(&waiter, ended);) {
 		struct pollfd watched[] = { { waiter.changes, POLLIN, 0 }, { session, POLLIN, 0 } };
 
+		if ((ended || late) && waiter.absence)
+			saw(&waiter, runtime_absence(waiter.folder, waiter.name, waiter.absence));
 		if (ended)
 			die(EXIT_REFUSED, "not-running", "the session has ended, and %s",
 			    waiter.instead);

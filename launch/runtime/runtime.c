@@ -1,7 +1,9 @@
 #include "launch/runtime/runtime.h"
 
+#include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <sys/syscall.h>
@@ -12,8 +14,11 @@
 #include "launch/trees.h"
 #include "lib/confine.h"
 #include "lib/die.h"
+#include "lib/path.h"
 #include "lib/text.h"
 #include "lib/user.h"
+
+enum { SEARCH_LIMIT = 20000 };
 
 int runtime_enter(const struct arguments *arguments, bool writes)
 {
@@ -72,4 +77,40 @@ const char *runtime_problem(int cause)
 	if (cause == EMEDIUMTYPE || cause == ENXIO)
 		return "is not a regular file";
 	return cause == ENOENT ? "does not exist" : format("cannot be opened: %s", strerror(cause));
+}
+
+/* Breadth first, and only so far: the guest decides how much there is. */
+char *runtime_absence(int runtime, const char *name, int cause)
+{
+	struct list folders = { 0 };
+	char *found = NULL;
+
+	list_add(&folders, copy_string("."));
+	for (size_t i = 0, looked = 0; cause == ENOENT && i < folders.count && !found; i++) {
+		DIR *entries =
+		    fdopendir(runtime_open(runtime, folders.items[i], O_RDONLY | O_DIRECTORY));
+
+		for (const struct dirent *entry;
+		     entries && !found && looked++ < SEARCH_LIMIT && (entry = readdir(entries));) {
+			char *path = format("%s/%s", folders.items[i], entry->d_name);
+
+			if (entry->d_type == DT_DIR &&
+			    !text_is_among(entry->d_name, WORDS(".", "..")))
+				list_add(&folders, path);
+			else if (entry->d_type == DT_REG &&
+			    strcasecmp(entry->d_name, path_name(name)) == 0)
+				found = path + strlen("./");
+			else
+				free(path);
+		}
+		if (entries)
+			closedir(entries);
+	}
+	for (size_t i = 0; i < folders.count; i++)
+		free((char *)folders.items[i]);
+	free(folders.items);
+	if (found)
+		return format("the guest's %s does not exist, but %s does", name,
+		    text_repair(found, strlen(found)));
+	return format("the guest's %s %s", name, runtime_problem(cause));
 }

@@ -13,3 +13,5 @@ int runtime_open(int runtime, const char *name, int flags);
 int runtime_open_regular(int runtime, const char *name);
 /* Words for that errno: "is a link, ..." */
 const char *runtime_problem(int cause);
+/* A sentence on a file that could not be opened, naming any file of its name that is elsewhere. */
+char *runtime_absence(int runtime, const char *name, int cause);

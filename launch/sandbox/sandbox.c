@@ -21,16 +21,17 @@ static const struct syntax syntax = {
 	"  --user UID:GID  --ro FROM TO  --rw FROM TO  --share PATH  --keep-fd N  --env "
 	"NAME=VALUE\n"
 	"  --hostname NAME  --chdir DIR  --as-pid-1  --in-network  --net-admin  --tun  "
-	"--keep-root\n  --tmp-bytes N",
+	"--keep-root\n  --tmp-bytes N  --empty DIR  --session-ipc",
 	"env= user= ro== rw== share= hostname= chdir= keep-fd= as-pid-1 in-network net-admin tun "
-	"keep-root tmp-bytes=",
+	"keep-root tmp-bytes= empty= session-ipc",
 	1
 };
 
 static void add_isolation(struct list *words, const struct arguments *arguments)
 {
-	LIST_ADD(
-	    words, "bwrap", "--unshare-ipc", "--unshare-pid", "--unshare-uts", "--unshare-cgroup");
+	LIST_ADD(words, "bwrap", "--unshare-pid", "--unshare-uts", "--unshare-cgroup");
+	if (!option_given(arguments, "--session-ipc"))
+		list_add(words, "--unshare-ipc");
 	/* CAP_NET_ADMIN is of use only in the user namespace that owns the network: netns-setup's.
 	 */
 	if (option_given(arguments, "--in-network"))
@@ -65,6 +66,17 @@ static void add_variable(struct list *words, const char *pair)
 	LIST_ADD(words, "--setenv", name, value);
 }
 
+/* A link stays one, since programs read the time zone's name from /etc/localtime. */
+static void add_shared(struct list *words, const char *path)
+{
+	const char *real = realpath(path, NULL);
+
+	if (real && readlink(path, &(char){ 0 }, 1) > 0)
+		LIST_ADD(words, "--symlink", real, path);
+	else if (real)
+		LIST_ADD(words, "--ro-bind-try", path, path);
+}
+
 static void add_callers_part(struct list *words, const struct arguments *arguments)
 {
 	for (size_t i = 0; i < arguments->use_count; i++) {
@@ -77,7 +89,10 @@ static void add_callers_part(struct list *words, const struct arguments *argumen
 		else if (text_equal(use->name, "--env"))
 			add_variable(words, use->value);
 		else if (text_equal(use->name, "--share"))
-			LIST_ADD(words, "--ro-bind-try", use->value, use->value);
+			add_shared(words, use->value);
+		else if (text_equal(use->name, "--empty"))
+			LIST_ADD(words, "--size", option_value(arguments, "--tmp-bytes", TMP_BYTES),
+			    "--tmpfs", use->value);
 	}
 	if (option_given(arguments, "--tun"))
 		LIST_ADD(words, "--dev-bind", "/dev/net/tun", "/dev/net/tun");

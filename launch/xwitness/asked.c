@@ -14,7 +14,7 @@ static const char *absolute(const char *path)
 	    format("%s/%s", resolve_path("the folder", path_parent(path)), path_name(path));
 }
 
-static const char *lasting_value(const cJSON *configuration, const struct option_use *use)
+static const char *lasting_value(const struct option_use *use)
 {
 	const char *path, *name;
 
@@ -22,9 +22,6 @@ static const char *lasting_value(const cJSON *configuration, const struct option
 		return absolute(use->value);
 	if (text_is_among(use->name, WORDS("--ro", "--rw")))
 		return resolve_path("the path", use->value);
-	if (text_equal(use->name, "--env") && !strchr(use->value, '='))
-		return format("%s=%s", use->value,
-		    json_string(json_get(configuration, "environment"), use->value));
 	if (!text_equal(use->name, "--input"))
 		return use->value;
 	name = option_split(use->name, use->value, &path);
@@ -42,12 +39,11 @@ void configure_asked(cJSON *configuration, const struct arguments *arguments)
 		const struct option_use *use = &arguments->uses[i];
 
 		if (!text_is_among(use->name,
-			WORDS("--session", "--notify-fd", "--profile", "--foreground", "-a", "-d",
-			    "-s", "-as", "--auto-servernum", "--auto-display", "--server-args")))
+			WORDS("--session", "--notify-fd", "--profile", "--foreground", "--isolated",
+			    "--share-caller", "--no-shared-memory")))
 			json_append(options,
-			    json_text(use->value ?
-				    format("%s=%s", use->name, lasting_value(configuration, use)) :
-				    use->name));
+			    json_text(use->value ? format("%s=%s", use->name, lasting_value(use)) :
+						   use->name));
 	}
 	list_extend(&words, arguments->operands.items);
 	if (words.count && strchr(words.items[0], '/') && !path_within(program, GUEST_RUNTIME))

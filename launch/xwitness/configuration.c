@@ -14,15 +14,7 @@
 #include "lib/path.h"
 #include "lib/text.h"
 
-#define DEFAULT_SCREEN "1280x1024x24"
-
-enum {
-	DEFAULT_DPI = 96,
-	START_MS = 15000,
-	STOP_MS = 10000,
-	DIALOGUE_STEP_MS = 3000,
-	NOBODY = 65534
-};
+enum { DEFAULT_DPI = 96, START_MS = 60000, STOP_MS = 10000, DIALOGUE_STEP_MS = 3000 };
 /* The command travels to its service in one variable, which the kernel limits to 128 KiB. */
 enum { COMMAND_LIMIT = 96 << 10 };
 
@@ -57,59 +49,17 @@ static void set_screens(cJSON *configuration, const struct arguments *arguments)
 		    configuration, "dpi", require_int("--dpi", dpi, DPI_LEAST, DPI_MOST));
 }
 
-static void set_environment(cJSON *configuration, const struct arguments *arguments)
-{
-	const char *user = json_string(configuration, "user_name");
-	const char *const usual[][2] = {
-		{ "DISPLAY", ":0" },
-		{ "XAUTHORITY", "/session/Xauthority" },
-		{ "HOME", GUEST_HOME },
-		{ "PWD", json_string(configuration, "directory") },
-		{ "USER", user },
-		{ "LOGNAME", user },
-		{ "SHELL", "/bin/sh" },
-		{ "PATH", "/usr/local/bin:/usr/bin:/bin" },
-		{ "LANG", "C.UTF-8" },
-		/* With no bus, toolkits would wait for one or try to start one. */
-		{ "NO_AT_BRIDGE", "1" },
-		{ "DBUS_SESSION_BUS_ADDRESS", "disabled:" },
-		{ "GSETTINGS_BACKEND", "memory" },
-	};
-	struct list given = option_values(arguments, "--env");
-	cJSON *environment = json_object();
-
-	for (size_t i = 0; i < LENGTH(usual); i++)
-		json_set_string(environment, usual[i][0], usual[i][1]);
-	if (json_true(configuration, "a11y")) {
-		cJSON_DeleteItemFromObjectCaseSensitive(environment, "NO_AT_BRIDGE");
-		json_set_string(environment, "DBUS_SESSION_BUS_ADDRESS", GUEST_BUS_ADDRESS);
-		json_set_string(environment, "AT_SPI_BUS_ADDRESS", GUEST_BUS_ADDRESS);
-		/* Chromium and Qt otherwise wait to hear of a screen reader. */
-		json_set_string(environment, "ACCESSIBILITY_ENABLED", "1");
-		json_set_string(environment, "QT_LINUX_ACCESSIBILITY_ALWAYS_ON", "1");
-	}
-	json_merge(environment, json_get(configuration, "environment"), NULL);
-	for (size_t i = 0; i < given.count; i++) {
-		const char *name = given.items[i], *value = getenv(name);
-
-		if (strchr(name, '=') || !value)
-			name = option_split("--env", name, &value);
-		require_unicode(value);
-		json_set_string(environment, name, value);
-	}
-	json_set(configuration, "environment", environment);
-}
-
 /* All that the guest has in /etc of its own. The profile may replace some. */
 static void set_etc(cJSON *configuration)
 {
 	const char *user = json_string(configuration, "user_name");
 	const char *id = json_get(configuration, "network") ? "0" : GUEST_ID;
+	const char *home = json_string(configuration, "home");
 	cJSON *etc = json_object();
 
 	/* The bus reads this too, as the usual uid. */
 	json_set_string(etc, "passwd",
-	    format("%s:x:%s:%s::" GUEST_HOME ":/bin/sh\n%s", user, id, id,
+	    format("%s:x:%s:%s::%s:/bin/sh\n%s", user, id, id, home ? home : GUEST_HOME,
 		json_true(configuration, "a11y") && json_get(configuration, "network") ?
 		    "bus:x:" GUEST_ID ":" GUEST_ID "::/:\n" :
 		    ""));
@@ -250,6 +200,10 @@ cJSON *configure(const struct arguments *arguments, struct list *missing)
 	     *flag; flag++)
 		if (option_given(arguments, *flag))
 			json_set_bool(configuration, *flag + 2, true);
+	json_set_bool(configuration, "shares_caller", option_given(arguments, "--share-caller"));
+	json_set_bool(configuration, "shared_memory",
+	    option_given(arguments, "--foreground") &&
+		!option_given(arguments, "--no-shared-memory"));
 	json_set_bool(configuration, "ocr", path_search("tesseract", path_of_caller()) != NULL);
 	json_set_bool(configuration, "vnc", path_search("x11vnc", path_of_caller()) != NULL);
 	if (option_given(arguments, "--max-actions"))
@@ -268,7 +222,7 @@ cJSON *configure(const struct arguments *arguments, struct list *missing)
 		set_timeout(configuration, "retention", 0, NULL);
 	set_places(configuration, base);
 	set_screens(configuration, arguments);
-	set_environment(configuration, arguments);
+	configure_environment(configuration, arguments);
 	set_timeout(
 	    configuration, "start_timeout", START_MS, option_value(arguments, "--timeout", NULL));
 	set_timeout(configuration, "stop_timeout", STOP_MS, NULL);

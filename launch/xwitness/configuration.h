@@ -4,6 +4,8 @@
 #include "lib/json.h"
 #include "lib/options.h"
 
+enum { NOBODY = 65534 };
+
 /* From --profile or the environment; NULL if there is none. */
 const char *profile_name(const struct arguments *arguments);
 /*
@@ -34,6 +36,18 @@ void configure_asked(cJSON *configuration, const struct arguments *arguments);
 void configure_mounts(cJSON *configuration, const struct arguments *arguments, const char *base);
 /* Dies if the sandbox has a place of its own at that path. */
 void refuse_if_reserved(const char *path);
+/* Why a guest must not write there; or NULL. */
+const char *reason_to_protect(const char *path);
+
+/* caller.c */
+/* For run: adds the working folder to the writable paths, unless either list has it already. */
+void share_folder(cJSON *configuration, const struct arguments *arguments, struct list *read_only,
+    struct list *writable);
+/* Adds the folders that the program needs, read-only. It is named as it was found. */
+void share_program_folders(cJSON *configuration, const char *program);
+
+/* environment.c */
+void configure_environment(cJSON *configuration, const struct arguments *arguments);
 
 /* limits.c */
 void configure_limits(cJSON *configuration, const struct arguments *arguments);

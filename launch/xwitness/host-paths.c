@@ -7,6 +7,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "launch/host/program-file.h"
 #include "launch/trees.h"
 #include "lib/die.h"
 #include "lib/path.h"
@@ -191,6 +192,38 @@ void configure_files(cJSON *configuration, const struct arguments *arguments, co
 			    names.items[i]);
 }
 
+static void refuse_if_contained(const char *given, const char *path)
+{
+	const char *system = program_container(path);
+
+	if (system)
+		die(EXIT_USAGE, "no-program",
+		    "%s is a %s, which needs its own sandbox and the host's services, and so "
+		    "cannot run in ours; install it from a .deb or an archive instead",
+		    given, system);
+}
+
+/* Programs go by the name that they were run under, so a link is used wherever the guest has it. */
+static bool guest_can_follow(const cJSON *configuration, const char *link)
+{
+	struct list hops = program_hops(link), shown = { 0 };
+
+	for (const char *const *key = WORDS("read_only", "read_write", "program_folders"); *key;
+	     key++)
+		list_extend(&shown, json_strings(json_get(configuration, *key)).items);
+	list_add(&shown, "/etc/alternatives");
+	for (size_t i = 0; i < hops.count; i++) {
+		const char *folder = path_parent(hops.items[i]), *real = realpath(folder, NULL);
+
+		for (const char *const *path = WORDS(hops.items[i],
+			 format("%s/%s", real ? real : folder, path_name(hops.items[i])));
+		     *path; path++)
+			if (!in_system_tree(*path) && !path_within_any(*path, &shown))
+				return false;
+	}
+	return true;
+}
+
 void configure_program(cJSON *configuration, const char *base)
 {
 	const char *given = json_first(json_get(configuration, "program"))->valuestring, *path;
@@ -211,7 +244,19 @@ void configure_program(cJSON *configuration, const char *base)
 					 "install it, or give its path");
 	if (access(path, X_OK) < 0)
 		die(EXIT_USAGE, "no-program", "cannot run %s: %s", path, strerror(errno));
-	path = resolve_file("the program", path);
-	refuse_if_reserved(path);
-	json_set_string(configuration, "program_path", path);
+	const char *real = resolve_file("the program", path);
+
+	refuse_if_reserved(real);
+	path = path_tidy(path_absolute(path));
+	if (!text_equal(realpath(path, NULL), real) ||
+	    text_valid_length(path, strlen(path)) != strlen(path))
+		path = real;
+	refuse_if_contained(given, path);
+	share_program_folders(configuration, path);
+	json_set_string(configuration, "program_path", real);
+	json_set_string(
+	    configuration, "program_link", guest_can_follow(configuration, path) ? path : real);
+	if (!json_true(configuration, "foreground") && !json_get(configuration, "gl") &&
+	    program_needs_gl(real))
+		json_set_bool(configuration, "gl", true);
 }

@@ -3,6 +3,7 @@
 #include <fcntl.h>
 #include <limits.h>
 #include <signal.h>
+#include <stdlib.h>
 #include <sys/pidfd.h>
 #include <unistd.h>
 
@@ -21,6 +22,8 @@ static void compose_keeper(struct command *command, struct session *session,
 {
 	struct list words = { 0 };
 
+	/* The keeper leaves our folder, and must know it for its hints. */
+	setenv("PWD", path_absolute("."), true);
 	session->path = format("%s/%s", state_root(true), session->name);
 	list_add(&words, path_installed(LIBEXEC_FOLDER "/session-keeper"));
 	list_extend(&words, options);

@@ -28,30 +28,22 @@ static void refuse_if_revealing(const char *path, const char *root)
 
 void refuse_if_reserved(const char *path)
 {
-	bool reserved =
-	    text_equal(path, "/tmp") || text_equal(path, "/etc") || text_equal(path, "/");
-
-	for (const char *const *tree = WORDS("/proc", "/dev", "/session", "/tmp/.X11-unix"); *tree;
-	     tree++)
-		reserved = reserved || path_within(path, *tree);
-	if (reserved)
+	if (is_reserved(path))
 		die(EXIT_USAGE, "bad-mount",
 		    "%s cannot be given to the guest, which has one of its own", path);
 }
 
 /* A guest that could rewrite the programs that record it could write its own evidence. */
-static void refuse_if_trusted(const char *path)
+const char *reason_to_protect(const char *path)
 {
 	for (const char *const *folder = WORDS(BIN_FOLDER, LIBEXEC_FOLDER); *folder; folder++)
 		if (overlap(path, path_installed(*folder)))
-			die(EXIT_USAGE, "bad-mount",
-			    "through %s the guest could change xwitness itself, in %s; give a "
-			    "narrower path, or install xwitness elsewhere",
+			return format("through %s the guest could change xwitness itself, in %s",
 			    path, path_installed(*folder));
 	for (const char *const *tree = system_trees; *tree; tree++)
-		if (overlap(path, *tree))
-			die(EXIT_USAGE, "bad-mount",
-			    "%s is part of the system, which stays read-only", path);
+		if (overlap(path, *tree) && !in_source_tree(path))
+			return format("%s is part of the system, which stays read-only", path);
+	return NULL;
 }
 
 /* By the mode alone, so as to say at once what the guest would find out obscurely. */
@@ -73,17 +65,13 @@ static void refuse_if_unwritable(const char *path, const char *owner)
 				    "--keep-root");
 }
 
-static struct list set_paths(cJSON *configuration, const char *key, struct list paths)
+static struct list checked_paths(struct list paths)
 {
-	const char *root = state_root(true);
-
 	for (size_t i = 0; i < paths.count; i++) {
 		paths.items[i] = resolve_path("the path", paths.items[i]);
 		refuse_if_reserved(paths.items[i]);
-		refuse_if_revealing(paths.items[i], root);
+		refuse_if_revealing(paths.items[i], state_root(true));
 	}
-	list_sort(&paths);
-	json_set_strings(configuration, key, &paths);
 	return paths;
 }
 
@@ -100,27 +88,35 @@ static void set_directory(cJSON *configuration, struct list shown)
 
 void configure_mounts(cJSON *configuration, const struct arguments *arguments, const char *base)
 {
-	const char *user = json_string(configuration, "user");
-	bool keep_root = option_given(arguments, "--keep-root") && user;
-
 	for (const char *const *tree = system_trees; *tree; tree++)
 		refuse_if_revealing(*tree, state_root(true));
-	struct list shown = set_paths(configuration, "read_only",
+	struct list shown = checked_paths(
 	    gather_paths(json_get(configuration, "read_only"), base, arguments, "--ro"));
-	struct list writable =
-	    set_paths(configuration, "read_write", option_values(arguments, "--rw"));
+	struct list writable = checked_paths(option_values(arguments, "--rw"));
+	bool shares = json_true(configuration, "shares_caller");
 
+	json_set_bool(configuration, "keep_root",
+	    option_given(arguments, "--keep-root") && json_string(configuration, "user"));
+	if (shares)
+		share_folder(configuration, arguments, &shown, &writable);
 	option_needs(arguments, WORDS("--keep-root"),
-	    writable.count && !json_get(configuration, "network"),
+	    (writable.count || shares) && !json_get(configuration, "network"),
 	    "--rw, and a profile without a network");
+	list_sort(&shown);
+	list_sort(&writable);
 	for (size_t i = 0; i < writable.count; i++) {
-		refuse_if_trusted(writable.items[i]);
-		if (list_sorted_contains(&shown, writable.items[i]))
-			die_usage("%s is given as both read-only and writable", writable.items[i]);
-		if (user && !keep_root)
-			refuse_if_unwritable(writable.items[i], user);
+		const char *path = writable.items[i];
+
+		if (reason_to_protect(path))
+			die(EXIT_USAGE, "bad-mount", "%s; give a narrower path, or --ro",
+			    reason_to_protect(path));
+		if (list_sorted_contains(&shown, path))
+			die_usage("%s is given as both read-only and writable", path);
+		if (json_string(configuration, "user") && !json_true(configuration, "keep_root"))
+			refuse_if_unwritable(path, json_string(configuration, "user"));
 	}
-	json_set_bool(configuration, "keep_root", keep_root);
+	json_set_strings(configuration, "read_only", &shown);
+	json_set_strings(configuration, "read_write", &writable);
 	list_extend(&shown, writable.items);
 	set_directory(configuration, shown);
 }

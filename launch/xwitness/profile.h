@@ -7,6 +7,8 @@
 
 enum { PROFILE_LIMIT = 1 << 20, SCREEN_LIMIT = 8, DPI_LEAST = 24, DPI_MOST = 960 };
 
+#define DEFAULT_SCREEN "1280x1024x24"
+
 struct profile {
 	const char *path;     /* absolute */
 	struct digest digest; /* of the very bytes that were parsed */

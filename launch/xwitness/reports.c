@@ -1,8 +1,7 @@
-/* The commands that need no display: status, list, log, audit and prune. */
+/* The commands that need no display: status, list, log and audit. */
 #include <errno.h>
 #include <fcntl.h>
 #include <string.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 #include "launch/log-reader.h"
@@ -35,26 +34,12 @@ int verb_status(const struct arguments *arguments, struct session *session)
 static cJSON *list_entry(const char *name)
 {
 	struct session session = session_named(name);
-	struct stat status;
+	bool readable = session_look_if_ours(&session);
+	cJSON *summary = session.folder < 0 ? NULL : session_summary(session.path, session.record);
 
-	session.folder = open_folder(AT_FDCWD, session.path);
-	if (session.folder < 0)
-		return NULL;
-	cJSON *summary = NULL;
-
-	if (session_folder_is_marked(session.folder) && fstat(session.folder, &status) == 0 &&
-	    status.st_uid == geteuid()) {
-		bool readable = session_folder_is_readable(session.folder);
-
-		if (readable)
-			session_look(&session);
-		summary = session_summary(session.path, session.record);
-		if (!readable)
-			json_set_string(summary, "status", "unreadable");
-	}
-	close(session.folder);
-	if (session.keeper_pidfd >= 0)
-		close(session.keeper_pidfd);
+	if (summary && !readable)
+		json_set_string(summary, "status", "unreadable");
+	session_close(&session);
 	return summary;
 }
 
@@ -113,11 +98,4 @@ int verb_audit(const struct arguments *arguments, struct session *session)
 	close(session_namespaces(session));
 	command_pass(&command, json_memory_file(session->record), STDIN_FILENO);
 	process_become(&command);
-}
-
-int verb_prune(const struct arguments *arguments, struct session *session)
-{
-	options_expect(arguments, 0, 0);
-	process_become(&(struct command){
-	    .words = WORDS(path_installed(BIN_FOLDER "/recordctl"), "prune", session->path) });
 }

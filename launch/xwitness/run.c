@@ -1,93 +1,59 @@
 /* run: a session that lasts as long as one program, which has the caller's stdio. */
 #include <fcntl.h>
 #include <signal.h>
-#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
+#include "launch/cause.h"
+#include "launch/hint.h"
+#include "launch/log-reader.h"
 #include "launch/trees.h"
 #include "launch/xwitness/configuration.h"
+#include "launch/xwitness/strays.h"
 #include "launch/xwitness/verbs.h"
-#include "lib/clock.h"
+#include "launch/xwitness/xvfb-run.h"
+#include "lib/confine.h"
 #include "lib/die.h"
 #include "lib/file.h"
-#include "lib/number.h"
 #include "lib/path.h"
-#include "lib/session-folder.h"
 #include "lib/text.h"
 
 enum { REPORT_DESCRIPTOR = 4 };
 
-#define FILES_HINT "it saw only the system and what --ro or --rw gave it; try --rw . to work here"
-#define GL_HINT "its X server had no GLX; try --gl"
-#define NETWORK_HINT "it had no network; --forward PORT gives it a port of the host's loopback"
-
-/* What programs say when the sandbox is in their way. */
-static const struct {
-	const char *text, *hint;
-} symptoms[] = {
-	{ "o such file", FILES_HINT },
-	{ "ead-only file system", FILES_HINT },
-	{ "ermission denied", FILES_HINT },
-	{ "not found", FILES_HINT },
-	{ "annot open", FILES_HINT },
-	{ "annot create", FILES_HINT },
-	{ "no makefile found", FILES_HINT },
-	{ "No rule to make", FILES_HINT },
-	{ "ENOENT", FILES_HINT },
-	{ "ould not find", FILES_HINT },
-	{ "onnection refused", NETWORK_HINT },
-	{ "etwork is unreachable", NETWORK_HINT },
-	{ "name resolution", NETWORK_HINT },
-	{ "GLX", GL_HINT },
-	{ "OpenGL", GL_HINT },
-	{ "buffered visual", GL_HINT },
-};
-
-/* Returns how many more words it used. Those that change nothing here are accepted. */
-static size_t take_server_option(
-    struct arguments *arguments, const char *const *words, int *screens)
+/* --put and a profile describe a sandbox of their own. */
+static cJSON *configure_run(const struct arguments *given)
 {
-	const char *word = words[0], *value = words[1];
+	bool isolated = option_given(given, "--isolated") || option_given(given, "--put") ||
+	    profile_name(given);
+	struct arguments arguments = xvfb_run_translate(given, !isolated);
 
-	if (text_equal(word, "-screen") && value && words[2]) {
-		require_int("the number of the next -screen", value, *screens, *screens);
-		++*screens;
-		/* After a plus come the bits a pixel, which follow from the depth. */
-		arguments_add(
-		    arguments, "--screen", format("%.*s", (int)strcspn(words[2], "+"), words[2]));
-		return 2;
-	}
-	if (text_equal(word, "-dpi") && value)
-		arguments_add(arguments, "--dpi", value);
-	else if (text_equal(word, "+extension") && value && strcasecmp(value, "GLX") == 0)
-		arguments_add(arguments, "--gl", NULL);
-	else if (text_is_among(word, WORDS("-ac", "-noreset", "+render", "-nocursor")))
-		return 0;
-	else if (!value ||
-	    !(text_equal(word, "-nolisten") ||
-		(text_equal(word, "+extension") && strcasecmp(value, "MIT-SHM") != 0) ||
-		(text_equal(word, "-extension") && text_is_among(value, WORDS("GLX", "MIT-SHM")))))
-		die_usage(
-		    "-s takes -screen N WxHxD, -dpi N and +extension GLX, but not \"%s\"", word);
-	return 1;
+	arguments_add(&arguments, "--foreground", NULL);
+	if (!isolated)
+		arguments_add(&arguments, "--share-caller", NULL);
+	return configure(&arguments, NULL);
 }
 
-static void take_xvfb_run_options(struct arguments *arguments)
+/* -1 if there is none. /dev/stdout is the usual one, and is not to be opened anew. */
+static int open_error_file(const char *path)
 {
-	const char *option = option_choice(arguments, WORDS("-s", "-as", "--server-args"));
-	char *text = copy_string(option ? option_value(arguments, option, NULL) : "");
-	struct list words = { 0 };
-	int screens = 0;
+	int file = -1;
 
-	for (char *word; (word = strsep(&text, " \t\r\n"));)
-		if (*word)
-			list_add(&words, word);
-	for (size_t i = 0; i < words.count; i++)
-		i += take_server_option(arguments, words.items + i, &screens);
-	if (arguments->operands.count && *arguments->operands.items[0] == '-')
-		die_usage("unknown option \"%s\"; of xvfb-run's, there are -a and -s",
-		    arguments->operands.items[0]);
+	if (text_is_among(path, WORDS("/dev/stdout", "/dev/stderr")))
+		return text_equal(path, "/dev/stdout") ? STDOUT_FILENO : STDERR_FILENO;
+	if (path && (file = open(path, O_WRONLY | O_APPEND | O_CREAT | O_CLOEXEC, 0666)) < 0)
+		die_system("cannot write %s", path);
+	return file;
+}
+
+static void copy_server_log(const struct session *session, int file)
+{
+	if (file < 0 || !session->record)
+		return;
+	struct buffer text = text_for_terminal(
+	    log_read(session->folder, json_integer(session->record, "generation", 0), "xvfb"));
+
+	if (!write_all(file, text.data, text.length))
+		warn("cannot write the X server's log to the file given to -e");
 }
 
 /* The keeper's one line on a failure is ours too; its JSON is not. */
@@ -100,35 +66,8 @@ static int start_quietly(struct session *session, cJSON *configuration)
 	return start_detached(session, configuration, &command);
 }
 
-static bool names_a_hidden_file(const cJSON *configuration)
-{
-	struct list words = json_strings(json_get(configuration, "program"));
-	const char *real;
-
-	for (size_t i = 1; i < words.count; i++)
-		if ((real = realpath(words.items[i], NULL)) && !in_system_tree(real))
-			return true;
-	return false;
-}
-
-static const char *find_hint(const cJSON *configuration, const cJSON *report)
-{
-	bool shares = json_first(json_get(configuration, "read_write")) != NULL;
-
-	json_each (seen, json_get(report, "seen"))
-		for (size_t i = 0; i < LENGTH(symptoms); i++)
-			if (text_equal(seen->valuestring, symptoms[i].text) &&
-			    !(shares && text_equal(symptoms[i].hint, FILES_HINT)))
-				return symptoms[i].hint;
-	/* What went to a terminal, we have not seen. */
-	return !shares &&
-		(!json_true(report, "all_watched") || names_a_hidden_file(configuration)) ?
-	    FILES_HINT :
-	    NULL;
-}
-
-/* Under xvfb-run, what a program writes in its working directory would have stayed. */
-static void mention_lost_files(const struct session *session, const cJSON *configuration)
+/* In an isolated run, the working directory goes with the session. */
+static void mention_written_files(const struct session *session, const cJSON *configuration)
 {
 	struct list names = { 0 }, staged = staged_names(configuration);
 
@@ -137,8 +76,8 @@ static void mention_lost_files(const struct session *session, const cJSON *confi
 		if (text_equal(names.items[i], path_name(GUEST_HOME)) ||
 		    list_sorted_contains(&staged, names.items[i]))
 			continue;
-		warn("the program wrote %s in a folder of its own, which is discarded; try --rw . "
-		     "to work here",
+		warn("the program wrote %s in a folder of its own, which is discarded; --session "
+		     "NAME keeps it",
 		    names.items[i]);
 		return;
 	}
@@ -150,8 +89,6 @@ static int run_program(const struct session *session, cJSON **report)
 	int file = json_memory_file(NULL);
 
 	LIST_ADD(&options, "--report-fd", format("%d", REPORT_DESCRIPTOR));
-	for (size_t i = 0; i < LENGTH(symptoms); i++)
-		LIST_ADD(&options, "--watch", symptoms[i].text);
 	struct command command = guest_exec_command(session, options, (struct list){ 0 });
 
 	command_pass(&command, file, REPORT_DESCRIPTOR);
@@ -161,25 +98,48 @@ static int run_program(const struct session *session, cJSON **report)
 	return status;
 }
 
-int verb_run(const struct arguments *given, struct session *session)
+/* The last thing that we do, since it reads the program's words, and so confines us first. */
+static void explain_failure(const struct session *session, const cJSON *report, bool named)
 {
-	struct arguments arguments = *given;
-	bool named = session->named;
-	cJSON *report;
+	struct list hit = json_strings(json_get(session->record, "limits_hit")), said = { 0 };
+	const char *output = json_string(report, "output"), *here = path_absolute(".");
+	struct buffer text = { 0 };
 
-	take_xvfb_run_options(&arguments);
-	arguments_add(&arguments, "--foreground", NULL);
-	cJSON *configuration = configure(&arguments, NULL);
+	confine(&(struct confinement){ .calls = CALLS_READ | CALLS_LINKS });
+	buffer_append_string(&text, output ? output : "");
+	struct list lines = cause_lines(text);
+	const char *cause = cause_find(lines), *hint = NULL;
+
+	if (hit.count)
+		hint = format("it met its limit of %s; see --limit", list_join(&hit, " and "));
+	else if (report)
+		hint = hint_find(json_get(session->record, "provenance"), lines, cause, here);
+	list_add(&said, format("kept session %s", session->name));
+	if (cause)
+		list_add(&said, format("the program said: %s", cause));
+	if (hint)
+		list_add(&said, hint);
+	if (!named || hint)
+		warn("%s", list_join(&said, "; "));
+}
+
+int verb_run(const struct arguments *arguments, struct session *session)
+{
+	cJSON *configuration = configure_run(arguments), *report;
+	int error_file = open_error_file(option_value(arguments, "--error-file", NULL));
+	bool named = session->named;
 
 	if (!named)
 		*session = session_named(session_unique_name("run"));
 	if (start_quietly(session, configuration) != EXIT_DONE) {
 		session_look(session);
+		copy_server_log(session, error_file);
 		if (!named && session->folder >= 0)
 			warn("kept session %s", session->name);
 		return EXIT_RUNNER;
 	}
 	session_require(session);
+	struct strays strays = strays_hold(session, configuration);
 	int status = run_program(session, &report);
 
 	/* After the program's own end the keeper is on its way, and must not be taken for stopped.
@@ -187,20 +147,16 @@ int verb_run(const struct arguments *given, struct session *session)
 	if (!report)
 		stop_session(session, NULL);
 	session_await_end(session);
-	const char *hint = json_integer(json_get(report, "exit"), "code", 0) ?
-	    find_hint(configuration, report) :
-	    NULL;
+	copy_server_log(session, error_file);
+	bool rescued = strays_rescue(strays, session, configuration);
 
-	struct list hit = json_strings(json_get(session->record, "limits_hit"));
-
-	if (hit.count && status != EXIT_DONE)
-		hint = format("it met its limit of %s; see --limit", list_join(&hit, " and "));
-	if (!named && status == EXIT_DONE) {
-		mention_lost_files(session, configuration);
+	if (status != EXIT_DONE || rescued)
+		mention_many_kept();
+	if (status != EXIT_DONE) {
+		explain_failure(session, report, named);
+	} else if (!named && !rescued) {
+		mention_written_files(session, configuration);
 		session_discard(session);
-	} else if (!named || hint) {
-		warn("kept session %s%s%s", session->name,
-		    hint ? "; the program ran in a sandbox, where " : "", hint ? hint : "");
 	}
 	return status;
 }

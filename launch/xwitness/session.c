@@ -157,6 +157,31 @@ void session_glance(struct session *session)
 		find_keeper(session);
 }
 
+bool session_look_if_ours(struct session *session)
+{
+	struct stat status;
+
+	session->folder = open_folder(AT_FDCWD, session->path);
+	if (session->folder < 0 || !session_folder_is_marked(session->folder) ||
+	    fstat(session->folder, &status) < 0 || status.st_uid != geteuid()) {
+		session_close(session);
+		return false;
+	}
+	if (!session_folder_is_readable(session->folder))
+		return false;
+	session_look(session);
+	return true;
+}
+
+void session_close(struct session *session)
+{
+	if (session->folder >= 0)
+		close(session->folder);
+	if (session->keeper_pidfd >= 0)
+		close(session->keeper_pidfd);
+	session->folder = session->keeper_pidfd = -1;
+}
+
 void session_require(struct session *session)
 {
 	if (session->imagined)

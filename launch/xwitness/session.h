@@ -26,6 +26,9 @@ struct session session_named(const char *name);
 void session_look(struct session *session);
 /* The same, but an unreadable record counts as none: it must not keep a session alive. */
 void session_glance(struct session *session);
+/* For going through many. False if it is damaged, or, with no folder, no session of this user's. */
+bool session_look_if_ours(struct session *session);
+void session_close(struct session *session);
 /* As session_look(), and dies if there is no such session. */
 void session_require(struct session *session);
 /* Opens a folder in it. */

@@ -24,5 +24,8 @@ bool stop_session(struct session *session, const char *timeout);
 struct command guest_exec_command(
     const struct session *session, struct list options, struct list program);
 
+/* kept.c: says so on standard error, if failed runs have left many sessions. */
+void mention_many_kept(void);
+
 /* bag-verbs.c: the path of the record that the one operand names, or else of the session. */
 const char *chosen_record(const struct arguments *arguments, const struct session *session);

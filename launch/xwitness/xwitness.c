@@ -2,6 +2,7 @@
 #include <stdio.h>
 
 #include "launch/xwitness/verbs.h"
+#include "launch/xwitness/xvfb-run.h"
 #include "lib/die.h"
 #include "lib/file.h"
 #include "lib/path.h"
@@ -66,8 +67,12 @@ static const struct verb {
 	    { "xwitness serve [--notify-fd N] [OPTION...] [--] [PROGRAM [ARG...]]" START_HELP,
 		START "notify-fd=", 1 } },
 	{ "run", "run a program on a display of its own, as xvfb-run does", verb_run,
-	    { "xwitness run [-a] [-s XVFB-OPTIONS] [OPTION...] [--] PROGRAM [ARG...]" START_HELP,
-		START "-a -d -s= -as= auto-servernum auto-display server-args=", 1 } },
+	    { "xwitness run [--isolated] [XVFB-RUN-OPTION...] [OPTION...] [--] PROGRAM [ARG...]"
+	      "\n  --isolated         share neither the working folder nor the environment"
+	      "\n  -s XVFB-OPTIONS    -screen N WxHxD, -dpi N, -extension GLX"
+	      "\n  -e FILE            append the X server's log to that file"
+	      "\n  -a -d -f -n -p -w  accepted, and not needed" START_HELP,
+		START XVFB_RUN_OPTIONS "isolated", 1 } },
 	{ "status", "say what state a session is in", verb_status,
 	    { "xwitness status", SESSION, 0 } },
 	{ "list", "list the sessions", verb_list, { "xwitness list", SESSION, 0 } },
@@ -154,8 +159,11 @@ static const struct verb {
 	{ "watch", "offer a live picture to a VNC viewer", verb_watch,
 	    { "xwitness watch [--port N] [--screen-number N] [--show-sensitive] | --stop",
 		SESSION "port= screen-number= show-sensitive stop", 0 } },
-	{ "prune", "delete the pictures that have expired", verb_prune,
-	    { "xwitness prune", SESSION, 0 } },
+	{ "prune", "delete expired pictures, or the kept sessions of old runs", verb_prune,
+	    { "xwitness prune [--older-than AGE]"
+	      "\n  --older-than AGE   delete the sessions that run, play and replay kept, such as "
+	      "7d",
+		SESSION "older-than=", 0 } },
 	{ "stop", "end the program and the session", verb_stop,
 	    { "xwitness stop [--timeout S] [--discard]", SESSION "timeout= discard", 0 } },
 	{ "audit", "show what the kernel says of each process, and judge it", verb_audit,
@@ -238,7 +246,9 @@ int main(int argc, char **argv)
 			continue;
 		if (text_is_among(words[0], WORDS("run", "exec", "with")))
 			die_as_runner();
-		struct arguments arguments = options_parse(&verbs[i].syntax, words + 1);
+		struct arguments arguments = options_parse(&verbs[i].syntax,
+		    verbs[i].run == verb_run ? xvfb_run_spell_out(&verbs[i].syntax, words + 1) :
+					       words + 1);
 		struct session session = session_named(option_value(&arguments, "--session", name));
 
 		return verbs[i].run(&arguments, &session);

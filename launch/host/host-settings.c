@@ -1,0 +1,20 @@
+/* host-settings: list the settings of this host that a guest is shown. */
+#include "launch/host/settings.h"
+#include "lib/confine.h"
+#include "lib/options.h"
+#include "lib/path.h"
+
+static const struct syntax syntax = { "host-settings RECORDS", "", 0 };
+
+int main(int argc, char **argv)
+{
+	struct arguments arguments = options_parse(&syntax, argv + (argc > 0));
+
+	options_expect(&arguments, 1, 1);
+	const char *records = path_absolute(arguments.operands.items[0]);
+
+	confine(&(struct confinement){ CALLS_READ | CALLS_LINKS,
+	    .readable = WORDS("/etc", "/usr", "/var/lib", "/var/cache") });
+	json_print(host_settings(records));
+	return 0;
+}

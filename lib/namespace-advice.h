@@ -1,0 +1,7 @@
+/* Why namespaces may be refused on this machine, and what to do about it. */
+#pragma once
+
+/* Call it before making any: inside, the settings are the new namespace's and not the host's. */
+const char *namespace_advice(void);
+/* Dies, explaining, if our user namespace lacks that UID:GID. NULL is nobody in particular. */
+void require_mapped_user(const char *owner);
