@@ -17,6 +17,8 @@ $(call unit,scrub,record/export/scrub.c)
 $(call unit,ending,launch/keeper/ending.c)
 $(call unit,frame,timed/frame.c)
 $(call unit,log-watch,launch/log-watch.c)
+$(call unit,cause,launch/cause.c)
+$(call unit,credentials,launch/host/credentials.c)
 
 # $(call fuzzer,NAME,SOURCES,LIBRARIES): tests/fuzz/NAME.c as a seeded unit test, and for libFuzzer.
 FUZZ_SECONDS ?= 600
@@ -41,6 +43,7 @@ $(eval $(call fuzzer,keys,xinput/presses.c,-lxkbcommon))
 $(eval $(call fuzzer,log,record/chain.c,$(SHA256_LIBS)))
 
 $(call helper,fixtures/target,,-lX11 -lxkbcommon)
+$(call helper,fixtures/share-memory,,-lX11 -lXext)
 $(call helper,fixtures/await)
 $(call helper,fixtures/pick,,-lcjson)
 $(call helper,fixtures/try-calls)
@@ -79,7 +82,7 @@ CHECKS_xinput := unit/presses unit/target unit/fuzz-keys fixtures/target
 CHECKS_xshot := unit/picture unit/match unit/stillness unit/scale
 CHECKS_timed := unit/frame unit/fuzz-frame
 CHECKS_shims := fixtures/shim-test fixtures/below.so
-CHECKS_launch := unit/ending unit/log-watch unit/fuzz-profile unit/fuzz-script
+CHECKS_launch := unit/ending unit/log-watch unit/cause unit/credentials unit/fuzz-profile unit/fuzz-script
 CHECKS_agent := unit/view
 define check_piece
 check-$1: $1 $(addprefix $(BUILD)/tests/,$(CHECKS_$1) fixtures/await fixtures/pick)
@@ -96,6 +99,24 @@ check-shipping: all $(BUILD)/tests/fixtures/await $(BUILD)/tests/fixtures/pick
 check: all $(HELPERS)
 	@MAKE='$(MAKE)' tests/run '$(BUILD)' $(TESTS)
 
+# Real tasks in large packaged programs. TESTS names files in tests/real.
+check-programs: all $(HELPERS)
+	@MAKE='$(MAKE)' tests/run '$(BUILD)' \
+		$(addprefix ../real/,$(or $(TESTS),$(basename $(notdir $(wildcard tests/real/*.bats)))))
+
+# The README's two commands on Debian 13. GOALS takes the place of the second one's check.
+GOALS ?= check
+IN_DEBIAN13 = tests/platforms/debian13 '$(BUILD)/debian13'
+check-debian13: $(filter deps,$(MAKECMDGOALS))
+	@$(IN_DEBIAN13) make deps demo
+	@$(IN_DEBIAN13) make deps $(GOALS) TESTS='$(TESTS)'
+
+check-arm64: $(filter deps,$(MAKECMDGOALS)) | $(filter check-debian13,$(MAKECMDGOALS))
+	@$(IN_DEBIAN13) sh -ec 'make deps; tests/platforms/arm64'
+
+check-glibc: $(filter deps,$(MAKECMDGOALS))
+	@tests/platforms/glibc 2.39 '$(abspath $(BUILD))/glibc-2.39' $(LANGUAGE) $(WARNINGS) $(call system_includes,atspi-2)
+
 # The long tests, as the caller alone. TESTS names files in tests/stress.
 stress: all $(HELPERS)
 	@MAKE='$(MAKE)' ORDINARY_USER=no tests/run '$(BUILD)' \
@@ -110,4 +131,4 @@ bench: all $(addprefix $(BUILD)/tests/,bench/stopwatch bench/bare fixtures/targe
 lint: $(filter deps,$(MAKECMDGOALS))
 	@tests/lint $(LANGUAGE) $(call system_includes,gtk+-3.0 atspi-2)
 
-.PHONY: bench check check-shipping demo-genera lint receipt stress
+.PHONY: bench check check-arm64 check-debian13 check-glibc check-programs check-shipping demo-genera lint receipt stress

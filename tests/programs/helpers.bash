@@ -162,8 +162,16 @@ swatch() {
 AS_OURSELVES=()
 [ "$(id -u)" = 0 ] || AS_OURSELVES=(--map-current-user --keep-caps)
 
+# needs_browser NAME: skips the test where that is missing, or is a snap as on Ubuntu.
+needs_browser() {
+	local path
+	path=$(command -v "$1") && [[ $path != /snap/* ]] && ! grep -qs /snap/bin/ "$path" ||
+		skip "needs $1, and not as a snap"
+}
+
 # browse SCENARIO PAGE [ARGUMENT]: in Chromium, with no network but its own loopback.
 browse() {
+	needs_browser chromium
 	TMPDIR=/tmp private node "$TEST_STAGE/tests/node/read-report.js" "$@"
 }
 

@@ -50,6 +50,7 @@ source "$BATS_TEST_DIRNAME/helpers.bash"
 }
 
 @test "Chromium: a form, a select box, and drag and drop, on a forwarded port" {
+	needs_browser chromium
 	characters 19968 1000 >sent
 	swatch text.png '#ffd0d0' 150x40
 	swatch choice.png '#d0ffd0' 120x40
