@@ -16,6 +16,7 @@
 
 /* To it. With GO 1, the program is not started until a SPAWN without words brings its stdio. */
 #define GUEST_GO "go"
+#define GUEST_READY "ready"
 #define GUEST_SPAWN "spawn"
 #define GUEST_SIGNAL "signal"
 #define GUEST_SIGNAL_GROUP "signal-group"

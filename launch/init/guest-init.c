@@ -15,6 +15,7 @@
 #include <unistd.h>
 
 #include "launch/guest-protocol.h"
+#include "launch/init/heir.h"
 #include "launch/init/limits.h"
 #include "launch/init/program.h"
 #include "lib/clock.h"
@@ -37,6 +38,7 @@ struct init {
 	int control, signals;
 	struct program programs[PROGRAM_LIMIT];
 	bool started;
+	bool ready;  /* the keeper has seen its window */
 	int status;  /* the guest's, as wait() gives it */
 	int request; /* the signal that the keeper last asked for */
 };
@@ -99,6 +101,7 @@ static void hear_keeper(struct init *init)
 	struct message message = hear(init->control);
 	int unused;
 
+	init->ready |= message_is(&message, GUEST_READY, &unused);
 	if (!message_is(&message, GUEST_LISTEN, &unused))
 		limits_look(init->control);
 	if (message_is(&message, GUEST_SPAWN, &unused) && message.count > SPAWN_WORDS)
@@ -112,13 +115,35 @@ static void hear_keeper(struct init *init)
 		message_close(&message);
 }
 
+/* gvim and many launchers return at once, and leave the work to a process in the background. */
+static void hand_on(struct init *init, const siginfo_t *end)
+{
+	struct program *guest = &init->programs[GUEST];
+	bool has_caller = guest->line >= 0;
+
+	if (end->si_pid != guest->pid || end->si_code != CLD_EXITED || end->si_status != 0 ||
+	    has_caller || init->request)
+		return;
+	pid_t heir = heir_of(guest->pid, !init->ready);
+
+	if (heir)
+		guest->pid = heir;
+}
+
 /* Reaps all that have ended. False once we have no child left. */
 static bool reap(struct init *init)
 {
-	pid_t ended;
-	int status;
+	for (;;) {
+		siginfo_t end = { 0 };
+		int status;
 
-	while ((ended = waitpid(-1, &status, WNOHANG)) > 0) {
+		if (waitid(P_ALL, 0, &end, WEXITED | WNOHANG | WNOWAIT) < 0)
+			return false;
+		if (!end.si_pid)
+			return true;
+		hand_on(init, &end);
+		pid_t ended = waitpid(end.si_pid, &status, 0);
+
 		limits_judge_end(init->control, status);
 		if (ended == init->programs[GUEST].pid) {
 			init->status = status;
@@ -128,7 +153,6 @@ static bool reap(struct init *init)
 			if (ended == init->programs[i].pid)
 				program_ended(&init->programs[i], status);
 	}
-	return ended == 0;
 }
 
 static void await_news(struct init *init)

@@ -12,6 +12,7 @@
 #include <unistd.h>
 
 #include "launch/cause.h"
+#include "launch/guest-protocol.h"
 #include "launch/hint.h"
 #include "launch/keeper/keeper.h"
 #include "launch/log-parts.h"
@@ -91,6 +92,7 @@ static cJSON *start(struct keeper *keeper)
 	json_merge(json_set(facts, "window", json_object()), window,
 	    WORDS("window_kind", "window_id", "window_title", "window_geometry"));
 	keeper->ending.was_ready = true;
+	keeper_tell_guest(keeper, GUEST_READY, 0);
 	return change_record("set", keeper->path, facts);
 }
 
@@ -146,8 +148,7 @@ static cJSON *conclude(struct keeper *keeper)
 	return change_record("end", keeper->path, facts);
 }
 
-/* The line of the log that states the cause, or else its end; and what the sandbox had to do with
- * it. */
+/* The line of the log that states the cause, or else its end; and the sandbox's part in it. */
 static char *explain(const struct keeper *keeper, const cJSON *record, cJSON *details)
 {
 	struct buffer text = { 0 };

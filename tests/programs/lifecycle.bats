@@ -290,3 +290,31 @@ survives_kill() {
 	fails 1 program-exited xwitness start --session 'odd name $x' --env 'V=$V 1:,' sh -c 'printf "<%s>" "$V" "$@"' sh "${words[@]}"
 	same "$(xwitness log --session 'odd name $x')" "$(printf '<%s>' '$V 1:,' "${words[@]}")"
 }
+
+@test "a launcher that returns before the window is up hands the session to what it started" {
+	ok xwitness start --ro "$FIXTURES" -- sh -c "(tail --pid=\$\$ -s 0.01 -f /dev/null; exec $TARGET) &"
+	ok xwitness type a
+	same "$(cat "$RUNTIME/text")" a
+	run xwitness key F8
+	ok xwitness wait --exit
+	is .exit.code 7
+}
+
+@test "a program that goes into the background keeps its session, and stops cleanly" {
+	start_target
+	local first
+	first=$(member "$(field .supervisor_pid)" target)
+	ok xwitness key Pause
+	await exit "$first"
+	ok xwitness type a
+	same "$(cat "$RUNTIME/text")" a
+	ok xwitness stop
+	is .status stopped
+}
+
+@test "what a program leaves running does not keep its session" {
+	ok xwitness start -- xterm -e sh -c 'setsid tail -f /dev/null & read -r line'
+	run xwitness key Return
+	ok xwitness wait --exit
+	is .exit.code 0
+}

@@ -1,0 +1,57 @@
+#include "launch/init/heir.h"
+
+#include <fcntl.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "lib/file.h"
+#include "lib/text.h"
+
+/* The fields of /proc/PID/stat that follow the name, and the kernel's PF_FORKNOEXEC. */
+enum { PARENT, GROUP, SESSION, TERMINAL, TERMINAL_GROUP, FLAGS, FIELDS };
+enum { FORKED_WITHOUT_EXEC = 0x40 };
+
+struct process {
+	const char *name; /* NULL if it has gone */
+	bool ended;
+	long fields[FIELDS];
+};
+
+static struct process look_at(long pid)
+{
+	struct process process = { 0 };
+	struct buffer text = { 0 };
+	char *at;
+
+	if (!read_file(AT_FDCWD, format("/proc/%ld/stat", pid), 4096, &text) ||
+	    !(at = strrchr(text.data, ')')))
+		return process;
+	*at = '\0';
+	process.name = strchr(text.data, '(');
+	process.ended = at[2] == 'Z';
+	at += strlen(") Z");
+	for (size_t i = 0; i < FIELDS; i++)
+		process.fields[i] = strtol(at, &at, 10);
+	return process;
+}
+
+pid_t heir_of(pid_t ended, bool any_will_do)
+{
+	const char *name = look_at(ended).name;
+	struct list entries = { 0 };
+	long heir = 0;
+
+	list_folder(AT_FDCWD, "/proc", &entries);
+	for (size_t i = 0; i < entries.count; i++) {
+		long pid = strtol(entries.items[i], NULL, 10);
+		struct process other = look_at(pid);
+		bool is_copy = text_equal(other.name, name) && other.fields[SESSION] == pid &&
+		    (other.fields[FLAGS] & FORKED_WITHOUT_EXEC);
+
+		if (other.fields[PARENT] == getpid() && !other.ended && (is_copy || any_will_do) &&
+		    (!heir || pid < heir))
+			heir = pid;
+	}
+	return (pid_t)heir;
+}
