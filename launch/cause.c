@@ -62,7 +62,7 @@ static bool same_speaker(const char *left, const char *right)
 {
 	size_t length = strcspn(left, " ");
 
-	return strncmp(left, right, length + 1) == 0;
+	return strcspn(right, " ") == length && strncmp(left, right, length) == 0;
 }
 
 const char *cause_find(struct list lines)

@@ -72,7 +72,7 @@ static const char *hint_to_bring(const struct sandbox *sandbox, const char *name
 	struct stat status;
 
 	if (!text_equal(json_string(sandbox->configuration, "directory"), GUEST_RUNTIME))
-		return text_starts_with(name, "../") ? hint_to_read(sandbox, path) : NULL;
+		return NULL;
 	if (stat(path, &status) < 0 || !S_ISREG(status.st_mode))
 		return NULL;
 	if (text_equal(path_parent(name), "."))
@@ -88,6 +88,9 @@ static const char *hint_for_path(const struct sandbox *sandbox, const char *path
 {
 	if (text_starts_with(path, GUEST_RUNTIME "/"))
 		path += sizeof(GUEST_RUNTIME);
+	if (text_starts_with(path, "../") &&
+	    !text_equal(json_string(sandbox->configuration, "directory"), GUEST_RUNTIME))
+		path = path_tidy(format("%s/%s", sandbox->here, path));
 	if (*path != '/')
 		return *path && !writing ? hint_to_bring(sandbox, path) : NULL;
 	return writing ? hint_to_write(sandbox, path) : hint_to_read(sandbox, path);

@@ -64,7 +64,7 @@ tampering() {
 	is '.checks[] | select(.check == "landlock") | .detail[:8]' 'version '
 	ok tampering landlock_create_ruleset:error=ENOSYS xwitness doctor
 	is '.checks[] | select(.check == "landlock") | .detail[:6]' absent
-	run -0 tampering landlock_create_ruleset:error=ENOSYS xwitness run --session default true
+	run -0 tampering landlock_create_ruleset:error=ENOSYS xwitness run --isolated --session default true
 	same "$(recorded .provenance.landlock_abi)" 0
 }
 

@@ -40,11 +40,23 @@ restricted() {
 	same "$(ls -A "$XWITNESS_ROOT")" ''
 }
 
-@test "doctor gives the AppArmor rule (a stand-in setting, with a real refusal)" {
-	fails 1 not-ready restricted \
+@test "doctor gives the AppArmor rule, after a container's own fix (a stand-in setting, with a real refusal)" {
+	container=docker fails 1 not-ready restricted \
 		'mount -t tmpfs stand-in /proc/sys/kernel; echo 1 >/proc/sys/kernel/apparmor_restrict_unprivileged_userns'
-	says "$LIBEXEC/session-ns"
-	says apparmor_parser
+	[[ $stderr = *seccomp=unconfined*"$LIBEXEC/session-ns"*apparmor_parser* ]]
+}
+
+@test "netns-setup gives the same advice as doctor" {
+	run -111 --separate-stderr unshare --map-user=1234 --map-group=1234 --keep-caps \
+		sh -ec 'echo 0 >/proc/sys/user/max_user_namespaces; exec netns-setup true'
+	says 'sudo sysctl user.max_user_namespaces='
+}
+
+@test "under unshare -Ur, doctor and start explain the single mapped user" {
+	fails 1 not-ready unshare --map-root-user xwitness doctor
+	says 'maps a single user'
+	fails 111 system unshare --map-root-user xwitness start -- "$TARGET"
+	says 'maps a single user'
 }
 
 @test "doctor checks a profile's inputs against their pins" {

@@ -9,6 +9,10 @@ TARGET=$FIXTURES/target
 PATH=$FIXTURES:$PATH
 
 setup() {
+	make_surroundings
+}
+
+make_surroundings() {
 	cd "$BATS_TEST_TMPDIR" || return
 	export HOME=$PWD/home XWITNESS_ROOT=$PWD/state LC_ALL=C.UTF-8
 	unset XWITNESS_SESSION XDG_STATE_HOME XDG_CONFIG_HOME DISPLAY XAUTHORITY

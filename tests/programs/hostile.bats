@@ -89,10 +89,10 @@ ends_well() {
 
 @test "an address-space cap and a lifetime are optional, and hold" {
 	local greedy=(dd if=/dev/zero of=/dev/null bs=100M count=1)
-	run -0 xwitness run "${greedy[@]}"
-	run -1 xwitness run --limit address_space=50M "${greedy[@]}"
+	run -0 xwitness run --isolated "${greedy[@]}"
+	run -1 xwitness run --isolated --limit address_space=50M "${greedy[@]}"
 	holds "$output" 'memory exhausted'
-	run -143 --separate-stderr xwitness run --session default --limit lifetime=1 tail -f /dev/null
+	run -143 --separate-stderr xwitness run --isolated --session default --limit lifetime=1 tail -f /dev/null
 	same "$(recorded '[.status, .ended_by, .limits_hit]')" '["stopped","lifetime",["lifetime_seconds"]]'
 	fails 100 usage xwitness start --limit memory=1G -- xterm
 	fails 100 usage xwitness start --limit processes=1K -- xterm

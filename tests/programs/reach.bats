@@ -113,7 +113,7 @@ source "$BATS_TEST_DIRNAME/helpers.bash"
 	kill -KILL "$(member "$(recorded .supervisor_pid)" port-relay)"
 	ok xwitness wait --exit
 	is .failure.error service-failed
-	run -1 --separate-stderr xwitness run socat /dev/null "TCP:127.0.0.1:$PORT"
+	run -1 --separate-stderr xwitness run --isolated socat /dev/null "TCP:127.0.0.1:$PORT"
 	says '--forward PORT'
 	fails 100 usage xwitness start --forward 70000 -- xterm
 }

@@ -1,14 +1,7 @@
 #!/usr/bin/env bats
 # run, in the place of xvfb-run.
 
-source "$BATS_TEST_DIRNAME/helpers.bash"
-
-sessions() {
-	find "$XWITNESS_ROOT" -mindepth 1 -maxdepth 1 ! -name .base -printf '%f\n'
-}
-
-# What lets the guest write a folder of ours, whoever we are.
-WRITABLE=(--keep-root --rw)
+source "$BATS_TEST_DIRNAME/run.bash"
 
 @test "it passes stdio and takes xvfb-run's options, and a success leaves nothing" {
 	printf 'one\ntwo\n' >input
@@ -19,7 +12,7 @@ WRITABLE=(--keep-root --rw)
 	head -c 3000000 /dev/urandom >large
 	xwitness run --auto-servernum --server-args='-screen 0 64x64x24' cat <large | cmp - large
 	same "$(xwitness run sh -c 'echo a; echo b >&2; echo c' 2>&1 </dev/null)" $'a\nb\nc'
-	run -0 --separate-stderr bash -c "echo piped | xwitness run -as '-screen 0 64x64x24+32' sh -c 'tee report </dev/stdin'"
+	run -0 --separate-stderr bash -c "echo piped | xwitness run --isolated -as '-screen 0 64x64x24+32' sh -c 'tee report </dev/stdin'"
 	same "$output" piped
 	says 'wrote report in a folder of its own'
 }
@@ -48,7 +41,11 @@ WRITABLE=(--keep-root --rw)
 	run -125 --separate-stderr xwitness run -s '-fbdir /tmp' true
 	says '"-fbdir"'
 	run -125 --separate-stderr xwitness run -l true
-	says 'unknown option "-l"'
+	says '-l (--listen-tcp) cannot be honoured'
+	run -125 --separate-stderr xwitness run -p XDM-AUTHORIZATION-1 true
+	says '-p (--xauth-protocol) cannot be honoured'
+	run -125 --separate-stderr xwitness run -s '-extension RANDR' true
+	says 'RANDR cannot be turned off'
 }
 
 @test "signals reach the program, and nothing is left however it is ended" {
@@ -86,16 +83,27 @@ WRITABLE=(--keep-root --rw)
 	same "$(grep -ho '[0-9]*x100 pixels' info-? | paste -sd ,)" '100x100 pixels,200x100 pixels,300x100 pixels,400x100 pixels'
 }
 
-@test "--rw lets a test suite work in its checkout; without it the failure says so" {
-	mkdir -p project/fixed
-	printf '#!/bin/sh -e\ncat data >result\n! touch fixed/file 2>/dev/null\n' >project/test
-	chmod 755 project/test
-	echo passed >project/data
-	cd project
-	run -1 --separate-stderr xwitness run ./test
-	says 'try --rw .'
+@test "it takes the flags of every distribution's xvfb-run, however they are written" {
+	local flags
+	for flags in '--auto-servernum --server-num=1' '-a -n 7 -w 3 -f cookie -p .' '-d --auto-display' \
+		'-an99 --wait=1 --auth-file cookie --xauth-protocol MIT-MAGIC-COOKIE-1' '--auto --server-n 2'; do
+		# shellcheck disable=SC2086
+		holds "$(xwitness run $flags '-s-screen 0, 1024x768x24' xdpyinfo)" ' 1024x768 pixels'
+	done
+	run -0 xwitness run --server-args=':99 -screen 0 800x600x24 -ac +extension RANDR -dpi 120 -noreset' -- xdpyinfo
+	holds "$output" '120x120 dots'
+	run -0 xwitness run -e server.log true
+	[ -f server.log ]
+}
+
+@test "in an isolated run, --rw lets a test suite work in its checkout" {
+	mkdir fixed
+	printf '#!/bin/sh -e\ncat data >result\n! touch fixed/file 2>/dev/null\n' >test
+	chmod 755 test
+	echo passed >data
+	run -1 xwitness run --isolated ./test
 	[ ! -e result ]
-	run -0 xwitness run --session shared "${WRITABLE[@]}" . --ro fixed ./test
+	run -0 xwitness run --isolated --session shared --keep-root --rw . --ro fixed ./test
 	same "$(cat result) $(stat -c %u result)" "passed $(id -u)"
 	SESSION=$XWITNESS_ROOT/shared
 	same "$(recorded '.provenance | .configuration.read_write[0] + " " + .sandbox.mounts[$ENV.PWD][:2]')" "$PWD rw"
@@ -103,28 +111,55 @@ WRITABLE=(--keep-root --rw)
 
 @test "--rw is refused for the records, the system and xwitness itself" {
 	local path
-	for path in . "$XWITNESS_ROOT" /usr/share "$TEST_STAGE/prefix" /tmp; do
-		fails 100 bad-mount xwitness start "${WRITABLE[@]}" "$path" -- xterm
+	for path in .. "$XWITNESS_ROOT" /usr/share "$TEST_STAGE/prefix" /tmp; do
+		fails 100 bad-mount xwitness start --keep-root --rw "$path" -- xterm
 	done
 	fails 100 usage xwitness start --keep-root -- xterm
 }
 
 # bats test_tags=root
-@test "root's own files need --keep-root, which is recorded and makes no set-id file" {
+@test "in an isolated run, root's own files need --keep-root, which is recorded and makes no set-id file" {
 	[ "$(id -u)" = 0 ] || skip 'needs root'
 	mkdir -m 755 project
-	run -125 --separate-stderr xwitness run --rw project true
+	run -125 --separate-stderr xwitness run --isolated --rw project true
 	says 'add --keep-root'
-	run -0 xwitness run --session default --keep-root --rw project sh -ec \
+	run -0 xwitness run --isolated --session default --keep-root --rw project sh -ec \
 		"cd $PWD/project; cp /bin/true a; ! chmod u+s a && ! install -m 2755 a b && test ! -w /proc/sys/kernel/core_pattern"
 	same "$(find project -perm /6000)" ''
 	same "$(recorded '.provenance | [.configuration.keep_root, .sandbox.host_uid, .x_sandbox.host_uid, .sandbox.capabilities.effective]')" \
 		'[true,0,65534,"0000000000000000"]'
 }
 
-@test "--gl turns GLX on" {
-	run -0 xwitness run --gl glxinfo -B
-	holds "$output" 'OpenGL renderer'
-	run -1 --separate-stderr xwitness run glxgears
+@test "GLX is on as under xvfb-run, and in an isolated run with --gl" {
+	holds "$(xwitness run glxinfo -B)" 'OpenGL renderer'
+	holds "$(xwitness run --isolated --gl glxinfo -B)" 'OpenGL renderer'
+	run -1 --separate-stderr xwitness run --isolated glxgears
 	says 'try --gl'
+}
+
+@test "MIT-SHM works, and neither the server nor the guest has the host's shared memory" {
+	local segment
+	segment=$(ipcmk --shmem 4096 --mode 0666 | grep -o '[0-9]*$')
+	run -0 xwitness run --session default sh -c 'share-memory && ipcs -m | grep -c " 666 "; readlink /proc/self/ns/ipc'
+	ipcrm --shmem-id "$segment"
+	same "${lines[0]} ${lines[1]}" '0 0'
+	same "$(recorded .provenance.x_sandbox.namespaces.ipc)" "$(recorded .provenance.sandbox.namespaces.ipc)"
+	[ "${lines[2]}" != "$(readlink /proc/self/ns/ipc)" ]
+	run -1 xwitness run -s '-extension MIT-SHM' share-memory
+	holds "$output" 'there is no MIT-SHM'
+}
+
+@test "prune --older-than deletes kept runs that are so old, and many get a notice" {
+	local n
+	run -3 xwitness run sh -c 'exit 3'
+	run -3 xwitness run --session mine sh -c 'exit 3'
+	local kept=("$XWITNESS_ROOT"/run-*)
+	for n in $(seq 10 27); do cp -a "$kept" "$XWITNESS_ROOT/run-2020-01-01-000000$n"; done
+	run -3 --separate-stderr xwitness run sh -c 'exit 3'
+	says '20 sessions of earlier runs are kept'
+	ok xwitness prune --older-than 1h
+	is '[.discarded, .kept]' '[[],20]'
+	fails 100 usage xwitness prune --older-than soon
+	ok xwitness prune --older-than 0
+	same "$(field '.discarded | length') $(sessions)" '20 mine'
 }

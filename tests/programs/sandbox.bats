@@ -18,7 +18,8 @@ source "$BATS_TEST_DIRNAME/helpers.bash"
 @test "the guest's environment is rebuilt, and no process in it has the caller's" {
 	CALLER_SECRET=hunter2 start_script 'env >environment; cat /proc/*/environ /proc/*/cmdline >all' --env GIVEN=yes
 	same "$(cut -d = -f 1 "$RUNTIME/environment" | sort | paste -sd ' ')" \
-		'DBUS_SESSION_BUS_ADDRESS DISPLAY GIVEN GSETTINGS_BACKEND HOME LANG LOGNAME NO_AT_BRIDGE PATH PWD SHELL USER XAUTHORITY'
+		"DBUS_SESSION_BUS_ADDRESS DISPLAY ELECTRON_DISABLE_SANDBOX GIVEN GSETTINGS_BACKEND HOME LANG LOGNAME NO_AT_BRIDGE PATH PWD \
+QTWEBENGINE_DISABLE_SANDBOX SDL_AUDIODRIVER SHELL USER WEBKIT_DISABLE_SANDBOX_THIS_IS_DANGEROUS XAUTHORITY"
 	grep -qx HOME=/session/runtime/home "$RUNTIME/environment"
 	grep -qa GIVEN=yes "$RUNTIME/all"
 	run -1 grep -a hunter2 "$RUNTIME/all"

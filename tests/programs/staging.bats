@@ -24,7 +24,7 @@ pin() {
 	xwitness start --timeout 600 -- sh -c 'echo up; exec cat' >/dev/null 2>&1 3>&- &
 	await text "$SESSION/logs/generation-0001/guest.log" up
 	same "$(recorded '[.status, (.provenance | keys)]')" \
-		'["starting",["configuration","execution","landlock_abi","sandbox","version","x_sandbox","x_server"]]'
+		'["starting",["configuration","execution","host_settings","landlock_abi","sandbox","version","x_sandbox","x_server"]]'
 	fails 1 not-running xwitness key a
 	ok xwitness stop
 }

@@ -89,3 +89,11 @@ junit() {
 	done
 	same "$(find one -name '.xwitness-job*')" ''
 }
+
+@test "a suite runs in a folder whose name GNU parallel dislikes" {
+	mkdir 'job@2 (é~)'
+	cd 'job@2 (é~)'
+	write good 'type a' 'expect file text a'
+	run -0 --separate-stderr xwitness suite good
+	is .passed 1
+}

@@ -162,3 +162,9 @@ source "$BATS_TEST_DIRNAME/helpers.bash"
 	same "$(find . -name '*xshot*' -o -name '*.png')" ''
 	fails 1 unsupported private with-xvfb '-extension XTEST' xinput-send key --root a
 }
+
+@test "a window that is transient for the root is the main one" {
+	start_target alert,0,0,300,200,message
+	ok xwitness type a
+	is '[.window_kind, .window_title]' '["main","message"]'
+}
