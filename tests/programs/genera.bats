@@ -49,7 +49,7 @@ stops_with() {
 	ok genera start
 	ok genera screenshot
 	output=$(jq -c .provenance "$(field .sidecar)")
-	is keys '["configuration","execution","host","landlock_abi","log_markers","network","sandbox","time_service","time_service_exit","version","x_sandbox","x_server"]'
+	is keys '["configuration","execution","host","host_settings","landlock_abi","log_markers","network","sandbox","time_service","time_service_exit","version","x_sandbox","x_server"]'
 	local name
 	for name in archive snap4 world debugger vlm .VLM /etc/hosts /etc/nsswitch.conf genera-x11.so genera-ifconfig.so \
 		rfc868d netns-setup session-keeper guest/run time/run ld.so; do

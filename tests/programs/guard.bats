@@ -46,12 +46,12 @@ rejects() {
 
 @test "outside tools see the state that the guard leaves" {
 	echo '{"modifier_map": {"Mod2": [113], "mod3": [66]}}' >profile.json
-	ok xwitness start --profile profile.json -- "$TARGET" main,1200,0,200,200,corner
+	ok xwitness start --profile profile.json -- "$TARGET" main,1200,-10,200,200,corner
 	on_display xmodmap -pm >map
 	same "$(grep -E '^(lock|mod2|mod3)' map | xargs)" 'lock mod2 Left (0x71) mod3 Caps_Lock (0x42)'
 	holds "$(on_display xset q)" 'auto repeat:  off'
 	ok xwitness mouse down 1
-	same "$(received down)" 'corner down 1 77,0'
+	same "$(received down)" 'corner down 1 77,8'
 	run -1 on_display env XAUTHORITY=/dev/null xdpyinfo
 	run -1 grep -E 'MIT-SHM|GLX' <(on_display xdpyinfo)
 }

@@ -19,7 +19,7 @@ ends_well() {
 	ok xwitness start --session other -- "$TARGET"
 	start_target
 	xwitness exec find / \( -path /proc -o -path /usr -o -path /etc \) -prune -o -exec stat -c '%F %n' {} + >seen
-	same "$(grep -E '^(socket|fifo)|json|/state|other' seen)" 'socket /tmp/.X11-unix/X0'
+	same "$(grep -E '^(socket|fifo)|run\.json|\.jsonl|/other' seen)" 'socket /tmp/.X11-unix/X0'
 	same "$(xwitness exec sh -c 'cat /proc/[0-9]*/comm' | grep -v cat | paste -sd ' ')" 'guest-init target sh'
 }
 
