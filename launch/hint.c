@@ -151,8 +151,9 @@ static const char *hint_for_service(const cJSON *configuration, const char *caus
 	if (!json_true(configuration, "gl") &&
 	    cause_mentions(cause, WORDS("GLX", "OpenGL", "GL context", "buffered visual")))
 		return "its X server had no GLX; try --gl";
-	if (cause_mentions(
-		cause, WORDS("connection refused", "ECONNREFUSED", "CONNECTION_REFUSED")))
+	if (cause_mentions(cause,
+		WORDS("connection refused", "ECONNREFUSED", "CONNECTION_REFUSED",
+		    "connect to server")))
 		return "it could not reach the host's ports; --forward PORT gives it one";
 	if (cause_mentions(cause,
 		WORDS("network is unreachable", "name resolution", "resolve host", "EAI_AGAIN",

@@ -241,6 +241,8 @@ struct list opt_folders(const char *program)
 	for (size_t i = 0; i < hops.count; i++)
 		if (text_starts_with(hops.items[i], OPT))
 			add(&found, opt_folder(hops.items[i]));
+	if (text_equal(path_name(path_parent(program)), "shims"))
+		add(&found, path_parent(path_parent(program)));
 	/* A launcher that the system has, for a program that it keeps in /opt. */
 	for (bool installed = in_system_tree(hops.items[hops.count - 1]);
 	     installed && script && (script = strstr(script, OPT)); script++)

@@ -27,8 +27,9 @@ enum { GUEST, PROGRAM_LIMIT = 1 + 64 };
 
 static const struct syntax syntax = {
 	"guest-init --control-fd N --environment-fd N [--mkdir DIR] [--path FILE] [--umask N] "
-	"[--processes N] [--file-bytes N] [--address-space-bytes N] PROGRAM [ARG...]",
-	"control-fd= environment-fd= mkdir= path= umask= processes= file-bytes= "
+	"[--skip-pids N] [--processes N] [--file-bytes N] [--address-space-bytes N] PROGRAM "
+	"[ARG...]",
+	"control-fd= environment-fd= mkdir= path= umask= skip-pids= processes= file-bytes= "
 	"address-space-bytes=",
 	1
 };
@@ -67,6 +68,19 @@ static void start_guest(struct init *init, struct message *request)
 	if (cause)
 		exit(cause == ENOENT ? EXIT_NOT_FOUND : EXIT_CANNOT_RUN);
 	init->started = true;
+}
+
+/* Only CAP_SYS_ADMIN can choose the next pid. Using the others up needs nothing. */
+static void skip_pids(int count)
+{
+	for (int i = 0; i < count; i++) {
+		pid_t child = fork();
+
+		if (child == 0)
+			_exit(EXIT_DONE);
+		if (child < 0 || waitpid(child, NULL, 0) < 0)
+			return;
+	}
 }
 
 /* NULL if there is none. */
@@ -204,6 +218,8 @@ int main(int argc, char **argv)
 	init.signals = signal_descriptor((const int[]){ SIGCHLD, 0 });
 	options_expect(&init.arguments, 1, SIZE_MAX);
 	program_take_environment(option_descriptor(&init.arguments, "--environment-fd", true));
+	skip_pids(
+	    require_int("--skip-pids", option_value(&init.arguments, "--skip-pids", "0"), 0, 9999));
 	limits_apply(&init.arguments);
 	/* The keeper inspects the sandbox through us, before anything of the guest's has run. */
 	require_said(message_say(init.control, GUEST_WAITING, 0));

@@ -81,7 +81,7 @@ bool keeper_stage(struct keeper *keeper);
 cJSON *keeper_review(struct keeper *keeper);
 
 /* services.c: what the service scripts are told. */
-struct list service_environment(const cJSON *configuration, const cJSON *settings);
+struct list service_environment(const struct keeper *keeper);
 /* 0 if there is none. */
 int64_t guest_limit(const cJSON *configuration, enum limit limit);
 /* The host paths that the guest is given, and where session-ns binds each first. */

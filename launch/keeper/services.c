@@ -219,8 +219,15 @@ static const char *loader_path(const cJSON *configuration)
 	return NULL;
 }
 
-static struct list guest_command(const cJSON *configuration)
+/* A lock file that the last generation left must not seem to name a live process. */
+static int64_t pids_to_skip(const struct keeper *keeper)
 {
+	return json_true(keeper->configuration, "fresh") ? 0 : (keeper->generation - 1) % 4 * 64;
+}
+
+static struct list guest_command(const struct keeper *keeper)
+{
+	const cJSON *configuration = keeper->configuration;
 	struct list words = { 0 }, modules = { 0 },
 		    program = json_strings(json_get(configuration, "program"));
 	const char *link = json_string(configuration, "program_link");
@@ -228,6 +235,7 @@ static struct list guest_command(const cJSON *configuration)
 
 	if (json_get(configuration, "umask"))
 		LIST_ADD(&words, "--umask", json_compact(json_get(configuration, "umask")));
+	LIST_ADD(&words, "--skip-pids", format("%" PRId64, pids_to_skip(keeper)));
 	add_limit(&words, "--processes", configuration, LIMIT_PROCESSES);
 	add_limit(&words, "--file-bytes", configuration, LIMIT_FILE);
 	add_limit(&words, "--address-space-bytes", configuration, LIMIT_ADDRESS_SPACE);
@@ -262,8 +270,9 @@ static struct list time_options(const cJSON *configuration)
 	return words;
 }
 
-struct list service_environment(const cJSON *configuration, const cJSON *settings)
+struct list service_environment(const struct keeper *keeper)
 {
+	const cJSON *configuration = keeper->configuration;
 	struct list environment = { 0 }, await_a11y = { 0 };
 
 	if (json_true(configuration, "a11y"))
@@ -277,8 +286,8 @@ struct list service_environment(const cJSON *configuration, const cJSON *setting
 	    list_variable("X_OPTIONS", server_options(configuration)),
 	    list_variable("GUARD_OPTIONS", guard_options(configuration)),
 	    list_variable("NETWORK_SETUP", network_setup(configuration)),
-	    list_variable("GUEST_OPTIONS", sandbox_options(configuration, settings)),
-	    list_variable("GUEST_COMMAND", guest_command(configuration)),
+	    list_variable("GUEST_OPTIONS", sandbox_options(configuration, keeper->settings)),
+	    list_variable("GUEST_COMMAND", guest_command(keeper)),
 	    list_variable("TIME_OPTIONS", time_options(configuration)),
 	    json_true(configuration, "wm") ? "DISPLAY_GATE=wm-ready" : "DISPLAY_GATE=x-ready",
 	    format("GUEST_HOSTNAME=%s", json_string(configuration, "hostname")),

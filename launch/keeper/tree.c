@@ -60,7 +60,7 @@ static int add_line(struct command *command, int type, int theirs)
 static int start_holder(struct keeper *keeper)
 {
 	struct command command = { .words = holder_command(keeper).items,
-		.environment = service_environment(keeper->configuration, keeper->settings).items,
+		.environment = service_environment(keeper).items,
 		.own_session = true };
 	int gate = add_line(&command, SOCK_STREAM, FD_GATE), input[2];
 

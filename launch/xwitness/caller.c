@@ -67,6 +67,22 @@ static void set_home(cJSON *configuration)
 		json_set_string(configuration, "user_name", account->pw_name);
 }
 
+/* A step of GitHub's gives its results by appending to these. */
+static void share_step_files(struct list *writable)
+{
+	for (const char *const *variable =
+		 WORDS("GITHUB_OUTPUT", "GITHUB_STEP_SUMMARY", "GITHUB_ENV", "GITHUB_PATH");
+	     *variable; variable++) {
+		const char *given = getenv(*variable), *real = given ? realpath(given, NULL) : NULL;
+		struct stat status;
+
+		if (real && stat(real, &status) == 0 && S_ISREG(status.st_mode) &&
+		    !reason_to_hide(real) && !reason_to_protect(real) &&
+		    !path_within_any(real, writable))
+			list_add(writable, real);
+	}
+}
+
 void share_folder(cJSON *configuration, const struct arguments *arguments, struct list *read_only,
     struct list *writable)
 {
@@ -89,6 +105,7 @@ void share_folder(cJSON *configuration, const struct arguments *arguments, struc
 		    reason);
 	if (!asked)
 		list_add(writable, here);
+	share_step_files(writable);
 	if (geteuid() == 0 && !option_given(arguments, "--user"))
 		take_on_owner(configuration, here);
 }

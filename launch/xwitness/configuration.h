@@ -6,6 +6,9 @@
 
 enum { NOBODY = 65534 };
 
+/* Debian leaves these off root's PATH. */
+#define GAMES_PATH "/usr/local/games:/usr/games"
+
 /* From --profile or the environment; NULL if there is none. */
 const char *profile_name(const struct arguments *arguments);
 /*

@@ -23,7 +23,7 @@ static void set_rebuilt(cJSON *environment, const char *user)
 		{ "USER", user },
 		{ "LOGNAME", user },
 		{ "SHELL", "/bin/sh" },
-		{ "PATH", "/usr/local/bin:/usr/bin:/bin:/usr/local/games:/usr/games" },
+		{ "PATH", "/usr/local/bin:/usr/bin:/bin:" GAMES_PATH },
 		{ "LANG", "C.UTF-8" },
 		/* With no bus, toolkits would wait for one or try to start one. */
 		{ "NO_AT_BRIDGE", "1" },

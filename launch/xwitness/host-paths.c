@@ -238,7 +238,7 @@ void configure_program(cJSON *configuration, const char *base)
 	}
 	if (strchr(given, '/'))
 		path = path_from(base, given);
-	else if (!(path = path_search(given, path_of_caller())))
+	else if (!(path = path_search(given, format("%s:" GAMES_PATH, path_of_caller()))))
 		die(EXIT_USAGE, "no-program", "the program \"%s\" is not on PATH; %s", given,
 		    strchr(given, ' ') ? "give its arguments as separate words" :
 					 "install it, or give its path");

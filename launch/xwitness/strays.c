@@ -10,6 +10,7 @@
 #include "lib/die.h"
 #include "lib/file.h"
 #include "lib/path.h"
+#include "lib/text.h"
 
 struct strays strays_hold(const struct session *session, const cJSON *configuration)
 {
@@ -48,11 +49,11 @@ static bool rescue(int folder, const char *path, const char *below, const struct
 	if (copy_out(file, session, name))
 		warn(
 		    "the program wrote %s in the sandbox's own %s, so it is now %s/" SESSION_RUNTIME
-		    "/%s; name a path below the working folder instead",
+		    "/%s; share a folder for it with --rw",
 		    path, path_parent(path), session->path, name);
 	else
-		warn("the program wrote %s in the sandbox's own %s, and it could not be kept; name "
-		     "a path below the working folder instead",
+		warn("the program wrote %s in the sandbox's own %s, and it could not be kept; "
+		     "share a folder for it with --rw",
 		    path, path_parent(path));
 	return true;
 }
@@ -66,6 +67,9 @@ bool strays_rescue(struct strays strays, const struct session *session, const cJ
 	for (char *rest = list_join(&words, " "), *path; (path = strsep(&rest, " =<>;'\""));) {
 		size_t i = 0;
 
+		if (text_starts_with(path, "../"))
+			path = path_tidy(
+			    format("%s/%s", json_string(configuration, "directory"), path));
 		while (i < strays.places.count && !path_within(path, strays.places.items[i]))
 			i++;
 		if (i == strays.places.count || path_within_any(path, &seen))

@@ -318,3 +318,10 @@ survives_kill() {
 	ok xwitness wait --exit
 	is .exit.code 0
 }
+
+@test "a lock file from the last generation does not name a live process" {
+	local script='! kill -0 "$(cat lock)" || exit; echo $$ >lock'
+	start_script "$script"
+	ok xwitness stop
+	start_script "$script"
+}

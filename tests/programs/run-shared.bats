@@ -82,6 +82,14 @@ script() {
 	run -0 --separate-stderr xwitness run sh -c "echo result >/tmp/out-$$"
 	says "so it is now $XWITNESS_ROOT/$(sessions)/runtime/out-$$"
 	same "$(cat "$XWITNESS_ROOT/$(sessions)/runtime/out-$$")" result
+	run -0 --separate-stderr xwitness run --session up sh -c 'echo above >../note'
+	same "$(cat "$XWITNESS_ROOT/up/runtime/note")" above
+}
+
+@test "a step of GitHub's can write its output" {
+	touch ../step-output
+	GITHUB_OUTPUT=$PWD/../step-output xwitness run sh -c 'echo a=b >>"$GITHUB_OUTPUT"'
+	same "$(cat ../step-output)" a=b
 }
 
 # bats test_tags=root

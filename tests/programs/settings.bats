@@ -81,3 +81,12 @@ readable() {
 	fails 100 no-program xwitness start -- ./browser
 	says 'is a snap, which needs its own sandbox'
 }
+
+@test "a game is found by name, and a version manager's shim has its manager" {
+	run -0 on_host 'file /usr/local/games/game "#!/bin/sh
+			echo played"; chmod 755 /usr/local/games/game' xwitness run --isolated game
+	same "$output" played
+	file "$HOME/.pyenv/libexec/text" managed
+	install -D -m 755 /dev/stdin "$HOME/.pyenv/shims/tool" <<<$'#!/bin/sh\ncat '"$HOME/.pyenv/libexec/text"
+	same "$(xwitness run --isolated "$HOME/.pyenv/shims/tool")" managed
+}
