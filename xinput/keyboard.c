@@ -22,6 +22,9 @@ enum {
 	CONFIRM_MS = 2000,
 	/* The most that a dialog gets to take in its text. */
 	DIALOG_MS = 2000,
+	/* SDL and LibreOffice take a press that follows its key's release sooner for auto-repeat.
+	 */
+	REPEAT_GAP_MS = 3,
 	ALLOWANCE_PER_KEY_MS = 20,
 };
 
@@ -38,6 +41,7 @@ struct typist {
 	struct keymap *keymap;
 	XkbStateRec found; /* as we found the keyboard */
 	bool found_down[KEYCODES];
+	bool just_tapped[KEYCODES];
 	unsigned int group;
 };
 
@@ -114,6 +118,18 @@ static KeyCode shift_for(const struct stroke *stroke)
 	return shift && held_needs_key(shift) ? 0 : shift;
 }
 
+/* Text is spared the cost where the target confirms it: SDL loses only the key, not its character.
+ */
+static void keep_from_repeat(KeyCode code)
+{
+	if (typist.just_tapped[code] && typist.delay < REPEAT_GAP_MS &&
+	    (!typist.exact || !barrier_is_possible(typist.listener))) {
+		sender_pause(typist.sender, REPEAT_GAP_MS);
+		memset(typist.just_tapped, 0, sizeof typist.just_tapped);
+	}
+	typist.just_tapped[code] = true;
+}
+
 /* Returns the number of presses in the chord. */
 static size_t send_chord(const struct press *chord)
 {
@@ -130,6 +146,8 @@ static size_t send_chord(const struct press *chord)
 		count = add_key(keys, count, stroke->code);
 		group = stroke->group ? stroke->group : group;
 	} while (chord[used++].joined);
+	if (count && typist.motion == TAP)
+		keep_from_repeat(keys[count - 1]);
 	lock_group(group);
 	for (size_t i = 0; i < count && typist.motion != UP; i++) {
 		/* A key that is held cannot type until it has been up. */

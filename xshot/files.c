@@ -101,7 +101,7 @@ int convert_file(char **words, const char *verb)
 	};
 	struct arguments arguments = options_parse(&syntax, words);
 	bool scaling = text_equal(verb, "scale"), cropping = text_equal(verb, "crop");
-	struct output output = open_last(&arguments, 1 + (scaling || cropping));
+	struct output output = open_last(&arguments, scaling || cropping ? 2 : 1);
 	const char *how = arguments.operands.items[0],
 		   *path = arguments.operands.items[scaling || cropping];
 	struct box box = cropping ? require_box("the crop", how) : (struct box){ 0 };
