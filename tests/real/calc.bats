@@ -13,7 +13,10 @@ open_sheet() {
 	printf '%s\n' item,count apples,3 pears,4 >t.csv
 	ok xwitness start --put t.csv -- localc t.csv
 	dismiss '^Text Import'
-	dismiss '^Tip of the Day'
+	ok xwitness wait --title '^t.csv'
+	# Later versions give no tip on their first run.
+	[[ $(localc --version) != 'LibreOffice 7.'* ]] || dismiss '^Tip of the Day'
+	ok xwitness wait --stable-for 0.5
 }
 
 # saved_with TEXT: saves as CSV, and returns when the file holds that.
