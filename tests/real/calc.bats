@@ -9,8 +9,9 @@ dismiss() {
 	ok xwitness wait --gone --title "$1"
 }
 
+# Calc saves in the encoding that it guessed, so the file has enough UTF-8 to guess by.
 open_sheet() {
-	printf '%s\n' item,count apples,3 pears,4 >t.csv
+	printf '%s\n' item,count яблоки,3 pears,4 >t.csv
 	ok xwitness start --put t.csv -- localc t.csv
 	dismiss '^Text Import'
 	ok xwitness wait --title '^t.csv'
@@ -33,7 +34,7 @@ saved_with() {
 	ok xwitness key Home Down
 	ok xwitness type --enter $'Σ of both\t=B2+B3'
 	saved_with both
-	same "$(xwitness get t.csv)" $'item,count\napples,38\npears,4\nΣ of both,42'
+	same "$(xwitness get t.csv)" $'item,count\nяблоки,38\npears,4\nΣ of both,42'
 }
 
 @test "Calc: a key that is pressed twice running counts twice" {
@@ -41,5 +42,5 @@ saved_with() {
 	ok xwitness key Down Down Down
 	ok xwitness type --enter $'cherries\t1000'
 	saved_with cher
-	same "$(xwitness get t.csv)" $'item,count\napples,3\npears,4\ncherries,1000'
+	same "$(xwitness get t.csv)" $'item,count\nяблоки,3\npears,4\ncherries,1000'
 }
