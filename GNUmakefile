@@ -1,7 +1,7 @@
 # Each folder's module.mk declares its programs with the two macros below.
 
 VERSION := 0.1.0
-PIECES := stage record xinput xshot netns timed shims launch agent
+PIECES := stage record xinput xshot netns timed shims launch cli script agent
 
 PREFIX ?= /usr/local
 BUILD ?= build
@@ -104,4 +104,4 @@ clean:
 .PHONY: all clean demo deps dist force install uninstall
 .DELETE_ON_ERROR:
 
--include $(wildcard $(BUILD)/obj/*/*.d $(BUILD)/obj/*/*/*.d)
+-include $(wildcard $(BUILD)/obj/*/*.d $(BUILD)/obj/*/*/*.d $(BUILD)/obj/*/*/*/*.d)

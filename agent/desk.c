@@ -3,8 +3,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "lib/number.h"
-#include "lib/text.h"
+#include "lib/base/number.h"
+#include "lib/base/text.h"
 
 #define SETTLE_SECONDS "3"
 

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "agent/answer.h"
-#include "lib/call.h"
-#include "lib/options.h"
+#include "lib/base/options.h"
+#include "lib/command/call.h"
 
 #define DESK_OPTIONS "size= native settle-for= settle-timeout= "
 

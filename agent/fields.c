@@ -3,7 +3,7 @@
 #include <stdarg.h>
 #include <sys/param.h>
 
-#include "lib/text.h"
+#include "lib/base/text.h"
 
 enum { FAR = 1000000 };
 

@@ -3,8 +3,8 @@
 #pragma once
 
 #include "agent/view.h"
-#include "lib/die.h"
-#include "lib/json.h"
+#include "lib/base/die.h"
+#include "lib/base/json.h"
 
 struct fields {
 	const cJSON *object;

@@ -4,7 +4,7 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "lib/text.h"
+#include "lib/base/text.h"
 
 #define BYTE_ORDER_MARK "\xef\xbb\xbf"
 

@@ -1,7 +1,7 @@
 /* Standard input as JSON values, one a line. */
 #pragma once
 
-#include "lib/json.h"
+#include "lib/base/json.h"
 
 enum { INPUT_LINE_LIMIT = 16 << 20 };
 

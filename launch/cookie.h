@@ -2,7 +2,7 @@
 
 #include <stdint.h>
 
-#include "lib/memory.h"
+#include "lib/base/memory.h"
 
 #define COOKIE_SCHEME "MIT-MAGIC-COOKIE-1"
 enum { COOKIE_SIZE = 16 };

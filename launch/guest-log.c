@@ -14,15 +14,15 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "launch/log-parts.h"
-#include "launch/log-watch.h"
-#include "lib/clock.h"
-#include "lib/confine.h"
-#include "lib/die.h"
-#include "lib/file.h"
-#include "lib/number.h"
-#include "lib/options.h"
-#include "lib/path.h"
+#include "lib/base/clock.h"
+#include "lib/base/confine.h"
+#include "lib/base/die.h"
+#include "lib/base/file.h"
+#include "lib/base/number.h"
+#include "lib/base/options.h"
+#include "lib/base/path.h"
+#include "lib/session/log-parts.h"
+#include "lib/session/log-watch.h"
 
 static const struct syntax syntax = { "guest-log [--limit BYTES] [--watch-fd N] FILE",
 	"limit= watch-fd=", 0 };

@@ -7,10 +7,10 @@
 #include <sys/socket.h>
 #include <unistd.h>
 
-#include "lib/address.h"
-#include "lib/die.h"
-#include "lib/file.h"
-#include "lib/text.h"
+#include "lib/base/address.h"
+#include "lib/base/die.h"
+#include "lib/base/file.h"
+#include "lib/base/text.h"
 
 int proc_connect(const char *path, pid_t *listener)
 {

@@ -3,7 +3,7 @@
 
 #include <sys/types.h>
 
-#include "lib/memory.h"
+#include "lib/base/memory.h"
 
 /* Connects to a Unix socket, and gives the pid of the process that listens. Dies if it cannot. */
 int proc_connect(const char *path, pid_t *listener);

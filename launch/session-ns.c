@@ -18,14 +18,14 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "lib/clock.h"
-#include "lib/die.h"
-#include "lib/file.h"
-#include "lib/namespace-advice.h"
-#include "lib/number.h"
-#include "lib/options.h"
-#include "lib/path.h"
-#include "lib/process.h"
+#include "lib/base/clock.h"
+#include "lib/base/die.h"
+#include "lib/base/file.h"
+#include "lib/base/namespace-advice.h"
+#include "lib/base/number.h"
+#include "lib/base/options.h"
+#include "lib/base/path.h"
+#include "lib/base/process.h"
 
 static const struct syntax syntax = {
 	"session-ns [--bind FROM TO]... [--sockets DIR]... [--gate-fd N] [--tun] PROGRAM [ARG...]",

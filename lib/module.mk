@@ -1,15 +1,22 @@
 # The hash is not in the archive, so that a piece that hashes nothing needs no library for it.
 ifeq ($(ACCEL),yes)
-SHA256_SOURCE := lib/sha256-nettle.c
+SHA256_SOURCE := lib/base/sha256-nettle.c
 SHA256_LIBS := $(call objects,$(SHA256_SOURCE)) -lnettle
 else
-SHA256_SOURCE := lib/sha256-libmd.c
+SHA256_SOURCE := lib/base/sha256-libmd.c
 SHA256_LIBS := $(call objects,$(SHA256_SOURCE)) -lmd
 endif
 
 SANITIZER_OBJECTS := $(if $(SANITIZERS),$(call objects,tests/sanitizer-options.c))
 
-LIB_SOURCES := $(filter-out lib/sha256-%,$(wildcard lib/*.c))
+# Nor is anything that needs the headers of X. A program lists those parts that it links.
+X_LIBS := -lxcb -lXau
+KEY_SOURCES := lib/x11/presses.c
+LOOKUP_SOURCES := $(addprefix lib/x11/,scene.c target.c connection.c dial.c)
+CAMERA_SOURCES := $(LOOKUP_SOURCES) $(addprefix lib/x11/,nodes.c camera.c capture.c picture.c pixels.c ppm.c)
+WATCH_SOURCES := $(addprefix lib/x11/,display.c watch.c stillness.c)
+
+LIB_SOURCES := $(filter-out lib/base/sha256-% lib/x11/%,$(wildcard lib/*/*.c))
 $(ARCHIVE): $(call objects,$(LIB_SOURCES))
 	rm -f $@
 	$(AR) rcsD $@ $^

@@ -10,8 +10,8 @@
 #include <linux/rtnetlink.h>
 #include <linux/veth.h>
 
-#include "lib/die.h"
-#include "lib/memory.h"
+#include "lib/base/die.h"
+#include "lib/base/memory.h"
 
 /* Above the TAP's, and below the peer's: a guest that takes the first running link gets ours. */
 enum { LINK_INDEX = 100, PEER_INDEX = 101 };

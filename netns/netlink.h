@@ -3,7 +3,7 @@
 
 #include <stdbool.h>
 
-#include "lib/address.h"
+#include "lib/base/address.h"
 
 /* kind is dummy, ifb or veth, whose other end is called peer. mac may be NULL. */
 int netlink_add_link(const char *name, const char *kind, const struct mac *mac, const char *peer);

@@ -13,14 +13,14 @@
 
 #include <linux/if_tun.h>
 
-#include "lib/clock.h"
-#include "lib/die.h"
-#include "lib/file.h"
-#include "lib/namespace-advice.h"
-#include "lib/number.h"
-#include "lib/options.h"
-#include "lib/process.h"
-#include "lib/text.h"
+#include "lib/base/clock.h"
+#include "lib/base/die.h"
+#include "lib/base/file.h"
+#include "lib/base/namespace-advice.h"
+#include "lib/base/number.h"
+#include "lib/base/options.h"
+#include "lib/base/process.h"
+#include "lib/base/text.h"
 #include "netns/netlink.h"
 #include "netns/observe.h"
 

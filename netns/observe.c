@@ -14,10 +14,10 @@
 #include <linux/ethtool.h>
 #include <linux/sockios.h>
 
-#include "lib/address.h"
-#include "lib/die.h"
-#include "lib/file.h"
-#include "lib/text.h"
+#include "lib/base/address.h"
+#include "lib/base/die.h"
+#include "lib/base/file.h"
+#include "lib/base/text.h"
 
 static bool ask(const char *interface, unsigned long question, struct ifreq *request)
 {

@@ -1,7 +1,7 @@
 /* Reading this network namespace back from the kernel. */
 #pragma once
 
-#include "lib/json.h"
+#include "lib/base/json.h"
 
 bool observe_is_running(const char *interface);
 /* Its interfaces, with kind, addresses and state, and its routes. */

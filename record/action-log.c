@@ -7,11 +7,11 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "lib/clock.h"
-#include "lib/die.h"
-#include "lib/file.h"
-#include "lib/path.h"
-#include "lib/text.h"
+#include "lib/base/clock.h"
+#include "lib/base/die.h"
+#include "lib/base/file.h"
+#include "lib/base/path.h"
+#include "lib/base/text.h"
 
 void action_log_create(const struct store *store, int64_t generation)
 {

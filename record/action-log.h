@@ -4,7 +4,7 @@
 #include <stdio.h>
 #include <sys/types.h>
 
-#include "lib/digest.h"
+#include "lib/base/digest.h"
 #include "record/store.h"
 
 /* A line holds at most 1 MiB of typed text, which escapes can make six times as long. */

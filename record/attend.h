@@ -4,7 +4,7 @@
  */
 #pragma once
 
-#include "lib/process.h"
+#include "lib/base/process.h"
 #include "record/store.h"
 
 /* The tool has been started already, by tool_launch() in this very process. */

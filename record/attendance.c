@@ -9,11 +9,11 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "lib/attended.h"
-#include "lib/clock.h"
-#include "lib/confine.h"
-#include "lib/die.h"
-#include "lib/file.h"
+#include "lib/base/clock.h"
+#include "lib/base/confine.h"
+#include "lib/base/die.h"
+#include "lib/base/file.h"
+#include "lib/session/attended.h"
 #include "record/attend.h"
 #include "record/screenshots.h"
 

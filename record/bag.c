@@ -2,8 +2,8 @@
 
 #include <string.h>
 
-#include "lib/digest.h"
-#include "lib/file.h"
+#include "lib/base/digest.h"
+#include "lib/base/file.h"
 
 enum { DEPTH_LIMIT = 8 };
 

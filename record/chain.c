@@ -3,8 +3,8 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-#include "lib/session-folder.h"
-#include "lib/text.h"
+#include "lib/base/text.h"
+#include "lib/session/session-folder.h"
 
 static char *check_link(const struct chain *chain, const cJSON *entry)
 {

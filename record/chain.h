@@ -1,8 +1,8 @@
 /* The rules that link a log's lines. Pure: it sees lines, and no files. */
 #pragma once
 
-#include "lib/digest.h"
-#include "lib/json.h"
+#include "lib/base/digest.h"
+#include "lib/base/json.h"
 
 /* Starts zeroed, but for the generation. */
 struct chain {

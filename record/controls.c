@@ -4,10 +4,10 @@
 #include <string.h>
 #include <sys/file.h>
 
-#include "lib/clock.h"
-#include "lib/die.h"
-#include "lib/file.h"
-#include "lib/text.h"
+#include "lib/base/clock.h"
+#include "lib/base/die.h"
+#include "lib/base/file.h"
+#include "lib/base/text.h"
 
 static const cJSON *configuration_of(const cJSON *record)
 {

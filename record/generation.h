@@ -1,7 +1,7 @@
 /* The life of a run record. Those that return nothing print the record. */
 #pragma once
 
-#include "lib/process.h"
+#include "lib/base/process.h"
 #include "record/store.h"
 
 /* Ends the last generation if nobody did, checks it, and opens the next with these facts. */

@@ -7,9 +7,9 @@
 #include <sys/file.h>
 #include <sys/param.h>
 
-#include "lib/clock.h"
-#include "lib/die.h"
-#include "lib/text.h"
+#include "lib/base/clock.h"
+#include "lib/base/die.h"
+#include "lib/base/text.h"
 #include "record/attendance.h"
 #include "record/controls.h"
 

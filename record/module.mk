@@ -2,7 +2,7 @@ VERIFY_SOURCES := $(addprefix record/,store.c chain.c bag.c action-log.c $(notdi
 
 $(call program,record,$(BIN)/recordctl,$(wildcard record/*.c),-lcjson $(SHA256_LIBS))
 $(call program,record,$(LIBEXEC)/record-export,$(wildcard record/export/*.c) $(VERIFY_SOURCES),-lcjson $(SHA256_LIBS))
-$(call program,record,$(LIBEXEC)/record-report,record/report/record-report.c launch/log-reader.c $(VERIFY_SOURCES), \
+$(call program,record,$(LIBEXEC)/record-report,record/report/record-report.c $(VERIFY_SOURCES), \
 	-lcjson $(SHA256_LIBS))
 $(call page,record,xwitness-record,5)
 $(call page,record,xwitness-receipt,5)

@@ -5,14 +5,14 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "lib/confine.h"
-#include "lib/die.h"
-#include "lib/digest.h"
-#include "lib/file.h"
-#include "lib/json.h"
-#include "lib/number.h"
-#include "lib/session-folder.h"
-#include "lib/text.h"
+#include "lib/base/confine.h"
+#include "lib/base/die.h"
+#include "lib/base/digest.h"
+#include "lib/base/file.h"
+#include "lib/base/json.h"
+#include "lib/base/number.h"
+#include "lib/base/text.h"
+#include "lib/session/session-folder.h"
 
 #define KIND "xwitness-desktop-receipt"
 #define CLAIM "x11-on-xvfb"

@@ -7,10 +7,10 @@
 #include <string.h>
 #include <sys/file.h>
 
-#include "lib/file.h"
-#include "lib/number.h"
-#include "lib/options.h"
-#include "lib/text.h"
+#include "lib/base/file.h"
+#include "lib/base/number.h"
+#include "lib/base/options.h"
+#include "lib/base/text.h"
 #include "record/action-log.h"
 #include "record/attend.h"
 #include "record/controls.h"

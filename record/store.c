@@ -9,13 +9,13 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "lib/clock.h"
-#include "lib/confine.h"
-#include "lib/die.h"
-#include "lib/file.h"
-#include "lib/path.h"
-#include "lib/text.h"
-#include "lib/user.h"
+#include "lib/base/clock.h"
+#include "lib/base/confine.h"
+#include "lib/base/die.h"
+#include "lib/base/file.h"
+#include "lib/base/path.h"
+#include "lib/base/text.h"
+#include "lib/base/user.h"
 
 enum { LOCK_PATIENCE_MS = 60000 };
 

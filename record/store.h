@@ -3,8 +3,8 @@
 
 #include <stdint.h>
 
-#include "lib/json.h"
-#include "lib/session-folder.h"
+#include "lib/base/json.h"
+#include "lib/session/session-folder.h"
 
 /* Held by whoever has an intent open, who gives up the turn while a person decides. It is taken
  * first. */

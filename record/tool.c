@@ -10,9 +10,9 @@
 #include <sys/socket.h>
 #include <unistd.h>
 
-#include "lib/clock.h"
-#include "lib/die.h"
-#include "lib/path.h"
+#include "lib/base/clock.h"
+#include "lib/base/die.h"
+#include "lib/base/path.h"
 #include "record/action-log.h"
 
 enum {

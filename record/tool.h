@@ -1,8 +1,8 @@
-/* Running a tool and hearing what it says: the other side of lib/attended.h. */
+/* Running a tool and hearing what it says: the other side of lib/session/attended.h. */
 #pragma once
 
-#include "lib/json.h"
-#include "lib/tool-launch.h"
+#include "lib/base/json.h"
+#include "lib/session/tool-launch.h"
 
 struct tool {
 	const char *name;

@@ -7,9 +7,9 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "lib/digest.h"
-#include "lib/file.h"
-#include "lib/text.h"
+#include "lib/base/digest.h"
+#include "lib/base/file.h"
+#include "lib/base/text.h"
 #include "record/bag.h"
 
 /* The first line, and in base 64 the magic word and version 1. */

@@ -7,9 +7,9 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "lib/clock.h"
-#include "lib/file.h"
-#include "lib/text.h"
+#include "lib/base/clock.h"
+#include "lib/base/file.h"
+#include "lib/base/text.h"
 #include "record/action-log.h"
 #include "record/chain.h"
 #include "record/retention.h"

@@ -8,9 +8,9 @@
 #include <sys/file.h>
 #include <sys/stat.h>
 
-#include "lib/digest.h"
-#include "lib/file.h"
-#include "lib/text.h"
+#include "lib/base/digest.h"
+#include "lib/base/file.h"
+#include "lib/base/text.h"
 #include "record/screenshots.h"
 
 enum { PROBLEMS_LISTED = 100 };

@@ -1,7 +1,7 @@
 /* Checking a session directory against itself. Nothing outside it is read, nothing written. */
 #pragma once
 
-#include "lib/die.h"
+#include "lib/base/die.h"
 #include "record/store.h"
 
 /* Starts zeroed, but for the store. */

@@ -3,13 +3,13 @@
 #include <limits.h>
 #include <sys/resource.h>
 
-#include "lib/clock.h"
-#include "lib/confine.h"
-#include "lib/die.h"
-#include "lib/file.h"
-#include "lib/number.h"
-#include "lib/options.h"
-#include "lib/text.h"
+#include "lib/base/clock.h"
+#include "lib/base/confine.h"
+#include "lib/base/die.h"
+#include "lib/base/file.h"
+#include "lib/base/number.h"
+#include "lib/base/options.h"
+#include "lib/base/text.h"
 #include "stage/stage.h"
 
 static const struct syntax syntax = { "stage-verify prepare [--into DIR] [--owner UID:GID] [--base "

@@ -3,8 +3,8 @@
 
 #include <sys/types.h>
 
-#include "lib/digest.h"
-#include "lib/json.h"
+#include "lib/base/digest.h"
+#include "lib/base/json.h"
 
 struct destination {
 	const char *path;

@@ -8,9 +8,9 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "lib/die.h"
-#include "lib/file.h"
-#include "lib/text.h"
+#include "lib/base/die.h"
+#include "lib/base/file.h"
+#include "lib/base/text.h"
 
 enum { PROGRESS_STEP = 8 << 20 };
 

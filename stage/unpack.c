@@ -13,12 +13,12 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "lib/clock.h"
-#include "lib/die.h"
-#include "lib/file.h"
-#include "lib/path.h"
-#include "lib/process.h"
-#include "lib/text.h"
+#include "lib/base/clock.h"
+#include "lib/base/die.h"
+#include "lib/base/file.h"
+#include "lib/base/path.h"
+#include "lib/base/process.h"
+#include "lib/base/text.h"
 
 enum { MEMBER_LIMIT = 2000 << 20, QUIET_LIMIT_MS = 600000, PROGRESS_MS = 250 };
 

@@ -5,20 +5,20 @@ helper = $(eval $(call executable,tests/$1,tests/$1.c $2,$3))$(eval HELPERS += $
 $(call unit,text)
 $(call unit,json)
 $(call unit,chain,record/chain.c,$(SHA256_LIBS))
-$(call unit,presses,xinput/presses.c,-lxkbcommon)
-$(call unit,target,xinput/target.c)
-$(call unit,picture,$(addprefix xshot/,picture.c pixels.c palette.c png-chunk.c png-read.c) $(PNG_WRITER), \
+$(call unit,presses,lib/x11/presses.c,-lxkbcommon)
+$(call unit,target,lib/x11/target.c)
+$(call unit,picture,lib/x11/picture.c lib/x11/pixels.c $(addprefix xshot/,palette.c png-chunk.c png-read.c) $(PNG_WRITER), \
 	-lpng -lz $(PNG_WRITER_LIBS) $(SHA256_LIBS))
-$(call unit,match,$(addprefix xshot/,picture.c match.c compare.c words.c),$(SHA256_LIBS))
-$(call unit,stillness,xshot/picture.c xshot/stillness.c,$(SHA256_LIBS))
+$(call unit,match,lib/x11/picture.c $(addprefix xshot/,match.c compare.c words.c),$(SHA256_LIBS))
+$(call unit,stillness,lib/x11/picture.c lib/x11/stillness.c,$(SHA256_LIBS))
 $(call unit,view,agent/view.c)
-$(call unit,scale,xshot/picture.c xshot/scale.c,$(SHA256_LIBS))
+$(call unit,scale,lib/x11/picture.c xshot/scale.c,$(SHA256_LIBS))
 $(call unit,scrub,record/export/scrub.c)
 $(call unit,ending,launch/keeper/ending.c)
 $(call unit,frame,timed/frame.c)
-$(call unit,log-watch,launch/log-watch.c)
-$(call unit,cause,launch/cause.c)
-$(call unit,credentials,launch/host/credentials.c)
+$(call unit,log-watch)
+$(call unit,cause)
+$(call unit,credentials)
 
 # $(call fuzzer,NAME,SOURCES,LIBRARIES): tests/fuzz/NAME.c as a seeded unit test, and for libFuzzer.
 FUZZ_SECONDS ?= 600
@@ -37,9 +37,9 @@ fuzz-$1: $(BUILD)/tests/unit/fuzz-$1
 endef
 $(eval $(call fuzzer,frame,timed/frame.c))
 $(eval $(call fuzzer,json))
-$(eval $(call fuzzer,script,launch/script/words.c))
-$(eval $(call fuzzer,profile,$(addprefix launch/xwitness/,profile.c profile-shape.c shape.c),$(SHA256_LIBS)))
-$(eval $(call fuzzer,keys,xinput/presses.c,-lxkbcommon))
+$(eval $(call fuzzer,script,script/words.c))
+$(eval $(call fuzzer,profile,$(addprefix cli/configure/,profile.c profile-shape.c shape.c),$(SHA256_LIBS)))
+$(eval $(call fuzzer,keys,lib/x11/presses.c,-lxkbcommon))
 $(eval $(call fuzzer,log,record/chain.c,$(SHA256_LIBS)))
 
 $(call helper,fixtures/target,,-lX11 -lxkbcommon)
@@ -82,7 +82,9 @@ CHECKS_xinput := unit/presses unit/target unit/fuzz-keys fixtures/target
 CHECKS_xshot := unit/picture unit/match unit/stillness unit/scale
 CHECKS_timed := unit/frame unit/fuzz-frame
 CHECKS_shims := fixtures/shim-test fixtures/below.so
-CHECKS_launch := unit/ending unit/log-watch unit/cause unit/credentials unit/fuzz-profile unit/fuzz-script
+CHECKS_launch := unit/ending unit/log-watch unit/cause unit/credentials
+CHECKS_cli := unit/fuzz-profile
+CHECKS_script := unit/fuzz-script
 CHECKS_agent := unit/view
 define check_piece
 check-$1: $1 $(addprefix $(BUILD)/tests/,$(CHECKS_$1) fixtures/await fixtures/pick)

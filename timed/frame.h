@@ -3,7 +3,7 @@
 
 #include <stddef.h>
 
-#include "lib/address.h"
+#include "lib/base/address.h"
 
 enum { TIME_PORT = 37, REPLY_SIZE = 46 };
 

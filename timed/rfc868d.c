@@ -9,14 +9,14 @@
 #include <time.h>
 #include <unistd.h>
 
-#include "lib/clock.h"
-#include "lib/confine.h"
-#include "lib/die.h"
-#include "lib/digest.h"
-#include "lib/file.h"
-#include "lib/json.h"
-#include "lib/number.h"
-#include "lib/options.h"
+#include "lib/base/clock.h"
+#include "lib/base/confine.h"
+#include "lib/base/die.h"
+#include "lib/base/digest.h"
+#include "lib/base/file.h"
+#include "lib/base/json.h"
+#include "lib/base/number.h"
+#include "lib/base/options.h"
 #include "timed/frame.h"
 
 static const struct syntax syntax = { "rfc868d [--request-sha256 DIGEST] [--timeout S] "

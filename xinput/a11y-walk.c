@@ -2,9 +2,9 @@
 
 #include <atspi/atspi.h>
 
-#include "lib/box.h"
-#include "lib/die.h"
-#include "lib/text.h"
+#include "lib/base/box.h"
+#include "lib/base/die.h"
+#include "lib/base/text.h"
 
 /* A node that goes away during a walk is an error too, so a walk may be begun again. */
 enum { ATTEMPTS = 3, NAME_LIMIT = 500, CHARACTER_LIMIT = 1 << 18 };

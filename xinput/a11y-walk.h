@@ -1,7 +1,7 @@
 /* Reading the AT-SPI tree. */
 #pragma once
 
-#include "lib/json.h"
+#include "lib/base/json.h"
 
 enum { WALK_NODE_LIMIT = 20000, WALK_DEPTH_LIMIT = 100 };
 

@@ -1,8 +1,8 @@
 /* From a role and a name to a window and a point in it. */
 #include "xinput/sender.h"
 
-#include "lib/die.h"
-#include "xinput/nodes.h"
+#include "lib/base/die.h"
+#include "lib/x11/nodes.h"
 
 static bool names_a_window(const struct arguments *arguments)
 {

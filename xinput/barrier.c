@@ -4,8 +4,8 @@
  */
 #include "xinput/sender.h"
 
-#include "lib/clock.h"
-#include "lib/text.h"
+#include "lib/base/clock.h"
+#include "lib/base/text.h"
 
 enum { EDITRES_VERSION = 5 };
 

@@ -6,7 +6,7 @@
 
 #include <X11/Xatom.h>
 
-#include "lib/clock.h"
+#include "lib/base/clock.h"
 
 /* A little beyond the usual toolkits' limits, which are at most 500 ms and 5 pixels. */
 enum { DOUBLE_CLICK_MS = 550, DOUBLE_CLICK_PIXELS = 8 };

@@ -3,9 +3,9 @@
 
 #include <string.h>
 
-#include "lib/die.h"
-#include "xinput/nodes.h"
-#include "xshot/camera.h"
+#include "lib/base/die.h"
+#include "lib/x11/camera.h"
+#include "lib/x11/nodes.h"
 
 void conditions_describe(const struct arguments *arguments, cJSON *parameters)
 {

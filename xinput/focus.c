@@ -1,7 +1,7 @@
 /* The keyboard's focus: giving it to the target, and knowing who has it. */
 #include "xinput/sender.h"
 
-#include "lib/die.h"
+#include "lib/base/die.h"
 
 /* The top-level in the scene that is window, or holds it as toolkits' focus windows are held. */
 static const struct window *top_level_of(const struct sender *sender, Window window)

@@ -3,10 +3,10 @@
 
 #include <string.h>
 
-#include "lib/clock.h"
-#include "lib/die.h"
-#include "lib/file.h"
-#include "xinput/connection.h"
+#include "lib/base/clock.h"
+#include "lib/base/die.h"
+#include "lib/base/file.h"
+#include "lib/x11/connection.h"
 
 /* The longest that a cursor stays on, or off. */
 enum { BLINK_MS = 1300 };

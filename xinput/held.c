@@ -7,7 +7,7 @@
 
 #include <xkbcommon/xkbcommon.h>
 
-#include "lib/attended.h"
+#include "lib/session/attended.h"
 
 /* The core protocol reports no others. */
 enum { REPORTED_BUTTONS = 5 };

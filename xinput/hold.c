@@ -3,8 +3,8 @@
 
 #include <X11/keysym.h>
 
-#include "lib/die.h"
-#include "xinput/presses.h"
+#include "lib/base/die.h"
+#include "lib/x11/presses.h"
 
 static struct presses presses;
 static KeyCode codes[2 * CHORD_LIMIT];

@@ -7,9 +7,9 @@
 
 #include <stdlib.h>
 
-#include "launch/guest-protocol.h"
-#include "lib/clock.h"
-#include "lib/message.h"
+#include "lib/base/clock.h"
+#include "lib/base/message.h"
+#include "lib/session/guest-protocol.h"
 
 enum { ASK_EVERY_MS = 5, ANSWER_MS = 3000 };
 /* A program that outlasted an earlier wait and is still busy may always be, as an emulator is. */

@@ -5,12 +5,12 @@
 #include <X11/keysym.h>
 #include <string.h>
 
-#include "lib/clock.h"
-#include "lib/die.h"
-#include "lib/file.h"
-#include "lib/number.h"
-#include "lib/text.h"
-#include "xinput/presses.h"
+#include "lib/base/clock.h"
+#include "lib/base/die.h"
+#include "lib/base/file.h"
+#include "lib/base/number.h"
+#include "lib/base/text.h"
+#include "lib/x11/presses.h"
 
 enum {
 	/* Keys that may be on their way at once, where the target can tell us that it has them. */

@@ -3,8 +3,8 @@
 #include <X11/keysym.h>
 #include <string.h>
 
-#include "lib/die.h"
-#include "xinput/presses.h"
+#include "lib/base/die.h"
+#include "lib/x11/presses.h"
 
 /* With all four groups present no group is out of range, so this rule only marks a key as ours. */
 #define SLOT_GROUPS XkbSetGroupInfo(XkbNumKbdGroups, XkbRedirectIntoRange, 3)

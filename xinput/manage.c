@@ -1,10 +1,10 @@
 /* The verb window: what a person would do through a window manager. */
 #include "xinput/sender.h"
 
-#include "lib/clock.h"
-#include "lib/die.h"
-#include "lib/number.h"
-#include "lib/text.h"
+#include "lib/base/clock.h"
+#include "lib/base/die.h"
+#include "lib/base/number.h"
+#include "lib/base/text.h"
 
 enum {
 	/* _NET_MOVERESIZE_WINDOW: which numbers count, and that a user is asking. */

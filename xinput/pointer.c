@@ -4,10 +4,10 @@
 #include <X11/extensions/XTest.h>
 #include <strings.h>
 
-#include "lib/clock.h"
-#include "lib/die.h"
-#include "lib/number.h"
-#include "lib/text.h"
+#include "lib/base/clock.h"
+#include "lib/base/die.h"
+#include "lib/base/number.h"
+#include "lib/base/text.h"
 
 enum { MOST_REPEATS = 1000, STEP_MS = 500, DRAG_IDLE_MS = 5000 };
 

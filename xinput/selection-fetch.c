@@ -3,9 +3,9 @@
 
 #include <stdlib.h>
 
-#include "lib/die.h"
-#include "lib/text.h"
-#include "xinput/connection.h"
+#include "lib/base/die.h"
+#include "lib/base/text.h"
+#include "lib/x11/connection.h"
 
 static bool ask(const struct clipboard *clipboard, xcb_atom_t type)
 {

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <sys/param.h>
 
-#include "lib/text.h"
+#include "lib/base/text.h"
 
 /* More than this goes in parts (INCR), each sent when the requestor deletes the one before. */
 enum { PART = 128 << 10, TRANSFER_LIMIT = 32 };

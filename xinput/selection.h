@@ -3,7 +3,7 @@
 
 #include <xcb/xcb.h>
 
-#include "lib/file.h"
+#include "lib/base/file.h"
 
 enum selection_atom {
 	CLIPBOARD,

@@ -6,11 +6,11 @@
 #include <stdlib.h>
 #include <sys/param.h>
 
-#include "lib/attended.h"
-#include "lib/clock.h"
-#include "lib/die.h"
-#include "lib/process.h"
-#include "xinput/connection.h"
+#include "lib/base/clock.h"
+#include "lib/base/die.h"
+#include "lib/base/process.h"
+#include "lib/session/attended.h"
+#include "lib/x11/connection.h"
 
 enum { RELEASE_MS = 500 };
 

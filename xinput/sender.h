@@ -1,10 +1,10 @@
 /* One act of input: find the target, state the intent, send, and leave nothing held down. */
 #pragma once
 
-#include "xinput/display.h"
+#include "lib/x11/display.h"
+#include "lib/x11/target.h"
+#include "lib/x11/watch.h"
 #include "xinput/keymap.h"
-#include "xinput/target.h"
-#include "xshot/watch.h"
 
 #define SENDER_OPTIONS                                                                             \
 	TARGET_OPTIONS CAMERA_OPTIONS                                                              \

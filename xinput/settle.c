@@ -1,9 +1,9 @@
 /* Waiting, after input, until the screen has come to rest; and saying where it changed. */
 #include "xinput/sender.h"
 
-#include "lib/clock.h"
-#include "lib/die.h"
-#include "lib/number.h"
+#include "lib/base/clock.h"
+#include "lib/base/die.h"
+#include "lib/base/number.h"
 
 #define QUIET_SECONDS "0.2"
 #define LIMIT_SECONDS "10"

@@ -1,14 +1,14 @@
 /* xa11y: list or find the controls that programs expose through AT-SPI. It sends no input. */
 #include <stdio.h>
 
-#include "lib/clock.h"
-#include "lib/confine.h"
-#include "lib/die.h"
-#include "lib/number.h"
-#include "lib/options.h"
-#include "lib/text.h"
+#include "lib/base/clock.h"
+#include "lib/base/confine.h"
+#include "lib/base/die.h"
+#include "lib/base/number.h"
+#include "lib/base/options.h"
+#include "lib/base/text.h"
+#include "lib/x11/nodes.h"
 #include "xinput/a11y-walk.h"
-#include "xinput/nodes.h"
 
 static const struct syntax syntax = {
 	"xa11y [--timeout S] tree [--all] | find [--role ROLE] [--name NAME] | serve",

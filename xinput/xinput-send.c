@@ -1,5 +1,5 @@
 /* xinput-send: real input, through XTEST, to exactly one window. */
-#include "lib/text.h"
+#include "lib/base/text.h"
 #include "xinput/sender.h"
 
 static const char usage[] =

@@ -4,13 +4,13 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "lib/attended.h"
-#include "lib/clock.h"
-#include "lib/die.h"
-#include "lib/file.h"
-#include "lib/number.h"
-#include "lib/text.h"
-#include "xinput/connection.h"
+#include "lib/base/clock.h"
+#include "lib/base/die.h"
+#include "lib/base/file.h"
+#include "lib/base/number.h"
+#include "lib/base/text.h"
+#include "lib/session/attended.h"
+#include "lib/x11/connection.h"
 #include "xinput/selection.h"
 
 static const struct syntax syntax = {

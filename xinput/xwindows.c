@@ -1,7 +1,7 @@
 /* xwindows: list a display's visible windows, or its screens. */
-#include "lib/die.h"
-#include "xinput/connection.h"
-#include "xinput/target.h"
+#include "lib/base/die.h"
+#include "lib/x11/connection.h"
+#include "lib/x11/target.h"
 
 static const struct syntax syntax = { "xwindows [TARGET]\n" TARGET_USAGE, TARGET_OPTIONS, 0 };
 

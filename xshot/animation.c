@@ -3,7 +3,7 @@
 #include <string.h>
 #include <zlib.h>
 
-#include "lib/die.h"
+#include "lib/base/die.h"
 #include "xshot/png-chunk.h"
 
 enum { BACKGROUND = 0x30, MILLISECONDS = 1000 };

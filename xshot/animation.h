@@ -1,7 +1,7 @@
 /* Animated PNG. */
 #pragma once
 
-#include "xshot/picture.h"
+#include "lib/x11/picture.h"
 
 /* From PNG files, on a canvas that holds the largest. It repeats for ever. */
 struct buffer animation_encode(

@@ -1,7 +1,7 @@
 /* How two pictures differ, pixel by pixel. Pure. */
 #pragma once
 
-#include "xshot/picture.h"
+#include "lib/x11/picture.h"
 
 struct comparison {
 	int64_t count;

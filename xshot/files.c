@@ -3,11 +3,11 @@
 #include <inttypes.h>
 #include <unistd.h>
 
-#include "lib/attended.h"
-#include "lib/die.h"
-#include "lib/file.h"
-#include "lib/number.h"
-#include "lib/text.h"
+#include "lib/base/die.h"
+#include "lib/base/file.h"
+#include "lib/base/number.h"
+#include "lib/base/text.h"
+#include "lib/session/attended.h"
 #include "xshot/animation.h"
 #include "xshot/compare.h"
 

@@ -1,8 +1,8 @@
 /* The verbs of xshot that need no display. Each takes its words, and returns the exit status. */
 #pragma once
 
-#include "lib/output-file.h"
-#include "xshot/picture.h"
+#include "lib/base/output-file.h"
+#include "lib/x11/picture.h"
 
 /* With only_picture, a difference is no failure. */
 int compare_files(char **words, bool only_picture);

@@ -1,7 +1,7 @@
 /* Finding a reference picture in a frame. Pure. */
 #pragma once
 
-#include "xshot/picture.h"
+#include "lib/x11/picture.h"
 
 struct probe {
 	uint16_t x, y;

@@ -12,4 +12,4 @@ $(call program,xshot,$(BIN)/xshot,$(CAPTURE_SOURCES) $(PNG_WRITER) \
 	$(X_LIBS) -lpng -lz $(PNG_WRITER_LIBS) $(SHA256_LIBS) -lcjson)
 $(call program,xshot,$(BIN)/xwait,$(CAPTURE_SOURCES) $(WATCH_SOURCES) $(wildcard xshot/wait/*.c) \
 	xshot/compare.c xshot/match.c xshot/words.c,-lXdamage -lX11-xcb -lX11 $(X_LIBS) -lpng $(SHA256_LIBS) -lcjson)
-$(call program,xshot,$(LIBEXEC)/xocr,$(addprefix xshot/,xocr.c picture.c ppm.c) launch/trees.c,$(SHA256_LIBS) -lcjson)
+$(call program,xshot,$(LIBEXEC)/xocr,xshot/xocr.c lib/x11/picture.c lib/x11/ppm.c,$(SHA256_LIBS) -lcjson)

@@ -1,7 +1,7 @@
 /* The rows that go into a PNG: indices if there are at most 256 colours, else R,G,B. Pure. */
 #pragma once
 
-#include "xshot/picture.h"
+#include "lib/x11/picture.h"
 
 struct png_rows {
 	size_t colour_count; /* 0: the rows are the picture's own */

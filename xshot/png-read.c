@@ -1,10 +1,10 @@
-#include "xshot/picture.h"
+#include "lib/x11/picture.h"
 
 #include <png.h>
 #include <stdlib.h>
 #include <string.h>
 
-#include "lib/die.h"
+#include "lib/base/die.h"
 
 struct source {
 	const struct buffer *file;

@@ -6,7 +6,7 @@
 #include <string.h>
 #include <sys/param.h>
 
-#include "lib/die.h"
+#include "lib/base/die.h"
 #include "xshot/png-chunk.h"
 
 enum { FILTER_NONE = 0, FILTER_UP = 2, BLOCK = 256 << 10 };

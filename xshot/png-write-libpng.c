@@ -3,7 +3,7 @@
 
 #include <png.h>
 
-#include "lib/die.h"
+#include "lib/base/die.h"
 
 static noreturn void fail(png_structp png, png_const_charp message)
 {

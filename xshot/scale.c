@@ -1,6 +1,6 @@
 /* Resampling, down and then across. The filter widens as the picture shrinks, so no pixel is
  * skipped. */
-#include "xshot/picture.h"
+#include "lib/x11/picture.h"
 
 #include <string.h>
 

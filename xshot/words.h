@@ -1,7 +1,7 @@
 /* Looking for a phrase among words that were read off a screen. Pure. */
 #pragma once
 
-#include "lib/box.h"
+#include "lib/base/box.h"
 
 /*
  * words is an array of boxes, each with its text. Spaces, the case of ASCII letters, and the

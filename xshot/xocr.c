@@ -3,15 +3,15 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "launch/trees.h"
-#include "lib/confine.h"
-#include "lib/die.h"
-#include "lib/file.h"
-#include "lib/number.h"
-#include "lib/path.h"
-#include "lib/process.h"
-#include "lib/text.h"
-#include "xshot/picture.h"
+#include "lib/base/confine.h"
+#include "lib/base/die.h"
+#include "lib/base/file.h"
+#include "lib/base/number.h"
+#include "lib/base/path.h"
+#include "lib/base/process.h"
+#include "lib/base/text.h"
+#include "lib/session/trees.h"
+#include "lib/x11/picture.h"
 
 /* Screen type is far smaller than the print that tesseract expects. */
 enum { LARGEST_SCALE = 3, SCALED_PIXELS = 16 << 20, SCALED_SIDE = 32000 };

@@ -1,10 +1,10 @@
 /* xshot: capture a window, a region or a screen as PNG; compare PNGs; give their digests. */
-#include "lib/attended.h"
-#include "lib/clock.h"
-#include "lib/die.h"
-#include "lib/text.h"
-#include "xinput/connection.h"
-#include "xshot/camera.h"
+#include "lib/base/clock.h"
+#include "lib/base/die.h"
+#include "lib/base/text.h"
+#include "lib/session/attended.h"
+#include "lib/x11/camera.h"
+#include "lib/x11/connection.h"
 #include "xshot/files.h"
 
 enum { COVERS_LISTED = 50 };

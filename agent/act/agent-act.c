@@ -4,7 +4,7 @@
 
 #include "agent/act/vendors.h"
 #include "agent/lines.h"
-#include "lib/text.h"
+#include "lib/base/text.h"
 
 static const struct syntax syntax = {
 	"agent-act --session NAME [--size WxH | --native] [--settle-for S] [--settle-timeout S]",

@@ -1,6 +1,6 @@
 #include "agent/act/vendors.h"
 
-#include "lib/text.h"
+#include "lib/base/text.h"
 
 static const struct pointer_action {
 	const char *name;

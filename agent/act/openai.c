@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <sys/param.h>
 
-#include "lib/text.h"
+#include "lib/base/text.h"
 
 enum { NOTCH = 100, WAIT_SECONDS = 1 };
 enum type {

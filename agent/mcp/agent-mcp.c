@@ -8,8 +8,8 @@
 #include "agent/lines.h"
 #include "agent/mcp/sessions.h"
 #include "agent/mcp/tools.h"
-#include "lib/clock.h"
-#include "lib/text.h"
+#include "lib/base/clock.h"
+#include "lib/base/text.h"
 
 /* Up to the first of these, a connection begins with initialize. From the second, each request
  * stands alone. */

@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "agent/mcp/sessions.h"
-#include "lib/text.h"
+#include "lib/base/text.h"
 
 #define PROPERTY(name, type, description)                                                          \
 	"'" name "': {'type': '" type "', 'description': '" description "'},"

@@ -2,9 +2,9 @@
 
 #include <signal.h>
 
-#include "lib/number.h"
-#include "lib/session-folder.h"
-#include "lib/text.h"
+#include "lib/base/number.h"
+#include "lib/base/text.h"
+#include "lib/session/session-folder.h"
 
 enum { AT_ONCE = 4 };
 

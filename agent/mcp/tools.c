@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "agent/mcp/sessions.h"
-#include "lib/text.h"
+#include "lib/base/text.h"
 
 enum { MOST_STEPS = 100, MOST_LINES = 200, TITLE_LIMIT = 120, ARGUMENT_LIMIT = 1000 };
 

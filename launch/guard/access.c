@@ -7,8 +7,8 @@
 #include <unistd.h>
 
 #include "launch/proc.h"
-#include "lib/file.h"
-#include "lib/text.h"
+#include "lib/base/file.h"
+#include "lib/base/text.h"
 
 enum { SETUP_FAILED = 0, SOCKET_ADDRESS = 1, SOCKET_STATE = 3, SOCKET_INODE = 9 };
 

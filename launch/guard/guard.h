@@ -4,9 +4,9 @@
 #include <sys/types.h>
 #include <xcb/xcb.h>
 
-#include "lib/die.h"
-#include "lib/json.h"
-#include "xinput/dial.h"
+#include "lib/base/die.h"
+#include "lib/base/json.h"
+#include "lib/x11/dial.h"
 
 #define guard_fail(...) die(EXIT_REFUSED, "x-check-failed", __VA_ARGS__)
 

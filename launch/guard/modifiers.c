@@ -4,9 +4,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "launch/modifiers.h"
-#include "lib/number.h"
-#include "lib/options.h"
+#include "lib/base/number.h"
+#include "lib/base/options.h"
+#include "lib/session/modifiers.h"
 
 static const char *const names[] = { MODIFIER_NAMES };
 

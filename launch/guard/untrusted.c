@@ -6,7 +6,7 @@
 #include <xcb/xcbext.h>
 
 #include "launch/cookie.h"
-#include "lib/file.h"
+#include "lib/base/file.h"
 
 enum {
 	GENERATE_AUTHORIZATION = 1,

@@ -5,11 +5,11 @@
 #include <string.h>
 
 #include "launch/guard/guard.h"
-#include "lib/clock.h"
-#include "lib/confine.h"
-#include "lib/number.h"
-#include "lib/options.h"
-#include "lib/text.h"
+#include "lib/base/clock.h"
+#include "lib/base/confine.h"
+#include "lib/base/number.h"
+#include "lib/base/options.h"
+#include "lib/base/text.h"
 
 static const struct syntax syntax = {
 	"xvfb-guard [--absent EXTENSION]... [--present EXTENSION]... [--modifier "

@@ -1,8 +1,8 @@
 /* host-settings: list the settings of this host that a guest is shown. */
 #include "launch/host/settings.h"
-#include "lib/confine.h"
-#include "lib/options.h"
-#include "lib/path.h"
+#include "lib/base/confine.h"
+#include "lib/base/options.h"
+#include "lib/base/path.h"
 
 static const struct syntax syntax = { "host-settings RECORDS", "", 0 };
 

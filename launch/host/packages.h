@@ -3,7 +3,7 @@
 
 #include <stdbool.h>
 
-#include "lib/memory.h"
+#include "lib/base/memory.h"
 
 struct packages {
 	struct package *items;

@@ -9,12 +9,12 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "launch/host/credentials.h"
 #include "launch/host/packages.h"
-#include "launch/trees.h"
-#include "lib/file.h"
-#include "lib/path.h"
-#include "lib/text.h"
+#include "lib/base/file.h"
+#include "lib/base/path.h"
+#include "lib/base/text.h"
+#include "lib/session/credentials.h"
+#include "lib/session/trees.h"
 
 enum { FILE_LIMIT = 16 << 20, ETC_DEPTH = 16, VAR_DEPTH = 2, LINK_DEPTH = 3 };
 

@@ -1,7 +1,7 @@
 /* Which of the host's settings a guest is shown. The rules are in xwitness-services(7). */
 #pragma once
 
-#include "lib/json.h"
+#include "lib/base/json.h"
 
 /*
  * {"shown": [PATH...], "withheld": [PATH...]}. What is withheld lies among what would be shown,

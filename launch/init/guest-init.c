@@ -14,14 +14,14 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "launch/guest-protocol.h"
 #include "launch/init/heir.h"
 #include "launch/init/limits.h"
 #include "launch/init/program.h"
-#include "lib/clock.h"
-#include "lib/die.h"
-#include "lib/number.h"
-#include "lib/process.h"
+#include "lib/base/clock.h"
+#include "lib/base/die.h"
+#include "lib/base/number.h"
+#include "lib/base/process.h"
+#include "lib/session/guest-protocol.h"
 
 enum { GUEST, PROGRAM_LIMIT = 1 + 64 };
 

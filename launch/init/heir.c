@@ -5,8 +5,8 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "lib/file.h"
-#include "lib/text.h"
+#include "lib/base/file.h"
+#include "lib/base/text.h"
 
 /* The fields of /proc/PID/stat that follow the name, and the kernel's PF_FORKNOEXEC. */
 enum { PARENT, GROUP, SESSION, TERMINAL, TERMINAL_GROUP, FLAGS, FIELDS };

@@ -5,13 +5,13 @@
 #include <sys/resource.h>
 #include <sys/statvfs.h>
 
-#include "launch/guest-protocol.h"
 #include "launch/init/load.h"
-#include "launch/limits.h"
-#include "lib/die.h"
-#include "lib/message.h"
-#include "lib/number.h"
-#include "lib/process.h"
+#include "lib/base/die.h"
+#include "lib/base/message.h"
+#include "lib/base/number.h"
+#include "lib/base/process.h"
+#include "lib/session/guest-protocol.h"
+#include "lib/session/limits.h"
 
 static int64_t processes, address_space;
 

@@ -1,7 +1,7 @@
 /* Setting the guest's limits, and noticing when it is at one. The kernel tells of neither. */
 #pragma once
 
-#include "lib/options.h"
+#include "lib/base/options.h"
 
 /* On us, so that they can be read back before the guest runs, and all that we start inherits them.
  */

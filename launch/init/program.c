@@ -8,11 +8,11 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "launch/guest-protocol.h"
 #include "launch/init/limits.h"
 #include "launch/init/load.h"
-#include "lib/file.h"
-#include "lib/process.h"
+#include "lib/base/file.h"
+#include "lib/base/process.h"
+#include "lib/session/guest-protocol.h"
 
 enum { ENVIRONMENT_LIMIT = 16 << 20 };
 

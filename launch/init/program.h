@@ -1,8 +1,8 @@
 /* A program that guest-init runs: the guest, or one that xwitness exec asked for. */
 #pragma once
 
-#include "lib/message.h"
-#include "lib/options.h"
+#include "lib/base/message.h"
+#include "lib/base/options.h"
 
 struct program {
 	pid_t pid; /* 0 if it is not running */

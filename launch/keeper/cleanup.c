@@ -4,7 +4,7 @@
 #include <sys/inotify.h>
 #include <unistd.h>
 
-#include "lib/clock.h"
+#include "lib/base/clock.h"
 
 /* Commands that have joined the mount namespace keep it until they notice the end. */
 enum { LINGER_MS = 3000 };

@@ -3,8 +3,8 @@
 
 #include <stdbool.h>
 
-#include "launch/limits.h"
-#include "lib/json.h"
+#include "lib/base/json.h"
+#include "lib/session/limits.h"
 
 enum sighting { SEEN_NOTHING, SEEN_NO, SEEN_YES };
 

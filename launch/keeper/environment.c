@@ -6,9 +6,9 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "lib/file.h"
-#include "lib/path.h"
-#include "lib/text.h"
+#include "lib/base/file.h"
+#include "lib/base/path.h"
+#include "lib/base/text.h"
 
 /* What names the host's display, its buses or its agents, none of which the guest can reach. */
 static const char *const of_the_host[] = { "WAYLAND_*", "DBUS_*_BUS_*", "DBUS_STARTER_*",

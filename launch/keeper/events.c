@@ -8,13 +8,13 @@
 #include <sys/signalfd.h>
 #include <unistd.h>
 
-#include "launch/guest-protocol.h"
-#include "lib/clock.h"
-#include "lib/die.h"
-#include "lib/file.h"
-#include "lib/message.h"
-#include "lib/session-folder.h"
-#include "lib/text.h"
+#include "lib/base/clock.h"
+#include "lib/base/die.h"
+#include "lib/base/file.h"
+#include "lib/base/message.h"
+#include "lib/base/text.h"
+#include "lib/session/guest-protocol.h"
+#include "lib/session/session-folder.h"
 
 void keeper_limit_guest(struct keeper *keeper, int64_t milliseconds)
 {

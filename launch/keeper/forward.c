@@ -4,8 +4,8 @@
 #include <sys/pidfd.h>
 #include <unistd.h>
 
-#include "lib/die.h"
-#include "lib/path.h"
+#include "lib/base/die.h"
+#include "lib/base/path.h"
 
 bool forward_start(struct keeper *keeper, int64_t deadline)
 {

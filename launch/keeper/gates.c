@@ -6,13 +6,13 @@
 #include <sys/param.h>
 #include <unistd.h>
 
-#include "launch/guest-protocol.h"
-#include "launch/summary.h"
-#include "lib/clock.h"
-#include "lib/die.h"
-#include "lib/file.h"
-#include "lib/path.h"
-#include "lib/text.h"
+#include "lib/base/clock.h"
+#include "lib/base/die.h"
+#include "lib/base/file.h"
+#include "lib/base/path.h"
+#include "lib/base/text.h"
+#include "lib/session/guest-protocol.h"
+#include "lib/session/summary.h"
 
 enum { WAITER_GRACE_MS = 3000 };
 

@@ -3,9 +3,9 @@
 #include <signal.h>
 #include <unistd.h>
 
-#include "lib/clock.h"
-#include "lib/die.h"
-#include "lib/path.h"
+#include "lib/base/clock.h"
+#include "lib/base/die.h"
+#include "lib/base/path.h"
 
 struct helper keeper_launch(
     const struct keeper *keeper, struct command *command, const cJSON *input)

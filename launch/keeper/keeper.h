@@ -2,9 +2,9 @@
 #pragma once
 
 #include "launch/keeper/ending.h"
-#include "launch/log-watch.h"
-#include "lib/json.h"
-#include "lib/process.h"
+#include "lib/base/json.h"
+#include "lib/base/process.h"
+#include "lib/session/log-watch.h"
 
 /* The ids of our watches on the guest's log. The markers of readiness take the rest. */
 enum { WATCH_PROMPT, WATCH_PROGRESS, WATCH_PROGRESS_AFTER_ANSWER, WATCH_FIRST_MARKER };

@@ -9,14 +9,14 @@
 #include <unistd.h>
 
 #include "launch/cookie.h"
-#include "launch/programs.h"
-#include "launch/summary.h"
-#include "launch/trees.h"
-#include "lib/address.h"
-#include "lib/die.h"
-#include "lib/file.h"
-#include "lib/path.h"
-#include "lib/text.h"
+#include "lib/base/address.h"
+#include "lib/base/die.h"
+#include "lib/base/file.h"
+#include "lib/base/path.h"
+#include "lib/base/text.h"
+#include "lib/session/programs.h"
+#include "lib/session/summary.h"
+#include "lib/session/trees.h"
 
 static void require(bool made, const char *name)
 {

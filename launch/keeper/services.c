@@ -4,12 +4,12 @@
 #include <inttypes.h>
 #include <string.h>
 
-#include "launch/programs.h"
-#include "launch/summary.h"
-#include "launch/trees.h"
-#include "lib/number.h"
-#include "lib/path.h"
-#include "lib/text.h"
+#include "lib/base/number.h"
+#include "lib/base/path.h"
+#include "lib/base/text.h"
+#include "lib/session/programs.h"
+#include "lib/session/summary.h"
+#include "lib/session/trees.h"
 
 int64_t guest_limit(const cJSON *configuration, enum limit limit)
 {

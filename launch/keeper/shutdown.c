@@ -5,10 +5,10 @@
 #include <string.h>
 #include <sys/param.h>
 
-#include "launch/guest-protocol.h"
-#include "lib/clock.h"
-#include "lib/file.h"
-#include "lib/number.h"
+#include "lib/base/clock.h"
+#include "lib/base/file.h"
+#include "lib/base/number.h"
+#include "lib/session/guest-protocol.h"
 
 static bool is_over(const struct keeper *keeper)
 {

@@ -9,16 +9,16 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "launch/programs.h"
-#include "launch/records.h"
-#include "launch/summary.h"
-#include "launch/trees.h"
-#include "lib/clock.h"
-#include "lib/die.h"
-#include "lib/file.h"
-#include "lib/number.h"
-#include "lib/path.h"
-#include "lib/session-folder.h"
+#include "lib/base/clock.h"
+#include "lib/base/die.h"
+#include "lib/base/file.h"
+#include "lib/base/number.h"
+#include "lib/base/path.h"
+#include "lib/session/programs.h"
+#include "lib/session/records.h"
+#include "lib/session/session-folder.h"
+#include "lib/session/summary.h"
+#include "lib/session/trees.h"
 
 #define FRESH_RUNTIME ".fresh-runtime"
 /* Beside the sessions, which share it. No session's name begins with a dot. */

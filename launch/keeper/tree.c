@@ -8,14 +8,14 @@
 #include <sys/socket.h>
 #include <unistd.h>
 
-#include "launch/summary.h"
-#include "launch/trees.h"
-#include "lib/clock.h"
-#include "lib/die.h"
-#include "lib/file.h"
-#include "lib/path.h"
-#include "lib/session-folder.h"
-#include "lib/text.h"
+#include "lib/base/clock.h"
+#include "lib/base/die.h"
+#include "lib/base/file.h"
+#include "lib/base/path.h"
+#include "lib/base/text.h"
+#include "lib/session/session-folder.h"
+#include "lib/session/summary.h"
+#include "lib/session/trees.h"
 
 static struct list holder_command(const struct keeper *keeper)
 {

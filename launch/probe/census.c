@@ -11,9 +11,9 @@
 #include <linux/nsfs.h>
 
 #include "launch/proc.h"
-#include "lib/die.h"
-#include "lib/file.h"
-#include "lib/text.h"
+#include "lib/base/die.h"
+#include "lib/base/file.h"
+#include "lib/base/text.h"
 
 enum { YOUNG_SECONDS = 2, WORDS_LIMIT = 4096, STAT_PARENT = 2, STAT_STARTED = 20 };
 

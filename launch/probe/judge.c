@@ -5,9 +5,9 @@
 
 #include <linux/capability.h>
 
-#include "launch/trees.h"
-#include "lib/path.h"
-#include "lib/text.h"
+#include "lib/base/path.h"
+#include "lib/base/text.h"
+#include "lib/session/trees.h"
 
 static void expect(struct list *faults, bool holds, const char *otherwise)
 {

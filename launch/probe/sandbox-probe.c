@@ -4,10 +4,10 @@
 
 #include "launch/probe/view.h"
 #include "launch/proc.h"
-#include "lib/confine.h"
-#include "lib/die.h"
-#include "lib/number.h"
-#include "lib/options.h"
+#include "lib/base/confine.h"
+#include "lib/base/die.h"
+#include "lib/base/number.h"
+#include "lib/base/options.h"
 
 static const struct syntax syntax = {
 	"sandbox-probe [--allow-net-admin] [--allow-root] [--allow-our-ipc] PID | --socket PATH",

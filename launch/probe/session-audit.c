@@ -3,11 +3,11 @@
 #include <string.h>
 
 #include "launch/probe/census.h"
-#include "launch/summary.h"
-#include "lib/confine.h"
-#include "lib/die.h"
-#include "lib/options.h"
-#include "lib/text.h"
+#include "lib/base/confine.h"
+#include "lib/base/die.h"
+#include "lib/base/options.h"
+#include "lib/base/text.h"
+#include "lib/session/summary.h"
 
 #define SUPERVISORS                                                                                \
 	"session-keeper", "session-ns", "s6-svscan", "s6-supervise", "s6-ipcserverd", "bwrap"

@@ -5,8 +5,8 @@
 #include <string.h>
 
 #include "launch/proc.h"
-#include "lib/file.h"
-#include "lib/text.h"
+#include "lib/base/file.h"
+#include "lib/base/text.h"
 
 enum { FILE_LIMIT = 64 << 20 };
 

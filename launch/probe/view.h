@@ -3,7 +3,7 @@
 
 #include <sys/types.h>
 
-#include "lib/json.h"
+#include "lib/base/json.h"
 
 #define NAMESPACE_NAMES "user", "mnt", "pid", "net", "ipc", "uts", "cgroup"
 enum { NS_USER, NS_MOUNT, NS_PID, NS_NET, NAMESPACES = 7 };

@@ -6,18 +6,18 @@
 #include <sys/socket.h>
 #include <unistd.h>
 
-#include "launch/guest-protocol.h"
 #include "launch/relay/stdio.h"
-#include "lib/address.h"
-#include "lib/clock.h"
-#include "lib/confine.h"
-#include "lib/die.h"
-#include "lib/file.h"
-#include "lib/json.h"
-#include "lib/message.h"
-#include "lib/options.h"
-#include "lib/process.h"
-#include "lib/text.h"
+#include "lib/base/address.h"
+#include "lib/base/clock.h"
+#include "lib/base/confine.h"
+#include "lib/base/die.h"
+#include "lib/base/file.h"
+#include "lib/base/json.h"
+#include "lib/base/message.h"
+#include "lib/base/options.h"
+#include "lib/base/process.h"
+#include "lib/base/text.h"
+#include "lib/session/guest-protocol.h"
 
 static const struct syntax syntax = {
 	"guest-exec --socket-fd N [--detach] [--report-fd N] [PROGRAM [ARG...]]",

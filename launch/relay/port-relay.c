@@ -14,15 +14,15 @@
 #include <unistd.h>
 
 #include "launch/relay/relay.h"
-#include "launch/summary.h"
-#include "lib/confine.h"
-#include "lib/die.h"
-#include "lib/json.h"
-#include "lib/message.h"
-#include "lib/number.h"
-#include "lib/options.h"
-#include "lib/process.h"
-#include "lib/user.h"
+#include "lib/base/confine.h"
+#include "lib/base/die.h"
+#include "lib/base/json.h"
+#include "lib/base/message.h"
+#include "lib/base/number.h"
+#include "lib/base/options.h"
+#include "lib/base/process.h"
+#include "lib/base/user.h"
+#include "lib/session/summary.h"
 
 enum { CONNECT_SECONDS = 2 };
 

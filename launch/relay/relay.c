@@ -9,8 +9,8 @@
 #include <unistd.h>
 
 #include "launch/relay/flow.h"
-#include "lib/clock.h"
-#include "lib/memory.h"
+#include "lib/base/clock.h"
+#include "lib/base/memory.h"
 
 struct link {
 	struct flow ways[2];

@@ -4,11 +4,11 @@
 #include <unistd.h>
 
 #include "launch/relay/relay.h"
-#include "lib/address.h"
-#include "lib/confine.h"
-#include "lib/die.h"
-#include "lib/file.h"
-#include "lib/options.h"
+#include "lib/base/address.h"
+#include "lib/base/confine.h"
+#include "lib/base/die.h"
+#include "lib/base/file.h"
+#include "lib/base/options.h"
 
 static const struct syntax syntax = {
 	"watch-relay --session-fd N --listen-fd N --socket-fd N --until-fd N",

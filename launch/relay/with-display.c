@@ -17,13 +17,13 @@
 #include <unistd.h>
 
 #include "launch/relay/relay.h"
-#include "launch/summary.h"
-#include "lib/address.h"
-#include "lib/confine.h"
-#include "lib/die.h"
-#include "lib/file.h"
-#include "lib/options.h"
-#include "lib/process.h"
+#include "lib/base/address.h"
+#include "lib/base/confine.h"
+#include "lib/base/die.h"
+#include "lib/base/file.h"
+#include "lib/base/options.h"
+#include "lib/base/process.h"
+#include "lib/session/summary.h"
 
 #define SOCKETS "/tmp/.X11-unix"
 #define DISPLAY_SOCKET SOCKETS "/X0"

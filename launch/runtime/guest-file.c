@@ -9,16 +9,16 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "launch/runtime/runtime.h"
-#include "launch/trees.h"
-#include "lib/attended.h"
-#include "lib/clock.h"
-#include "lib/die.h"
-#include "lib/digest.h"
-#include "lib/file.h"
-#include "lib/number.h"
-#include "lib/path.h"
-#include "lib/text.h"
+#include "lib/base/clock.h"
+#include "lib/base/die.h"
+#include "lib/base/digest.h"
+#include "lib/base/file.h"
+#include "lib/base/number.h"
+#include "lib/base/path.h"
+#include "lib/base/text.h"
+#include "lib/session/attended.h"
+#include "lib/session/runtime.h"
+#include "lib/session/trees.h"
 
 enum { COPY_MS = 600000, TERMINAL_LIMIT = 16 << 20 };
 

@@ -10,17 +10,17 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "launch/log-reader.h"
-#include "launch/runtime/runtime.h"
-#include "lib/attended.h"
-#include "lib/clock.h"
-#include "lib/confine.h"
-#include "lib/die.h"
-#include "lib/digest.h"
-#include "lib/file.h"
-#include "lib/number.h"
-#include "lib/path.h"
-#include "lib/text.h"
+#include "lib/base/clock.h"
+#include "lib/base/confine.h"
+#include "lib/base/die.h"
+#include "lib/base/digest.h"
+#include "lib/base/file.h"
+#include "lib/base/number.h"
+#include "lib/base/path.h"
+#include "lib/base/text.h"
+#include "lib/session/attended.h"
+#include "lib/session/log-reader.h"
+#include "lib/session/runtime.h"
 
 enum { GRACE_MS = 3000, SEARCH_LIMIT = 64 << 20, LINE_REACH = 500 };
 #define CHANGES (IN_MODIFY | IN_CREATE | IN_MOVED_TO | IN_CLOSE_WRITE | IN_ATTRIB | IN_DELETE)

@@ -13,8 +13,8 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
-#include "lib/die.h"
-#include "lib/file.h"
+#include "lib/base/die.h"
+#include "lib/base/file.h"
 
 #ifdef __s390__
 enum { CLONE_FLAGS_ARGUMENT = 1 };

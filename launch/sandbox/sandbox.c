@@ -5,14 +5,14 @@
 #include <unistd.h>
 
 #include "launch/sandbox/filter.h"
-#include "launch/trees.h"
-#include "lib/die.h"
-#include "lib/file.h"
-#include "lib/number.h"
-#include "lib/options.h"
-#include "lib/process.h"
-#include "lib/text.h"
-#include "lib/user.h"
+#include "lib/base/die.h"
+#include "lib/base/file.h"
+#include "lib/base/number.h"
+#include "lib/base/options.h"
+#include "lib/base/process.h"
+#include "lib/base/text.h"
+#include "lib/base/user.h"
+#include "lib/session/trees.h"
 
 #define TMP_BYTES "67108864"
 

@@ -4,12 +4,12 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "lib/clock.h"
-#include "lib/confine.h"
-#include "lib/digest.h"
-#include "lib/file.h"
-#include "lib/options.h"
-#include "lib/path.h"
+#include "lib/base/clock.h"
+#include "lib/base/confine.h"
+#include "lib/base/digest.h"
+#include "lib/base/file.h"
+#include "lib/base/options.h"
+#include "lib/base/path.h"
 #include "record/bag.h"
 #include "record/export/rewrite.h"
 #include "record/verify.h"

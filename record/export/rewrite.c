@@ -7,10 +7,10 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "lib/die.h"
-#include "lib/file.h"
-#include "lib/path.h"
-#include "lib/text.h"
+#include "lib/base/die.h"
+#include "lib/base/file.h"
+#include "lib/base/path.h"
+#include "lib/base/text.h"
 #include "record/action-log.h"
 #include "record/retention.h"
 

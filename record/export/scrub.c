@@ -4,9 +4,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "lib/path.h"
-#include "lib/session-folder.h"
-#include "lib/text.h"
+#include "lib/base/path.h"
+#include "lib/base/text.h"
+#include "lib/session/session-folder.h"
 
 #define LETTERS "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz"
 #define COMMON_TREES                                                                               \

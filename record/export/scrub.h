@@ -1,7 +1,7 @@
 /* Finding the host's folders in a record, and putting /host-N in their place. Pure. */
 #pragma once
 
-#include "lib/json.h"
+#include "lib/base/json.h"
 
 /* Starts zeroed. Longest first. */
 struct scrubber {

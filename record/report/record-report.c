@@ -7,14 +7,14 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "launch/log-reader.h"
-#include "lib/digest.h"
-#include "lib/file.h"
-#include "lib/number.h"
-#include "lib/options.h"
-#include "lib/output-file.h"
-#include "lib/path.h"
-#include "lib/text.h"
+#include "lib/base/digest.h"
+#include "lib/base/file.h"
+#include "lib/base/number.h"
+#include "lib/base/options.h"
+#include "lib/base/output-file.h"
+#include "lib/base/path.h"
+#include "lib/base/text.h"
+#include "lib/session/log-reader.h"
 #include "record/action-log.h"
 #include "record/verify.h"
 

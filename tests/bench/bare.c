@@ -15,10 +15,10 @@
 #include <poll.h>
 #include <stdio.h>
 
-#include "lib/die.h"
-#include "lib/digest.h"
-#include "lib/number.h"
-#include "lib/text.h"
+#include "lib/base/die.h"
+#include "lib/base/digest.h"
+#include "lib/base/number.h"
+#include "lib/base/text.h"
 #include "tests/bench/microseconds.h"
 
 static Display *display;

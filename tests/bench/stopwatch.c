@@ -10,9 +10,9 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "lib/clock.h"
-#include "lib/die.h"
-#include "lib/text.h"
+#include "lib/base/clock.h"
+#include "lib/base/die.h"
+#include "lib/base/text.h"
 #include "tests/bench/microseconds.h"
 
 int main(int argc, char **argv)

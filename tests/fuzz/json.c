@@ -2,8 +2,8 @@
 
 #include <string.h>
 
-#include "lib/json.h"
-#include "lib/text.h"
+#include "lib/base/json.h"
+#include "lib/base/text.h"
 
 long accepted;
 const struct seed seeds[] = {

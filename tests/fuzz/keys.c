@@ -1,7 +1,7 @@
 #include "tests/fuzz/fuzz.h"
 
-#include "lib/text.h"
-#include "xinput/presses.h"
+#include "lib/base/text.h"
+#include "lib/x11/presses.h"
 
 long accepted;
 const struct seed seeds[] = { SEED("ctrl+shift+T"), SEED("Ctrl-Alt--"), SEED("cmd++"),

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "lib/text.h"
+#include "lib/base/text.h"
 #include "record/chain.h"
 
 /* A fuzzer cannot guess a digest, so this stands for that of the line before. */

@@ -2,8 +2,8 @@
 
 #include <string.h>
 
-#include "launch/xwitness/profile.h"
-#include "lib/text.h"
+#include "cli/configure/profile.h"
+#include "lib/base/text.h"
 
 #define PIN "\"sha256\": \"00112233445566778899AABBCCDDEEFF00112233445566778899aabbccddeeff\""
 

@@ -1,7 +1,7 @@
 #include "tests/fuzz/fuzz.h"
 
-#include "launch/script/words.h"
-#include "lib/text.h"
+#include "lib/base/text.h"
+#include "script/words.h"
 
 long accepted;
 const struct seed seeds[] = { SEED("type 'a b' \"c\\\"\" d\\ e # f\r\n"),

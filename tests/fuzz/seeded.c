@@ -6,7 +6,7 @@
 #include <fcntl.h>
 #include <string.h>
 
-#include "lib/file.h"
+#include "lib/base/file.h"
 
 enum { ROUNDS = 20000, LONGEST = 4096 };
 

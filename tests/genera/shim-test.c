@@ -11,9 +11,9 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "lib/clock.h"
-#include "lib/digest.h"
-#include "lib/file.h"
+#include "lib/base/clock.h"
+#include "lib/base/digest.h"
+#include "lib/base/file.h"
 #include "tests/genera/below.h"
 #include "tests/genera/legacy.h"
 

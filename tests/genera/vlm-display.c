@@ -8,10 +8,10 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "lib/clock.h"
-#include "lib/file.h"
-#include "lib/number.h"
-#include "lib/text.h"
+#include "lib/base/clock.h"
+#include "lib/base/file.h"
+#include "lib/base/number.h"
+#include "lib/base/text.h"
 #include "tests/genera/legacy.h"
 
 enum { MENU_X = 700, MENU_Y = 260, MENU_WIDTH = 220, ROW = 30, BREAK_ITEM = 3 };

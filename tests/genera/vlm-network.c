@@ -15,7 +15,7 @@
 
 #include <linux/if_tun.h>
 
-#include "lib/file.h"
+#include "lib/base/file.h"
 
 #define OWN_MAC "\x40\0\0\0\0\0"
 

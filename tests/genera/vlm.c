@@ -15,9 +15,9 @@
 #include <sys/utsname.h>
 #include <unistd.h>
 
-#include "lib/file.h"
-#include "lib/process.h"
-#include "lib/text.h"
+#include "lib/base/file.h"
+#include "lib/base/process.h"
+#include "lib/base/text.h"
 
 #define PROMPT "Do you really want to exit the stand-in? (yes or no) "
 #define PROGRESS "X connection to :0 broken (explicit kill or server shutdown).\n"

@@ -4,7 +4,7 @@
 #include <stdbool.h>
 #include <stddef.h>
 
-#include "lib/die.h"
+#include "lib/base/die.h"
 
 #define give_up(...) die(EXIT_REFUSED, "stand-in", __VA_ARGS__)
 

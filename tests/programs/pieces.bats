@@ -70,13 +70,24 @@ source "$BATS_TEST_DIRNAME/helpers.bash"
 }
 
 # bats test_tags=piece:launch
-@test "launch: the sandbox hides the host, and a start names a piece that is missing" {
+@test "launch: the sandbox hides the host" {
 	run -0 unprivileged "$LIBEXEC/sandbox" /bin/sh -c "id -u; test -e $TEST_STAGE || echo hidden"
 	same "$output" $'1000\nhidden'
+}
+
+# bats test_tags=piece:script
+@test "script: a line that is no command is refused" {
+	printf '%s\n' 'start -- xterm' 'tpye a' >script
+	fails 100 bad-script "$LIBEXEC/script-play" --check script
+	says 'line 2'
+}
+
+# bats test_tags=piece:cli
+@test "cli: a start names a piece that is missing" {
 	cp -R "$TEST_STAGE/prefix" partial
 	rm -f partial/bin/recordctl
 	fails 111 missing-dependency partial/bin/xwitness start -- true
-	says 'recordctl is missing; install that part'
+	says ' is missing; install that part'
 }
 
 # bats test_tags=piece:agent

@@ -20,9 +20,10 @@ libraries() {
 
 @test "each piece needs only its own libraries" {
 	cd "$CLONE"
-	same "$(for piece in stage record timed netns agent shims launch xinput xshot; do echo "$piece: $(libraries $piece)"; done)" \
-		"$(printf '%s\n' {stage,record,timed}': cjson nettle' 'netns: cap cjson' 'agent: cjson' 'shims: X11' \
-			'launch: cjson nettle seccomp xcb' 'xinput: X11 atspi cjson nettle xcb xkbcommon' 'xshot: X11 cjson isal nettle png xcb')"
+	same "$(for piece in stage record timed script netns agent shims launch cli xinput xshot; do echo "$piece: $(libraries $piece)"; done)" \
+		"$(printf '%s\n' {stage,record,timed,script}': cjson nettle' 'netns: cap cjson' 'agent: cjson' 'shims: X11' \
+			'launch: cjson nettle seccomp xcb' 'cli: cjson nettle xkbcommon' \
+			'xinput: X11 atspi cjson nettle xcb xkbcommon' 'xshot: X11 cjson isal nettle png xcb')"
 }
 
 @test "a build in another folder is the same to the byte, and so is the archive" {
@@ -41,7 +42,7 @@ libraries() {
 @test "the pieces add up to the whole, and uninstall takes just that away" {
 	local piece
 	make -s -C "$CLONE" install DESTDIR="$PWD/whole" CPPFLAGS=-MD
-	for piece in stage record xinput xshot netns timed shims launch agent; do
+	for piece in stage record xinput xshot netns timed shims launch cli script agent; do
 		make -s -C "$CLONE" install-$piece DESTDIR="$PWD/parts" CPPFLAGS=-MD
 	done
 	diff -r whole parts

@@ -1,6 +1,6 @@
 #include "tests/unit/unit.h"
 
-#include "launch/cause.h"
+#include "lib/session/cause.h"
 
 static const char *cause_of(const char *text)
 {

@@ -1,6 +1,6 @@
 #include "tests/unit/unit.h"
 
-#include "launch/host/credentials.h"
+#include "lib/session/credentials.h"
 
 static bool suspect(const char *text)
 {

@@ -1,6 +1,6 @@
 #include "tests/unit/unit.h"
 
-#include "lib/memory.h"
+#include "lib/base/memory.h"
 #include "timed/frame.h"
 
 /* From 10.0.0.2:1025 to 255.255.255.255:37, empty, with both checksums, and then padding. */

@@ -1,6 +1,6 @@
 #include "tests/unit/unit.h"
 
-#include "lib/json.h"
+#include "lib/base/json.h"
 
 static cJSON *parse(const char *text)
 {

@@ -2,7 +2,7 @@
 
 #include <sys/param.h>
 
-#include "launch/log-watch.h"
+#include "lib/session/log-watch.h"
 
 /* How many bytes had been fed, in blocks of that size, when the text was seen; 0 for never. */
 static size_t seen_after(const char *text, const char *stream, size_t block)

@@ -2,8 +2,8 @@
 
 #include <stdlib.h>
 
-#include "xshot/picture.h"
-#include "xshot/pixels.h"
+#include "lib/x11/picture.h"
+#include "lib/x11/pixels.h"
 
 static struct picture noise(int width, int height, uint32_t colours)
 {

@@ -2,7 +2,7 @@
 
 #include <xkbcommon/xkbcommon.h>
 
-#include "xinput/presses.h"
+#include "lib/x11/presses.h"
 
 static const char *spell(const struct presses *presses)
 {

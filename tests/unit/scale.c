@@ -1,6 +1,6 @@
 /* The filter that makes a picture smaller. */
+#include "lib/x11/picture.h"
 #include "tests/unit/unit.h"
-#include "xshot/picture.h"
 
 /* Picking the nearest pixel would give black and white bands. */
 static void fine_stripes_become_grey(void **state)

@@ -1,6 +1,6 @@
 #include "tests/unit/unit.h"
 
-#include "xshot/stillness.h"
+#include "lib/x11/stillness.h"
 
 static const struct box cursor = { 10, 10, 8, 14 }, far_cursor = { 150, 70, 8, 14 };
 static struct picture screen;

@@ -1,6 +1,6 @@
 #include "tests/unit/unit.h"
 
-#include "xinput/target.h"
+#include "lib/x11/target.h"
 
 static struct selection selection(const char *const *words)
 {

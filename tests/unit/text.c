@@ -1,8 +1,8 @@
 #include "tests/unit/unit.h"
 
-#include "lib/number.h"
-#include "lib/path.h"
-#include "lib/text.h"
+#include "lib/base/number.h"
+#include "lib/base/path.h"
+#include "lib/base/text.h"
 
 TEST(every_character_survives_encoding)
 {

@@ -1,11 +1,11 @@
 /* The condition --image: the first of several references that the target shows. */
 #include "xshot/wait/waiter.h"
 
-#include "lib/die.h"
-#include "lib/file.h"
-#include "lib/number.h"
-#include "lib/text.h"
-#include "xinput/connection.h"
+#include "lib/base/die.h"
+#include "lib/base/file.h"
+#include "lib/base/number.h"
+#include "lib/base/text.h"
+#include "lib/x11/connection.h"
 #include "xshot/match.h"
 
 enum { MATCHES_LISTED = 20 };

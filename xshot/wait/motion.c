@@ -3,10 +3,10 @@
 
 #include <strings.h>
 
-#include "lib/clock.h"
-#include "lib/file.h"
-#include "lib/number.h"
-#include "xinput/connection.h"
+#include "lib/base/clock.h"
+#include "lib/base/file.h"
+#include "lib/base/number.h"
+#include "lib/x11/connection.h"
 #include "xshot/compare.h"
 
 static struct picture reference;

@@ -3,12 +3,12 @@
 
 #include <string.h>
 
-#include "lib/clock.h"
-#include "lib/die.h"
-#include "lib/helper.h"
-#include "lib/path.h"
-#include "lib/text.h"
-#include "xinput/nodes.h"
+#include "lib/base/clock.h"
+#include "lib/base/die.h"
+#include "lib/base/helper.h"
+#include "lib/base/path.h"
+#include "lib/base/text.h"
+#include "lib/x11/nodes.h"
 #include "xshot/words.h"
 
 enum { GRACE_MS = 30000, SECOND_LOOK_MS = 250, SEEN_LIMIT = 2000, SEEN_IN_MESSAGE = 200 };

@@ -1,7 +1,7 @@
 /* xwait's loop, and the conditions that it can wait for. */
 #pragma once
 
-#include "xshot/watch.h"
+#include "lib/x11/watch.h"
 
 struct waiter {
 	const struct arguments *arguments;

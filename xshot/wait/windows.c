@@ -1,7 +1,7 @@
 /* The conditions that need no pixels. */
 #include "xshot/wait/waiter.h"
 
-#include "lib/clock.h"
+#include "lib/base/clock.h"
 
 enum { GRACE_MS = 1000 };
 

@@ -1,13 +1,13 @@
 /* xwait: wait for a window, or for what it shows. X events wake it. */
 #include <X11/Xlib-xcb.h>
 
-#include "lib/attended.h"
-#include "lib/clock.h"
-#include "lib/die.h"
-#include "lib/number.h"
-#include "lib/text.h"
-#include "xinput/connection.h"
-#include "xinput/display.h"
+#include "lib/base/clock.h"
+#include "lib/base/die.h"
+#include "lib/base/number.h"
+#include "lib/base/text.h"
+#include "lib/session/attended.h"
+#include "lib/x11/connection.h"
+#include "lib/x11/display.h"
 #include "xshot/wait/waiter.h"
 
 static const struct syntax syntax = {

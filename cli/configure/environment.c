@@ -1,0 +1,87 @@
+/* The variables that are set for the guest, and the names of those that it is passed. */
+#include "cli/configure/configuration.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "lib/base/die.h"
+#include "lib/session/trees.h"
+
+/* For any guest, unless its caller has a value. */
+static const char *const adjustments[][2] = {
+	/* There is no sound card, and many games end without one. */
+	{ "SDL_AUDIODRIVER", "dummy" },
+	/* These engines have sandboxes of their own, which cannot nest in ours. */
+	{ "QTWEBENGINE_DISABLE_SANDBOX", "1" },
+	{ "ELECTRON_DISABLE_SANDBOX", "1" },
+	{ "WEBKIT_DISABLE_SANDBOX_THIS_IS_DANGEROUS", "1" },
+};
+
+static void set_rebuilt(cJSON *environment, const char *user)
+{
+	const char *const usual[][2] = {
+		{ "USER", user },
+		{ "LOGNAME", user },
+		{ "SHELL", "/bin/sh" },
+		{ "PATH", "/usr/local/bin:/usr/bin:/bin:" GAMES_PATH },
+		{ "LANG", "C.UTF-8" },
+		/* With no bus, toolkits would wait for one or try to start one. */
+		{ "NO_AT_BRIDGE", "1" },
+		{ "DBUS_SESSION_BUS_ADDRESS", "disabled:" },
+		{ "GSETTINGS_BACKEND", "memory" },
+	};
+
+	for (size_t i = 0; i < LENGTH(usual); i++)
+		json_set_string(environment, usual[i][0], usual[i][1]);
+}
+
+static void set_accessible(cJSON *environment)
+{
+	json_set_string(environment, "NO_AT_BRIDGE", "0");
+	json_set_string(environment, "DBUS_SESSION_BUS_ADDRESS", GUEST_BUS_ADDRESS);
+	json_set_string(environment, "AT_SPI_BUS_ADDRESS", GUEST_BUS_ADDRESS);
+	/* Chromium and Qt otherwise wait to hear of a screen reader. */
+	json_set_string(environment, "ACCESSIBILITY_ENABLED", "1");
+	json_set_string(environment, "QT_LINUX_ACCESSIBILITY_ALWAYS_ON", "1");
+}
+
+/* The value of one that is passed by name is the keeper's to take, and is in no record. */
+static void take_flags(cJSON *environment, cJSON *passed, struct list given)
+{
+	for (size_t i = 0; i < given.count; i++) {
+		const char *name = given.items[i], *value = NULL;
+
+		if (strchr(name, '='))
+			name = option_split("--env", name, &value);
+		else if (!getenv(name))
+			die_usage("--env %s passes on your own %s, which is not set", name, name);
+		cJSON_DeleteItemFromObjectCaseSensitive(environment, name);
+		cJSON_DeleteItemFromObjectCaseSensitive(passed, name);
+		json_set_string(value ? environment : passed, name, value);
+	}
+}
+
+void configure_environment(cJSON *configuration, const struct arguments *arguments)
+{
+	bool shares = json_true(configuration, "shares_caller");
+	cJSON *environment = json_object(), *passed = json_object(), *names = json_array();
+
+	json_set_string(environment, "DISPLAY", ":0");
+	json_set_string(environment, "XAUTHORITY", "/session/Xauthority");
+	json_set_string(environment, "PWD", json_string(configuration, "directory"));
+	if (!json_get(configuration, "home"))
+		json_set_string(environment, "HOME", GUEST_HOME);
+	if (!shares)
+		set_rebuilt(environment, json_string(configuration, "user_name"));
+	for (size_t i = 0; i < LENGTH(adjustments); i++)
+		if (!shares || !getenv(adjustments[i][0]))
+			json_set_string(environment, adjustments[i][0], adjustments[i][1]);
+	if (json_true(configuration, "a11y"))
+		set_accessible(environment);
+	json_merge(environment, json_get(configuration, "environment"), NULL);
+	take_flags(environment, passed, option_values(arguments, "--env"));
+	json_each (variable, passed)
+		json_append(names, json_text(variable->string));
+	json_set(configuration, "environment", environment);
+	json_set(configuration, "passed_environment", names);
+}

@@ -1,0 +1,140 @@
+/* The commands that go round the display: put, get, exec and with. */
+#include <errno.h>
+#include <fcntl.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "cli/action.h"
+#include "lib/base/clock.h"
+#include "lib/base/die.h"
+#include "lib/base/file.h"
+#include "lib/base/path.h"
+#include "lib/base/text.h"
+#include "lib/session/records.h"
+#include "lib/session/session-folder.h"
+#include "lib/session/summary.h"
+
+enum { GIVEN_DESCRIPTOR = 3 };
+
+static struct action begin_copy(
+    struct arguments *copy, struct session *session, const char *verb, const char *name)
+{
+	copy->operands = (struct list){ 0 };
+	LIST_ADD(&copy->operands, verb, name);
+	struct action action =
+	    action_begin(copy, session, WORDS(path_installed(LIBEXEC_FOLDER "/guest-file")));
+
+	action.outside = true;
+	LIST_ADD(&action.tool, "--runtime-fd",
+	    action_pass(&action, session_open_folder(session, SESSION_RUNTIME)));
+	return action;
+}
+
+int verb_put(const struct arguments *arguments, struct session *session)
+{
+	struct arguments copy = *arguments;
+	struct stat status;
+
+	options_expect(arguments, 1, 2);
+	const char *path = arguments->operands.items[0], *name = arguments->operands.items[1];
+
+	if (text_equal(path, "-") && !name)
+		die_usage("standard input needs a NAME");
+	int file = open_input(path);
+
+	if (fstat(file, &status) == 0 && S_ISDIR(status.st_mode))
+		die(EXIT_USAGE, "bad-file",
+		    "%s is a folder; put takes one file, and start takes a folder with --ro", path);
+	struct action action = begin_copy(&copy, session, "put", name ? name : path_name(path));
+
+	close(session_namespaces(session));
+	command_pass(&action.passed, file, STDIN_FILENO);
+	action_become(&action, WORDS("input"));
+}
+
+/* The bytes go straight to our caller. After the end there is no log to put the digest in. */
+int verb_get(const struct arguments *arguments, struct session *session)
+{
+	struct arguments copy = *arguments;
+
+	die_without_json();
+	options_expect(arguments, 1, 1);
+	struct action action = begin_copy(&copy, session, "get", arguments->operands.items[0]);
+
+	LIST_ADD(&action.tool, "--output-fd", action_pass(&action, STDOUT_FILENO));
+	command_pass(&action.passed, open("/dev/null", O_WRONLY | O_CLOEXEC), STDOUT_FILENO);
+	action_become(&action, record_has_ended(session->record) ? NULL : WORDS("wait"));
+}
+
+/* No record, no program. Returns its status. */
+static int run_logged(
+    const struct session *session, const char *action, struct list program, struct command *command)
+{
+	cJSON *facts = json_object(), *parameters = json_set(facts, "parameters", json_object());
+	int64_t started = clock_now();
+
+	json_set_strings(parameters, "program", &program);
+	json_set_bool(parameters, "unrecorded_input_possible", true);
+	if (record_event(session->path, action, facts, "--as-input", false) != EXIT_DONE)
+		exit(EXIT_RUNNER);
+	int status = process_attend(command);
+
+	json_set_integer(facts, "duration_ms", clock_now() - started);
+	json_set_integer(json_set(facts, "result", json_object()), "status", status);
+	/* The session may have ended first, and its record then says how. */
+	record_event(session->path, format("%s-ended", action), facts, NULL, true);
+	return status;
+}
+
+struct command guest_exec_command(
+    const struct session *session, struct list options, struct list program)
+{
+	struct list words = { 0 };
+	int door = open(format("%s" SCRATCH_SPAWN, session_root(session)), O_PATH | O_CLOEXEC);
+
+	close(session_namespaces(session));
+	if (door < 0)
+		die(EXIT_REFUSED, "not-running", "cannot reach the session: %s", strerror(errno));
+	LIST_ADD(&words, path_installed(LIBEXEC_FOLDER "/guest-exec"), "--socket-fd",
+	    format("%d", GIVEN_DESCRIPTOR));
+	list_extend(&words, options.items);
+	list_add(&words, "--");
+	list_extend(&words, program.items);
+	struct command command = { .words = words.items, .given = door };
+
+	command_pass(&command, door, GIVEN_DESCRIPTOR);
+	return command;
+}
+
+int verb_exec(const struct arguments *arguments, struct session *session)
+{
+	struct list options = { 0 };
+
+	options_expect(arguments, 1, SIZE_MAX);
+	session_require(session);
+	LIST_ADD(&options, option_given(arguments, "--detach") ? "--detach" : NULL);
+	struct command command = guest_exec_command(session, options, arguments->operands);
+
+	return run_logged(session, option_given(arguments, "--detach") ? "exec-detached" : "exec",
+	    arguments->operands, &command);
+}
+
+int verb_with(const struct arguments *arguments, struct session *session)
+{
+	struct command command = { .death_signal = SIGTERM };
+	struct list words = { 0 };
+
+	options_expect(arguments, 1, SIZE_MAX);
+	struct action action = action_begin(arguments, session, NULL);
+
+	action_refuse_if_sensitive(&action, "with");
+	command_pass(&command, session_namespaces(session), GIVEN_DESCRIPTOR);
+	LIST_ADD(&words, path_installed(LIBEXEC_FOLDER "/with-display"), "--session-fd",
+	    format("%d", GIVEN_DESCRIPTOR), "--root", session_root(session), "--");
+	list_extend(&words, arguments->operands.items);
+	command.words = words.items;
+	return run_logged(session, "with", arguments->operands, &command);
+}

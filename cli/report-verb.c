@@ -1,0 +1,104 @@
+/* report: a page, or an animation. */
+#include <stdlib.h>
+#include <string.h>
+
+#include "cli/verbs.h"
+#include "lib/base/die.h"
+#include "lib/base/number.h"
+#include "lib/base/path.h"
+#include "lib/base/text.h"
+#include "lib/command/call.h"
+#include "lib/command/evidence.h"
+
+static bool is_chosen(const cJSON *entry, const char *choice)
+{
+	int64_t number = json_integer(json_get(entry, "screenshot"), "number", -1);
+	int range[2];
+
+	return picture_is_called(entry, choice) ||
+	    (parse_integers(choice, '-', 2, range) && number >= range[0] && number <= range[1]);
+}
+
+static void add_pictures(struct list *words, const struct evidence *evidence, const char *choice)
+{
+	size_t before = words->count;
+
+	json_each (entry, evidence->entries)
+		if (choice ? is_chosen(entry, choice) :
+			     text_equal(json_string(entry, "action"), "screenshot"))
+			LIST_ADD(words, evidence_picture(evidence, entry));
+	if (words->count == before)
+		die(EXIT_REFUSED, "no-file", "that generation has no picture %s",
+		    choice ? choice : "to show");
+}
+
+static struct list animation_words(const struct arguments *arguments, const char *path)
+{
+	struct evidence evidence =
+	    evidence_open(path, option_value(arguments, "--generation", NULL));
+	char *rest = option_given(arguments, "--pictures") ?
+	    copy_string(option_value(arguments, "--pictures", NULL)) :
+	    NULL;
+	const char *output = option_value(arguments, "--animation", NULL);
+	struct list words = { 0 };
+
+	if (strcasecmp(output + (strlen(output) > 4 ? strlen(output) - 4 : 0), ".gif") == 0)
+		die_usage("the animation is a PNG; give it a name that ends in .png");
+	LIST_ADD(&words, path_installed(BIN_FOLDER "/xshot"), "animate", "--frame-ms",
+	    option_value(arguments, "--frame-ms", "1000"), "--");
+	do
+		add_pictures(&words, &evidence, strsep(&rest, ","));
+	while (rest);
+	list_add(&words, path_absolute(output));
+	return words;
+}
+
+/* A bag's signature is beyond record-report, which is confined; so it is given the verdict. */
+static struct command page_command(const struct arguments *arguments, const char *path)
+{
+	const char *generation = option_value(arguments, "--generation", NULL),
+		   *real = realpath(path, NULL);
+	const char *signers = option_value(arguments, "--allowed-signers", NULL);
+	const char *output = path_absolute(option_value(
+	    arguments, "--output", format("%s-report.html", path_name(real ? real : path))));
+	const char *place = realpath(path_parent(output), NULL);
+	bool is_bag = real && !text_equal(evidence_payload(real), real);
+	struct command command = { 0 };
+	struct list words = { 0 };
+
+	if (is_bag && place && path_within(place, real) && !text_equal(output, "-"))
+		die_usage("a page inside the bag would break it; give --output a place outside");
+	LIST_ADD(&words, path_installed(LIBEXEC_FOLDER "/record-report"),
+	    generation ? "--generation" : NULL, generation);
+	if (is_bag || signers) {
+		struct called verdict = call("xwitness",
+		    signers ? WORDS("verify", "--allowed-signers", signers, "--", path) :
+			      WORDS("verify", "--", path),
+		    NULL, false);
+
+		if (!json_get(verdict.said, "verified"))
+			json_die(verdict.status, verdict.said);
+		command_pass(&command, json_memory_file(verdict.said), 3);
+		LIST_ADD(&words, "--verdict-fd", "3");
+	}
+	LIST_ADD(&words, "--", path, output);
+	command.words = words.items;
+	return command;
+}
+
+int verb_report(const struct arguments *arguments, struct session *session)
+{
+	bool animated = option_given(arguments, "--animation");
+	const char *path = chosen_record(arguments, session);
+
+	option_needs(arguments, WORDS("--output", "--allowed-signers"), !animated,
+	    "a page, not --animation");
+	option_needs(arguments, WORDS("--pictures", "--frame-ms"), animated, "--animation");
+	if (!arguments->operands.count)
+		session_look(session);
+	struct command command = animated ?
+	    (struct command){ .words = animation_words(arguments, path).items } :
+	    page_command(arguments, path);
+
+	process_become(&command);
+}

@@ -1,0 +1,213 @@
+#include "lib/base/options.h"
+
+#include <errno.h>
+#include <limits.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "lib/base/die.h"
+#include "lib/base/number.h"
+#include "lib/base/text.h"
+
+static void answer_standard_options(const char *word, const char *usage)
+{
+	if (text_equal(word, "--help") || text_equal(word, "-h"))
+		printf("usage: %s\n", usage);
+	else if (text_equal(word, "--version"))
+		printf("%s %s\n", program_invocation_short_name, VERSION);
+	else
+		return;
+	exit(fflush(stdout) ? EXIT_SYSTEM : EXIT_DONE);
+}
+
+static noreturn void refuse(const char *what, const char *word, const char *const *known)
+{
+	const char *nearest = text_nearest(word, known);
+
+	if (nearest)
+		die_usage("unknown %s \"%s\"; did you mean %s?", what, word, nearest);
+	die_usage("unknown %s \"%s\"; see --help", what, word);
+}
+
+/* How many values the option takes. An unknown one is refused if required, and else gives -1. */
+static int look_up(const struct syntax *syntax, const char *name, bool required)
+{
+	struct list known = { 0 };
+
+	for (const char *at = syntax->options; *at; at += strspn(at, "= ")) {
+		size_t length = strcspn(at, "= ");
+
+		list_add(&known, format("%s%.*s", *at == '-' ? "" : "--", (int)length, at));
+		at += length;
+		if (text_equal(known.items[known.count - 1], name))
+			return (int)strspn(at, "=");
+	}
+	if (required)
+		refuse("option", name, known.items);
+	return -1;
+}
+
+int option_arity(const struct syntax *syntax, const char *name)
+{
+	return look_up(syntax, name, false);
+}
+
+void arguments_add(struct arguments *arguments, const char *name, const char *value)
+{
+	arguments->uses =
+	    reallocate(arguments->uses, arguments->use_count + 1, sizeof(*arguments->uses));
+	arguments->uses[arguments->use_count++] = (struct option_use){ name, value, NULL };
+}
+
+struct arguments arguments_only(const struct arguments *arguments, const char *const *names)
+{
+	struct arguments kept = { .syntax = arguments->syntax };
+
+	for (size_t i = 0; i < arguments->use_count; i++)
+		if (text_is_among(arguments->uses[i].name, names))
+			arguments_add(&kept, arguments->uses[i].name, arguments->uses[i].value);
+	return kept;
+}
+
+/* For completion: one a line, with an = for each value. */
+static noreturn void list_options(const struct syntax *syntax)
+{
+	for (char *rest = copy_string(syntax->options), *name; (name = strsep(&rest, " "));)
+		if (*name)
+			printf("%s%s\n", *name == '-' ? "" : "--", name);
+	exit(fflush(stdout) ? EXIT_SYSTEM : EXIT_DONE);
+}
+
+/* Returns how many further words it used. */
+static size_t take_option(struct arguments *arguments, char *const *words)
+{
+	const char *attached = strchr(words[0], '='), *values[2] = { NULL, NULL };
+	char *name = format("%.*s", (int)strcspn(words[0], "="), words[0]);
+	size_t wanted = (size_t)look_up(arguments->syntax, name, true), used = 0;
+
+	if (attached && !wanted)
+		die_usage("%s takes no value", name);
+	for (size_t i = 0; i < wanted && i < LENGTH(values); i++) {
+		values[i] = i == 0 && attached ? attached + 1 : words[++used];
+		if (!values[i])
+			die_usage("%s needs %s", name, wanted == 1 ? "a value" : "two values");
+	}
+	arguments_add(arguments, name, values[0]);
+	arguments->uses[arguments->use_count - 1].second = values[1];
+	return used;
+}
+
+struct arguments options_parse(const struct syntax *syntax, char *const *words)
+{
+	struct arguments arguments = { .syntax = syntax };
+	bool ended = false;
+
+	for (; *words; words++) {
+		if (!ended)
+			answer_standard_options(*words, syntax->usage);
+		if (!ended && text_equal(*words, "--list-options"))
+			list_options(syntax);
+		if (!ended && text_equal(*words, "--")) {
+			ended = true;
+		} else if (!ended && **words == '-' &&
+		    ((*words)[1] == '-' || look_up(syntax, *words, false) >= 0)) {
+			words += take_option(&arguments, words);
+		} else {
+			list_add(&arguments.operands, *words);
+			ended = ended || arguments.operands.count == syntax->command_at;
+		}
+	}
+	return arguments;
+}
+
+bool option_given(const struct arguments *arguments, const char *name)
+{
+	for (size_t i = 0; i < arguments->use_count; i++)
+		if (text_equal(arguments->uses[i].name, name))
+			return true;
+	return false;
+}
+
+const char *option_value(const struct arguments *arguments, const char *name, const char *fallback)
+{
+	for (size_t i = arguments->use_count; i-- > 0;)
+		if (text_equal(arguments->uses[i].name, name))
+			return arguments->uses[i].value;
+	return fallback;
+}
+
+struct list option_values(const struct arguments *arguments, const char *name)
+{
+	struct list values = { 0 };
+
+	for (size_t i = 0; i < arguments->use_count; i++)
+		if (text_equal(arguments->uses[i].name, name))
+			list_add(&values, arguments->uses[i].value);
+	return values;
+}
+
+int option_descriptor(const struct arguments *arguments, const char *name, bool required)
+{
+	if (required && !option_given(arguments, name))
+		die_usage("%s is needed", name);
+	return require_int(name, option_value(arguments, name, "-1"), required ? 0 : -1, INT_MAX);
+}
+
+const char *option_choice(const struct arguments *arguments, const char *const *names)
+{
+	const char *chosen = NULL;
+
+	for (; *names; names++) {
+		if (!option_given(arguments, *names))
+			continue;
+		if (chosen)
+			die_usage("%s and %s cannot be used together", chosen, *names);
+		chosen = *names;
+	}
+	return chosen;
+}
+
+void option_needs(
+    const struct arguments *arguments, const char *const *names, bool allowed, const char *what)
+{
+	for (; *names && !allowed; names++)
+		if (option_given(arguments, *names))
+			die_usage("%s needs %s", *names, what);
+}
+
+char *option_split(const char *option, const char *pair, const char **value)
+{
+	const char *equals = strchr(pair, '=');
+
+	if (!equals || equals == pair)
+		die_usage("%s needs NAME=VALUE, not \"%s\"", option, pair);
+	*value = equals + 1;
+	return format("%.*s", (int)(equals - pair), pair);
+}
+
+void require_plain_name(const char *what, const char *name)
+{
+	if (!text_is_plain_name(name))
+		die_usage("%s \"%s\" is not a plain file name; " PLAIN_NAME_RULE, what, name);
+}
+
+void options_expect(const struct arguments *arguments, size_t least, size_t most)
+{
+	const char *usage = arguments->syntax->usage;
+	int line = (int)strcspn(usage, "\n");
+
+	if (arguments->operands.count < least)
+		die_usage("too few arguments; usage: %.*s", line, usage);
+	if (arguments->operands.count > most)
+		die_usage("unexpected argument \"%s\"; usage: %.*s",
+		    arguments->operands.items[most], line, usage);
+}
+
+void options_refuse_verb(const char *verb, const char *const *known, const char *usage)
+{
+	if (!verb)
+		die_usage("a command is needed; see --help");
+	answer_standard_options(text_equal(verb, "help") ? "--help" : verb, usage);
+	refuse("command", verb, known);
+}

@@ -1,0 +1,101 @@
+#include "lib/session/attended.h"
+
+#include <errno.h>
+#include <limits.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "lib/base/clock.h"
+#include "lib/base/die.h"
+#include "lib/base/number.h"
+
+static int asked = -1;
+static cJSON *turn, *mentioned;
+
+/* Returns the recorder's descriptor, or -1 if there is none. */
+static int tell(const char *kind, const cJSON *body)
+{
+	const char *number = getenv(ATTENDED_VARIABLE);
+
+	if (!number)
+		return -1;
+	int recorder = require_int(ATTENDED_VARIABLE, number, 0, INT_MAX);
+	cJSON *message = json_object();
+
+	json_set(message, kind, json_copy(body));
+	json_write(recorder, message);
+	cJSON_Delete(message);
+	return recorder;
+}
+
+void attended_mention(const char *key, cJSON *value)
+{
+	mentioned = mentioned ? mentioned : json_object();
+	json_set(mentioned, key, value);
+}
+
+void attended_request(const char *action, const cJSON *parameters, int64_t milliseconds)
+{
+	cJSON *request = json_object();
+
+	if (getenv(CHECK_VARIABLE))
+		exit(EXIT_DONE);
+	json_set_string(request, "action", action);
+	json_merge(json_set(request, "parameters", json_copy(parameters)), mentioned, NULL);
+	json_set_integer(request, "limit_ms", milliseconds);
+	asked = tell("request", request);
+	cJSON_Delete(request);
+}
+
+/* The recorder says nothing unasked, so no read can go past the line. */
+static cJSON *hear(int recorder)
+{
+	struct buffer line = { 0 };
+	char block[4096];
+
+	for (ssize_t length; !line.length || line.data[line.length - 1] != '\n';
+	     buffer_append(&line, block, (size_t)length))
+		if ((length = TEMP_FAILURE_RETRY(read(recorder, block, sizeof(block)))) <= 0)
+			die(EXIT_SYSTEM, "not-recorded",
+			    "the recorder did not answer, so nothing was done");
+	return json_parse_object(line.data, line.length);
+}
+
+void attended_await_turn(void)
+{
+	if (asked >= 0 && !turn)
+		turn = hear(asked);
+}
+
+bool attended_will_wait(void)
+{
+	return json_true(turn, "confirm");
+}
+
+bool attended_intent(const cJSON *target)
+{
+	attended_await_turn();
+	bool waits = attended_will_wait();
+	int recorder = tell("intent", target);
+
+	if (waits)
+		watchdog_stop();
+	if (recorder >= 0)
+		hear(recorder);
+	return waits;
+}
+
+void attended_go(void)
+{
+	tell("go", NULL);
+}
+
+void attended_done(const cJSON *result)
+{
+	tell("done", result);
+}
+
+cJSON *attended_held(void)
+{
+	return json_get(turn, "held");
+}

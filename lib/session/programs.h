@@ -1,0 +1,26 @@
+/* Every program and script that a session runs. Its services can run these by name, and no others.
+ */
+#pragma once
+
+#include "lib/base/json.h"
+
+struct program {
+	const char *name;    /* ours are relative to the prefix */
+	const char *package; /* Debian's; NULL for ours */
+	const char *feature; /* the key of a configuration that calls for it; NULL for always */
+};
+
+/* The next one after this (NULL to begin) that the configuration needs, or NULL. */
+const struct program *program_next(const struct program *after, const cJSON *configuration);
+#define each_program(program, configuration)                                                       \
+	for (const struct program *(program) = NULL;                                               \
+	     ((program) = program_next(program, configuration));)
+
+/* "xvfb/run" for a service's script; NULL for any other. */
+const char *program_script(const struct program *program);
+/* Its path on the host, or NULL if it is not installed. */
+char *program_path(const struct program *program);
+/* Where the services find it. */
+char *program_launch_path(const struct program *program);
+/* What to tell someone who lacks it. */
+char *program_advice(const struct program *program);

@@ -1,0 +1,189 @@
+#include "lib/x11/camera.h"
+
+#include <stdlib.h>
+
+#include "lib/base/die.h"
+#include "lib/x11/nodes.h"
+
+/* Controls are located before and after the capture, which is repeated if they moved. */
+enum { ATTEMPTS = 3 };
+
+static bool is_node(const cJSON *place)
+{
+	return json_string(place, "role") || json_string(place, "name");
+}
+
+struct camera camera_make(
+    const struct arguments *arguments, struct scene *scene, const struct selection *selection)
+{
+	struct camera camera = { scene, selection, json_array(),
+		option_objects(arguments, "--sensitive"), nodes_socket(arguments), NULL };
+	struct list boxes = option_values(arguments, "--redact");
+
+	for (size_t i = 0; i < boxes.count; i++)
+		json_append(camera.redact, box_json(require_box("--redact", boxes.items[i])));
+	json_each (place, camera.sensitive)
+		if (!is_node(place) &&
+		    (box_is_empty(box_from_json(place)) ||
+			(!json_string(place, "title") && !json_string(place, "window_kind"))))
+			die_usage("--sensitive needs a role or name; or a window, with x, y, width "
+				  "and height");
+	return camera;
+}
+
+bool camera_is_plain(const struct camera *camera)
+{
+	return !json_first(camera->redact) && !json_first(camera->sensitive) && camera->a11y < 0;
+}
+
+struct boxes shot_blind_spots(const struct shot *shot, struct boxes ignored)
+{
+	struct boxes spots = { 0 };
+
+	for (size_t i = 0; i < ignored.count; i++)
+		boxes_add(
+		    &spots, box_shift(ignored.items[i], -shot->view.shown.x, -shot->view.shown.y));
+	json_each (blank, shot->redactions)
+		boxes_add(&spots, box_from_json(blank));
+	return spots;
+}
+
+static noreturn void refuse(const char *what, const char *why)
+{
+	die(EXIT_REFUSED, "no-region", "the sensitive %s %s, so nothing was captured", what, why);
+}
+
+static void add_nodes(cJSON *found, const cJSON *showing, const cJSON *query, bool required)
+{
+	cJSON *nodes = nodes_select(showing, query);
+
+	if (required && !json_first(nodes))
+		refuse(nodes_wording(query), "is not showing");
+	json_each (node, nodes)
+		json_merge(
+		    json_append(found, json_object()), node, WORDS("role", "extents", "top_level"));
+	cJSON_Delete(nodes);
+}
+
+static cJSON *find_nodes(const struct camera *camera)
+{
+	cJSON *found = json_array(), *passwords = json_object();
+	cJSON *showing = camera->a11y >= 0 ? nodes_read(camera->a11y) : NULL;
+
+	json_set_string(passwords, "role", "password text");
+	add_nodes(found, showing, passwords, false);
+	json_each (place, camera->sensitive)
+		if (is_node(place))
+			add_nodes(found, showing, place, true);
+	cJSON_Delete(passwords);
+	cJSON_Delete(showing);
+	return found;
+}
+
+/* box is in the coordinates of that screen. */
+static void overwrite(struct shot *shot, int screen, struct box box)
+{
+	const struct window *target = shot->target;
+	struct box inside = box_intersect(box_shift(box, -target->area.x - shot->view.shown.x,
+					      -target->area.y - shot->view.shown.y),
+	    picture_box(&shot->picture));
+
+	if (screen != target->screen || box_is_empty(inside))
+		return;
+	picture_blank(&shot->picture, inside);
+	json_append(shot->redactions, box_json(inside));
+}
+
+static void overwrite_in_window(struct shot *shot, const struct window *window, const cJSON *place)
+{
+	struct box box = box_from_json(place);
+	struct box inside =
+	    box_intersect(box_shift(box, window->area.x, window->area.y), window->area);
+
+	if (box_is_empty(inside))
+		refuse(format("region %s", box_wording(box)),
+		    format("lies outside %s", window_wording(window)));
+	overwrite(shot, window->screen, inside);
+}
+
+/* In every window that matches, whichever one the picture is of: it may show through. */
+static void overwrite_place(struct shot *shot, const struct camera *camera, const cJSON *place)
+{
+	struct selection selection = target_selection_at(camera->selection, place);
+	const struct scene *scene = camera->scene;
+	bool located = false;
+
+	for (const struct window *window = scene->windows; window < scene->windows + scene->count;
+	     window++) {
+		if (target_matches(&selection, window)) {
+			overwrite_in_window(shot, window, place);
+			located = true;
+		}
+	}
+	if (!located)
+		refuse("region",
+		    format("is in a %s, and none is visible", target_wording(&selection)));
+	if (selection.title)
+		regfree(&selection.title_pattern);
+}
+
+static void conceal(struct shot *shot, const struct camera *camera, const cJSON *nodes)
+{
+	json_each (box, camera->redact)
+		overwrite_in_window(shot, shot->target, box);
+	json_each (place, camera->sensitive)
+		if (!is_node(place))
+			overwrite_place(shot, camera, place);
+	json_each (node, nodes) {
+		struct node_place place = node_locate(node, camera->scene);
+
+		if (!place.window)
+			refuse(nodes_wording(node), "cannot be placed in any window");
+		overwrite(shot, place.window->screen, place.box);
+	}
+}
+
+static struct shot expose(
+    const struct camera *camera, target_chooser *choose, struct box region, struct sha256 *hash)
+{
+	struct shot shot = { 0 };
+
+	capture_freeze(camera->scene);
+	scene_read(camera->scene);
+	if (!(shot.target = choose(camera->selection, camera->scene))) {
+		capture_thaw(camera->scene);
+		return shot;
+	}
+	shot.view = capture_view(camera->scene, shot.target, region);
+	shot.picture = capture_pixels(camera->scene, shot.target, shot.view, hash);
+	return shot;
+}
+
+struct shot camera_shoot(
+    struct camera *camera, target_chooser *choose, struct box region, bool with_digest)
+{
+	/* Only with nothing to hide can the pixels be hashed as they arrive. */
+	struct sha256 *hash = camera_is_plain(camera) && with_digest ? sha256_begin() : NULL;
+
+	if (!camera->nodes)
+		camera->nodes = find_nodes(camera);
+	for (int attempt = 0; attempt < ATTEMPTS; attempt++) {
+		struct shot shot = expose(camera, choose, region, hash);
+		cJSON *after = find_nodes(camera);
+		bool still = cJSON_Compare(camera->nodes, after, true);
+
+		cJSON_Delete(camera->nodes);
+		camera->nodes = after;
+		if (!still) {
+			free(shot.picture.rgb);
+			continue;
+		}
+		shot.redactions = json_array();
+		if (shot.target)
+			conceal(&shot, camera, after);
+		if (shot.target && with_digest)
+			shot.digest = hash ? digest_finish(hash) : picture_digest(&shot.picture);
+		return shot;
+	}
+	refuse("controls", "kept moving");
+}

@@ -1,0 +1,102 @@
+#include "lib/x11/connection.h"
+
+#include <signal.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "lib/base/clock.h"
+#include "lib/base/die.h"
+#include "lib/base/file.h"
+#include "lib/base/number.h"
+#include "lib/session/attended.h"
+#include "lib/x11/dial.h"
+
+static struct line line;
+static bool prepared;
+static void (*loss_handler)(void);
+
+int64_t connection_timeout(const struct arguments *arguments, int64_t fallback)
+{
+	const char *given = option_value(arguments, "--timeout", NULL);
+
+	return given ? require_seconds("--timeout", given) : fallback;
+}
+
+void connection_prepare(const struct confinement *confinement)
+{
+	if (prepared)
+		return;
+	prepared = true;
+	fill_standard_descriptors();
+	signal(SIGPIPE, SIG_IGN);
+	line = dial();
+	confine(confinement);
+}
+
+void connection_limit_time(int64_t milliseconds)
+{
+	watchdog_start(milliseconds,
+	    format("not finished after %g s; the X server may be grabbed, the program slow to "
+		   "answer, or --timeout too short",
+		(double)milliseconds / 1000));
+}
+
+xcb_connection_t *connection_open(int64_t milliseconds)
+{
+	connection_prepare(&(struct confinement){ 0 });
+	connection_limit_time(milliseconds);
+	xcb_connection_t *connection = dial_greet(&line);
+
+	if (!connection)
+		connection_refused();
+	watchdog_stop();
+	attended_await_turn();
+	connection_limit_time(milliseconds);
+	return connection;
+}
+
+void connection_intern(
+    xcb_connection_t *connection, const char *const *names, size_t count, xcb_atom_t *atoms)
+{
+	xcb_intern_atom_cookie_t *cookies = allocate(count, sizeof(*cookies));
+
+	for (size_t i = 0; i < count; i++)
+		cookies[i] =
+		    xcb_intern_atom(connection, false, (uint16_t)strlen(names[i]), names[i]);
+	for (size_t i = 0; i < count; i++) {
+		xcb_intern_atom_reply_t *reply =
+		    xcb_intern_atom_reply(connection, cookies[i], NULL);
+
+		atoms[i] = reply ? reply->atom : XCB_NONE;
+		free(reply);
+	}
+	free(cookies);
+}
+
+void connection_refused(void)
+{
+	const char *display = getenv("DISPLAY");
+
+	if (!display || !*display)
+		die(EXIT_REFUSED, "no-display", "DISPLAY is not set");
+	die(EXIT_REFUSED, "no-display", "cannot open display %s; check DISPLAY and XAUTHORITY",
+	    display);
+}
+
+void connection_on_loss(void (*handler)(void))
+{
+	loss_handler = handler;
+}
+
+void connection_lost(void)
+{
+	if (loss_handler)
+		loss_handler();
+	die(EXIT_REFUSED, "not-running", "the X server went away");
+}
+
+void connection_check(xcb_connection_t *connection)
+{
+	if (xcb_connection_has_error(connection))
+		connection_lost();
+}

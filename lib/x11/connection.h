@@ -1,0 +1,32 @@
+/* What every X tool does to reach its server. */
+#pragma once
+
+#include <stdint.h>
+#include <xcb/xcb.h>
+
+#include "lib/base/confine.h"
+#include "lib/base/options.h"
+
+enum { X_TIMEOUT_MS = 10000 };
+
+/* --timeout in milliseconds, or the fallback. */
+int64_t connection_timeout(const struct arguments *arguments, int64_t fallback);
+/* Opens the socket to $DISPLAY, and confines the tool. Only the first call does anything. */
+void connection_prepare(const struct confinement *confinement);
+/*
+ * Prepares, if need be, with nothing allowed. Makes the handshake, waits for the recorder to give
+ * us the turn, and starts the watchdog.
+ */
+xcb_connection_t *connection_open(int64_t milliseconds);
+/* Starts the watchdog anew. */
+void connection_limit_time(int64_t milliseconds);
+/* All in one round trip. */
+void connection_intern(
+    xcb_connection_t *connection, const char *const *names, size_t count, xcb_atom_t *atoms);
+
+_Noreturn void connection_refused(void);
+_Noreturn void connection_lost(void);
+/* Called first by connection_lost(). It may exit in its own way. */
+void connection_on_loss(void (*handler)(void));
+/* Dies if the server has gone, which explains any missing reply. */
+void connection_check(xcb_connection_t *connection);

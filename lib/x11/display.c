@@ -1,0 +1,74 @@
+#include "lib/x11/display.h"
+
+#include <X11/Xproto.h>
+
+#include "lib/base/clock.h"
+#include "lib/x11/connection.h"
+
+static xcb_connection_t *opened;
+static bool failed;
+
+/* Windows vanish between any two calls, so an error is news for the caller, not the end. */
+static int note_error(Display *display, XErrorEvent *error)
+{
+	(void)display;
+	/* That is only a look, and may be at any window that had the focus an instant ago. */
+	failed |= error->request_code != X_QueryTree;
+	return 0;
+}
+
+static int lose_server(Display *display)
+{
+	(void)display;
+	connection_lost();
+}
+
+/*
+ * Xlib cannot be given a connection, and a confined tool cannot make one. It calls this name to get
+ * it, and a program's own definition comes before libxcb's.
+ */
+xcb_connection_t *xcb_connect(const char *name, int *screen)
+{
+	(void)name;
+	(void)screen;
+	return opened;
+}
+
+Display *display_open(int64_t milliseconds)
+{
+	opened = connection_open(milliseconds);
+	XSetErrorHandler(note_error);
+	XSetIOErrorHandler(lose_server);
+	Display *display = XOpenDisplay(NULL);
+
+	if (!display)
+		connection_refused();
+	return display;
+}
+
+bool display_sync(Display *display)
+{
+	XSync(display, False);
+	bool succeeded = !failed;
+
+	failed = false;
+	return succeeded;
+}
+
+enum display_wake display_next_event(Display *display, int other, int64_t deadline, XEvent *event)
+{
+	struct pollfd watched[] = { { other, POLLIN, 0 },
+		{ ConnectionNumber(display), POLLIN, 0 } };
+
+	while (!XPending(display)) {
+		if (!poll_until(watched, LENGTH(watched), deadline))
+			return WOKE_DEADLINE;
+		if (watched[0].revents)
+			return WOKE_DESCRIPTOR;
+	}
+	/* A stream of events must not hold off the deadline. */
+	if (clock_now() > deadline)
+		return WOKE_DEADLINE;
+	XNextEvent(display, event);
+	return WOKE_EVENT;
+}

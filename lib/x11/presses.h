@@ -1,0 +1,29 @@
+/* From text and key names to keysyms. Pure: bad input is refused here, before any connection. */
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#include "lib/base/memory.h"
+
+enum { CHORD_LIMIT = 8 };
+
+struct press {
+	uint32_t keysym;
+	bool joined; /* held down while the next is pressed */
+};
+
+/* Starts zeroed. */
+struct presses {
+	struct press *items;
+	size_t count, capacity;
+};
+
+/* Both return what is wrong with their input, or NULL. */
+char *presses_add_text(struct presses *presses, const char *text, size_t length);
+/* aliases holds NAME=KEY, and wins over the built-in names. */
+char *presses_add_chord(struct presses *presses, const char *chord, const struct list *aliases);
+
+/* One spelling for a character that has both an old keysym and a Unicode one. */
+uint32_t keysym_canonical(uint32_t keysym);

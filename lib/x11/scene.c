@@ -1,0 +1,305 @@
+/*
+ * Requests go out in batches and are collected afterwards, so a look costs three round trips
+ * however many windows there are. A window may vanish at any point: its replies are then NULL.
+ */
+#include "lib/x11/scene.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "lib/base/text.h"
+#include "lib/x11/connection.h"
+
+enum { PROPERTY_WORDS = 256, FRAME_DEPTH = 4 };
+
+static const char *const atom_names[ATOM_COUNT] = {
+	[ATOM_WM_STATE] = "WM_STATE",
+	[ATOM_WM_PROTOCOLS] = "WM_PROTOCOLS",
+	[ATOM_WM_DELETE_WINDOW] = "WM_DELETE_WINDOW",
+	[ATOM_UTF8_STRING] = "UTF8_STRING",
+	[ATOM_NET_WM_NAME] = "_NET_WM_NAME",
+	[ATOM_NET_WM_PING] = "_NET_WM_PING",
+	[ATOM_NET_WM_WINDOW_TYPE] = "_NET_WM_WINDOW_TYPE",
+	[ATOM_NET_WM_STATE] = "_NET_WM_STATE",
+	[ATOM_STATE_MODAL] = "_NET_WM_STATE_MODAL",
+	[ATOM_TYPE_DIALOG] = "_NET_WM_WINDOW_TYPE_DIALOG",
+	[ATOM_TYPE_DESKTOP] = "_NET_WM_WINDOW_TYPE_DESKTOP",
+	[ATOM_TYPE_DOCK] = "_NET_WM_WINDOW_TYPE_DOCK",
+	[ATOM_TYPE_SPLASH] = "_NET_WM_WINDOW_TYPE_SPLASH",
+	[ATOM_NET_MOVERESIZE_WINDOW] = "_NET_MOVERESIZE_WINDOW",
+	[ATOM_EDITRES] = "Editres",
+	[ATOM_EDITRES_COMMAND] = "EditresCommand",
+	[ATOM_LAST_CLICK] = "_XWITNESS_LAST_CLICK",
+};
+
+enum { NET_NAME, NAME, CLASS, TRANSIENT_FOR, TYPE, STATE, PROTOCOLS, PROPERTY_COUNT };
+
+/* The questions outstanding about one child of a root. */
+struct inquiry {
+	struct window window;
+	bool shown;
+	xcb_get_window_attributes_cookie_t attributes;
+	xcb_get_geometry_cookie_t geometry;
+	xcb_translate_coordinates_cookie_t position;
+	xcb_get_property_cookie_t properties[PROPERTY_COUNT];
+};
+
+const xcb_screen_t *scene_screen(const struct scene *scene, int number)
+{
+	xcb_screen_iterator_t screens = xcb_setup_roots_iterator(xcb_get_setup(scene->connection));
+
+	while (number-- > 0)
+		xcb_screen_next(&screens);
+	return screens.data;
+}
+
+static void subscribe(const struct scene *scene, uint32_t window, uint32_t events)
+{
+	if (scene->watch)
+		xcb_change_window_attributes(scene->connection, window, XCB_CW_EVENT_MASK, &events);
+}
+
+static void read_screens(struct scene *scene)
+{
+	const xcb_setup_t *setup = xcb_get_setup(scene->connection);
+
+	connection_intern(scene->connection, atom_names, ATOM_COUNT, scene->atoms);
+	scene->client_mask = ~setup->resource_id_mask;
+	scene->screen_count = setup->roots_len;
+	scene->roots = allocate(setup->roots_len, sizeof(*scene->roots));
+	for (int i = 0; i < scene->screen_count; i++) {
+		const xcb_screen_t *screen = scene_screen(scene, i);
+		struct box area = { 0, 0, screen->width_in_pixels, screen->height_in_pixels };
+
+		scene->roots[i] = (struct window){ .id = screen->root,
+			.frame = screen->root,
+			.screen = i,
+			.area = area,
+			.outline = area,
+			.role = ROLE_ROOT,
+			.kind = "root" };
+		subscribe(scene, screen->root, XCB_EVENT_MASK_SUBSTRUCTURE_NOTIFY);
+	}
+}
+
+static xcb_get_property_cookie_t ask_property(
+    const struct scene *scene, uint32_t window, xcb_atom_t name)
+{
+	return xcb_get_property(
+	    scene->connection, false, window, name, XCB_GET_PROPERTY_TYPE_ANY, 0, PROPERTY_WORDS);
+}
+
+/* The window that a manager has marked with WM_STATE, among these or below them; or 0. */
+static uint32_t find_client(
+    const struct scene *scene, const uint32_t *windows, int count, int depth)
+{
+	xcb_get_property_cookie_t *cookies = allocate((size_t)count, sizeof(*cookies));
+	uint32_t client = 0;
+
+	for (int i = 0; i < count; i++)
+		cookies[i] = ask_property(scene, windows[i], scene->atoms[ATOM_WM_STATE]);
+	for (int i = 0; i < count; i++) {
+		xcb_get_property_reply_t *state =
+		    xcb_get_property_reply(scene->connection, cookies[i], NULL);
+
+		if (state && state->type != XCB_NONE)
+			client = windows[i];
+		free(state);
+	}
+	free(cookies);
+	for (int i = 0; i < count && !client && depth < FRAME_DEPTH; i++) {
+		xcb_query_tree_reply_t *tree = xcb_query_tree_reply(
+		    scene->connection, xcb_query_tree(scene->connection, windows[i]), NULL);
+
+		if (tree)
+			client = find_client(
+			    scene, xcb_query_tree_children(tree), tree->children_len, depth + 1);
+		free(tree);
+	}
+	return client;
+}
+
+static void ask_about_frame(const struct scene *scene, struct inquiry *inquiry)
+{
+	inquiry->attributes = xcb_get_window_attributes(scene->connection, inquiry->window.frame);
+	inquiry->geometry = xcb_get_geometry(scene->connection, inquiry->window.frame);
+}
+
+static void hear_about_frame(const struct scene *scene, struct inquiry *inquiry, bool has_manager)
+{
+	struct window *window = &inquiry->window;
+	xcb_get_window_attributes_reply_t *attributes =
+	    xcb_get_window_attributes_reply(scene->connection, inquiry->attributes, NULL);
+	xcb_get_geometry_reply_t *geometry =
+	    xcb_get_geometry_reply(scene->connection, inquiry->geometry, NULL);
+
+	if (attributes && geometry) {
+		window->outline = (struct box){ geometry->x, geometry->y,
+			geometry->width + 2 * geometry->border_width,
+			geometry->height + 2 * geometry->border_width };
+		window->role = attributes->override_redirect ? ROLE_POPUP : ROLE_MAIN;
+		/* Toolkits keep helpers mapped: input-only, a single pixel, or off the screen. */
+		inquiry->shown = attributes->map_state == XCB_MAP_STATE_VIEWABLE &&
+		    attributes->_class == XCB_WINDOW_CLASS_INPUT_OUTPUT &&
+		    (geometry->width > 1 || geometry->height > 1) &&
+		    !box_is_empty(
+			box_intersect(window->outline, scene->roots[window->screen].area));
+	}
+	free(attributes);
+	free(geometry);
+	uint32_t client =
+	    inquiry->shown && has_manager ? find_client(scene, &window->frame, 1, 0) : 0;
+
+	window->id = client ? client : window->frame;
+	window->managed = client != 0;
+	if (client)
+		window->role = ROLE_MAIN;
+	else if (has_manager && window->role == ROLE_MAIN)
+		window->role = ROLE_OTHER; /* the manager's own, or a frame that is still empty */
+}
+
+static void ask_about_client(const struct scene *scene, struct inquiry *inquiry)
+{
+	const xcb_atom_t names[PROPERTY_COUNT] = { scene->atoms[ATOM_NET_WM_NAME], XCB_ATOM_WM_NAME,
+		XCB_ATOM_WM_CLASS, XCB_ATOM_WM_TRANSIENT_FOR, scene->atoms[ATOM_NET_WM_WINDOW_TYPE],
+		scene->atoms[ATOM_NET_WM_STATE], scene->atoms[ATOM_WM_PROTOCOLS] };
+	uint32_t id = inquiry->window.id;
+
+	subscribe(scene, id, XCB_EVENT_MASK_PROPERTY_CHANGE | XCB_EVENT_MASK_STRUCTURE_NOTIFY);
+	inquiry->geometry = xcb_get_geometry(scene->connection, id);
+	inquiry->position = xcb_translate_coordinates(
+	    scene->connection, id, scene->roots[inquiry->window.screen].id, 0, 0);
+	for (int i = 0; i < PROPERTY_COUNT; i++)
+		inquiry->properties[i] = ask_property(scene, id, names[i]);
+}
+
+static bool lists_atom(
+    const struct scene *scene, const xcb_get_property_reply_t *property, enum atom atom)
+{
+	for (uint32_t i = 0; property && property->format == 32 && i < property->value_len; i++)
+		if (((const xcb_atom_t *)xcb_get_property_value(property))[i] == scene->atoms[atom])
+			return true;
+	return false;
+}
+
+/* The string that follows skipped NULs. STRING is Latin-1, though many programs put UTF-8 there. */
+static char *property_text(
+    const struct scene *scene, const xcb_get_property_reply_t *property, int skipped)
+{
+	if (!property || property->format != 8)
+		return NULL;
+	const char *text = xcb_get_property_value(property), *end = text + property->value_len;
+	struct buffer converted = { 0 };
+
+	for (; skipped > 0 && text < end; text++)
+		skipped -= *text == '\0';
+	size_t length = strnlen(text, (size_t)(end - text));
+
+	if (property->type == scene->atoms[ATOM_UTF8_STRING] ||
+	    text_valid_length(text, length) == length)
+		return text_repair(text, length);
+	for (size_t i = 0; i < length; i++)
+		text_encode(&converted, (unsigned char)text[i]);
+	return buffer_string(&converted);
+}
+
+static void take_properties(
+    const struct scene *scene, struct window *window, xcb_get_property_reply_t *const *properties)
+{
+	const xcb_get_property_reply_t *owner = properties[TRANSIENT_FOR];
+	bool transient = owner && owner->format == 32 && owner->value_len > 0;
+	/* SDL's only window is transient for the root, which makes it nobody's dialog. */
+	bool owned = transient &&
+	    *(const uint32_t *)xcb_get_property_value(owner) != scene->roots[window->screen].id;
+
+	window->title = property_text(scene, properties[NET_NAME], 0);
+	if (!window->title)
+		window->title = property_text(scene, properties[NAME], 0);
+	window->class = property_text(scene, properties[CLASS], 1);
+	window->answers_ping = lists_atom(scene, properties[PROTOCOLS], ATOM_NET_WM_PING);
+	window->accepts_delete = lists_atom(scene, properties[PROTOCOLS], ATOM_WM_DELETE_WINDOW);
+	if (window->role != ROLE_MAIN)
+		return;
+	if (transient && lists_atom(scene, properties[STATE], ATOM_STATE_MODAL))
+		window->modal_for = *(const uint32_t *)xcb_get_property_value(owner);
+	if (lists_atom(scene, properties[TYPE], ATOM_TYPE_DESKTOP) ||
+	    lists_atom(scene, properties[TYPE], ATOM_TYPE_DOCK) ||
+	    lists_atom(scene, properties[TYPE], ATOM_TYPE_SPLASH))
+		window->role = ROLE_OTHER;
+	else if (owned || window->modal_for ||
+	    lists_atom(scene, properties[TYPE], ATOM_TYPE_DIALOG))
+		window->role = ROLE_DIALOG;
+}
+
+static void hear_about_client(struct scene *scene, const struct inquiry *inquiry)
+{
+	xcb_get_geometry_reply_t *geometry =
+	    xcb_get_geometry_reply(scene->connection, inquiry->geometry, NULL);
+	xcb_translate_coordinates_reply_t *position =
+	    xcb_translate_coordinates_reply(scene->connection, inquiry->position, NULL);
+	xcb_get_property_reply_t *properties[PROPERTY_COUNT];
+
+	for (int i = 0; i < PROPERTY_COUNT; i++)
+		properties[i] =
+		    xcb_get_property_reply(scene->connection, inquiry->properties[i], NULL);
+	if (geometry && position && properties[PROPERTY_COUNT - 1]) {
+		struct window *window = &scene->windows[scene->count++];
+
+		*window = inquiry->window;
+		window->area = (struct box){ position->dst_x, position->dst_y, geometry->width,
+			geometry->height };
+		take_properties(scene, window, properties);
+	}
+	for (int i = 0; i < PROPERTY_COUNT; i++)
+		free(properties[i]);
+	free(geometry);
+	free(position);
+}
+
+static void read_windows(struct scene *scene, int screen)
+{
+	xcb_connection_t *connection = scene->connection;
+	xcb_get_window_attributes_cookie_t asked =
+	    xcb_get_window_attributes(connection, scene->roots[screen].id);
+	xcb_query_tree_reply_t *tree = xcb_query_tree_reply(
+	    connection, xcb_query_tree(connection, scene->roots[screen].id), NULL);
+	xcb_get_window_attributes_reply_t *root =
+	    xcb_get_window_attributes_reply(connection, asked, NULL);
+
+	if (!tree || !root)
+		connection_lost();
+	size_t count = tree->children_len;
+	struct inquiry *inquiries = allocate(count, sizeof(*inquiries));
+
+	scene->roots[screen].managed = root->all_event_masks & XCB_EVENT_MASK_SUBSTRUCTURE_REDIRECT;
+	scene->windows = reallocate(scene->windows, scene->count + count, sizeof(*scene->windows));
+	for (size_t i = 0; i < count; i++) {
+		inquiries[i].window =
+		    (struct window){ .frame = xcb_query_tree_children(tree)[i], .screen = screen };
+		ask_about_frame(scene, &inquiries[i]);
+	}
+	for (size_t i = 0; i < count; i++)
+		hear_about_frame(scene, &inquiries[i], scene->roots[screen].managed);
+	for (size_t i = 0; i < count; i++)
+		if (inquiries[i].shown)
+			ask_about_client(scene, &inquiries[i]);
+	for (size_t i = 0; i < count; i++)
+		if (inquiries[i].shown)
+			hear_about_client(scene, &inquiries[i]);
+	free(inquiries);
+	free(tree);
+	free(root);
+}
+
+void scene_read(struct scene *scene)
+{
+	if (!scene->roots)
+		read_screens(scene);
+	for (; scene->count > 0; scene->count--) {
+		free(scene->windows[scene->count - 1].title);
+		free(scene->windows[scene->count - 1].class);
+	}
+	for (int screen = 0; screen < scene->screen_count; screen++)
+		read_windows(scene, screen);
+	connection_check(scene->connection);
+}

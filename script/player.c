@@ -1,0 +1,224 @@
+#include "script/player.h"
+
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "lib/base/clock.h"
+#include "lib/base/die.h"
+#include "lib/base/output-file.h"
+#include "lib/base/path.h"
+#include "lib/base/text.h"
+#include "lib/command/call.h"
+#include "lib/session/records.h"
+#include "lib/session/session-folder.h"
+#include "script/words.h"
+
+#define ERASE_LINE "\r\033[K"
+
+static int signals;
+
+static bool await_unless_signalled(int descriptor)
+{
+	struct pollfd watched[] = { { signals, POLLIN, 0 }, { descriptor, POLLIN, 0 } };
+
+	poll_until(watched, LENGTH(watched), descriptor < 0 ? 0 : NO_DEADLINE);
+	return !watched[0].revents;
+}
+
+static void show_progress(const struct script *script, const struct step *step)
+{
+	if (isatty(STDERR_FILENO) && step)
+		fprintf(stderr, ERASE_LINE "%td/%zu %.60s", step - script->steps + 1, script->count,
+		    words_quote(step->written.items));
+	else if (isatty(STDERR_FILENO))
+		fputs(ERASE_LINE, stderr);
+}
+
+static struct called run_in(
+    const char *session, const char *const *words, const struct buffer *input)
+{
+	struct list all = { 0 };
+
+	LIST_ADD(&all, "--session", session);
+	list_extend(&all, words);
+	return call("xwitness", all.items, input, false);
+}
+
+/* Returns an error, or NULL. */
+static cJSON *take_step(const struct step *step, const char *session, cJSON *updated)
+{
+	const char *reference = updated ? expect_reference(step) : NULL;
+
+	if (!reference || access(reference, F_OK) == 0) {
+		struct called called = run_in(session, step->words.items, &step->input);
+
+		if (step->status)
+			return called.status == step->status ?
+			    NULL :
+			    json_error("failed",
+				format("it ended with status %d, not %d", called.status,
+				    step->status));
+		if (called.ok)
+			return expect_conclude(step, session, called.said);
+		if (!reference || !text_equal(json_string(called.said, "error"), "timeout"))
+			return called.said;
+	}
+	cJSON *error = expect_accept(step, session);
+
+	if (!error)
+		json_append(updated, json_text(reference));
+	return error;
+}
+
+static void take_steps(const struct script *script, const char *session, bool updating,
+    struct performance *performance)
+{
+	cJSON *updated = updating ? json_set(performance->result, "updated", json_array()) : NULL;
+
+	for (const struct step *step = script->steps + 1; step < script->steps + script->count;
+	     step++) {
+		show_progress(script, step);
+		/* The log closes with it, and must first say how the script went. */
+		if (text_equal(step->words.items[0], "stop"))
+			return;
+		cJSON *error = take_step(step, session, updated);
+
+		if (!await_unless_signalled(-1))
+			error = json_error("interrupted", "stopped by a signal");
+		else if (!error || step->may_fail)
+			continue;
+		*performance =
+		    (struct performance){ performance->result, error, step, EXIT_REFUSED };
+		return;
+	}
+}
+
+static cJSON *describe_ending(
+    const struct script *script, const char *activity, const struct performance *performance)
+{
+	cJSON *facts = json_object(), *parameters = json_set(facts, "parameters", json_object());
+	const struct step *failed = performance->failed;
+
+	json_set_string(parameters, "script", path_name(script->name));
+	json_set_string(facts, "outcome", failed ? "refused" : "succeeded");
+	json_merge(facts, performance->error, WORDS("error", "message"));
+	const char *message = json_string(facts, "message"),
+		   *advice = message ? strstr(message, "; see /") : NULL;
+
+	/* Where the pictures are is plain from the record itself. */
+	if (advice)
+		json_set_string(facts, "message", format("%.*s", (int)(advice - message), message));
+	if (failed) {
+		json_set_integer(parameters, "line", (int64_t)failed->line);
+		json_set_string(
+		    parameters, "command", format("%.500s", words_quote(failed->written.items)));
+	}
+	json_set_string(facts, "action", activity);
+	return facts;
+}
+
+/* False if the program has ended the session, which leaves nothing to see and no log to write in.
+ */
+static bool log_ending(const struct script *script, const char *session, const char *activity,
+    const struct performance *performance)
+{
+	if (performance->failed &&
+	    !json_string(json_get(performance->error, "screenshot"), "sidecar"))
+		run_in(session,
+		    WORDS("screenshot", "--root", "--label", "failure", "--timeout", "5"), NULL);
+	return record_event(format("%s/%s", state_root(false), session), activity,
+		   describe_ending(script, activity, performance), NULL, true) == EXIT_DONE;
+}
+
+static void leave_afterword(const cJSON *status, cJSON *facts)
+{
+	const char *path = format("%s/%s", json_string(status, "session_dir"),
+	    afterword_name(json_integer(status, "generation", 0)));
+	struct buffer text = { 0 };
+
+	json_set_string(facts, "time", clock_utc().text);
+	buffer_append_string(&text, json_indented(facts));
+	path_make(path_parent(path), 0700);
+	output_finish(output_open(path), &text, NULL);
+}
+
+/* A program that fails by itself fails the script, unless that was expected. */
+static void judge_ending(
+    const struct script *script, const cJSON *status, struct performance *performance)
+{
+	for (size_t i = 0; i < script->count; i++)
+		if (script->steps[i].expects == EXPECT_EXIT)
+			return;
+	if (performance->error || !text_equal(json_string(status, "status"), "failed"))
+		return;
+	performance->error = json_copy(json_get(status, "failure"));
+	if (!json_string(performance->error, "message"))
+		performance->error =
+		    json_error("program-exited", "the program failed; see xwitness log");
+	performance->failed = &script->steps[script->count - 1];
+	performance->status = EXIT_REFUSED;
+}
+
+struct performance perform(
+    const struct script *script, const char *session, bool updating, const char *activity)
+{
+	const struct step *last = &script->steps[script->count - 1];
+	struct performance performance = { json_object(), NULL, NULL, EXIT_DONE };
+	int64_t began = clock_now();
+	bool named = session != NULL, logged = true;
+	struct list options = { 0 };
+	struct child server;
+
+	session = named ? session : session_unique_name(activity);
+	signals = signal_descriptor((const int[]){ SIGTERM, SIGINT, SIGHUP, 0 });
+	call_await = await_unless_signalled;
+	show_progress(script, script->steps);
+	/* An earlier run's files would meet this one's expectations. */
+	list_add(&options, "--fresh");
+	list_extend(&options, script->steps[0].words.items + 1);
+	struct called started = call_serve(session, options.items, true, &server);
+
+	if (started.ok)
+		take_steps(script, session, updating, &performance);
+	else
+		performance = (struct performance){ performance.result, started.said, script->steps,
+			started.status ? started.status : EXIT_REFUSED };
+	call_await = NULL;
+	if (started.ok) {
+		logged = log_ending(script, session, activity, &performance);
+		run_in(session,
+		    text_equal(last->words.items[0], "stop") ? last->words.items : WORDS("stop"),
+		    NULL);
+		kill(server.pid, SIGTERM);
+		process_wait(server);
+	}
+	show_progress(script, NULL);
+	struct called ended = run_in(session, WORDS("status"), NULL);
+
+	const cJSON *before = performance.error;
+
+	judge_ending(script, ended.said, &performance);
+	if (ended.ok && (!logged || performance.error != before))
+		leave_afterword(ended.said, describe_ending(script, activity, &performance));
+	json_set_integer(performance.result, "steps", (int64_t)script->count);
+	json_set_integer(performance.result, "duration_ms", clock_now() - began);
+	json_merge(performance.result, ended.said,
+	    WORDS("session", "generation", "session_dir", "runtime_dir", "status", "forced_stop"));
+	if (!named && ended.ok)
+		warn("kept session %s", session);
+	return performance;
+}
+
+const char *named_session(const struct arguments *arguments)
+{
+	const char *variable = getenv("XWITNESS_SESSION");
+	const char *name =
+	    option_value(arguments, "--session", variable && *variable ? variable : NULL);
+
+	if (name)
+		require_plain_name("the session name", name);
+	return name;
+}

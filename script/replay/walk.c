@@ -1,0 +1,112 @@
+#include "script/replay/walk.h"
+
+#include <string.h>
+
+#include "lib/base/text.h"
+
+const char *text_of(const cJSON *object, const char *key)
+{
+	const cJSON *value = json_get(object, key);
+
+	return cJSON_IsString(value) ? value->valuestring :
+				       json_compact(value ? value : json_text(NULL));
+}
+
+void walk_leave_out(const struct walk *walk, const char *why)
+{
+	derive_comment(walk->derivation,
+	    format("Step %lld, %s, is left out: %s", (long long)walk->seq, walk->action, why));
+	json_append(walk->derivation->skipped, cJSON_CreateNumber((double)walk->seq));
+}
+
+void add_option(struct list *words, const char *option, const cJSON *object, const char *key)
+{
+	if (json_get(object, key) && !cJSON_IsNull(json_get(object, key)))
+		LIST_ADD(words, option, text_of(object, key));
+}
+
+void add_seconds(struct list *words, const char *option, int64_t milliseconds)
+{
+	LIST_ADD(words, option, format("%.10g", (double)milliseconds / 1000));
+}
+
+void add_box(struct list *words, const char *option, const cJSON *box)
+{
+	if (cJSON_IsObject(box))
+		LIST_ADD(words, option,
+		    format("%s,%s,%s,%s", text_of(box, "x"), text_of(box, "y"),
+			text_of(box, "width"), text_of(box, "height")));
+}
+
+void add_boxes(struct list *words, const char *option, const cJSON *boxes)
+{
+	json_each (box, boxes)
+		add_box(words, option, box);
+}
+
+static const char *exact_title(const char *title)
+{
+	struct buffer pattern = { 0 };
+
+	buffer_append_string(&pattern, "^");
+	for (; *title; title++) {
+		buffer_append(&pattern, "\\", strchr(".[]()*+?{}|^$\\", *title) != NULL);
+		buffer_append(&pattern, title, 1);
+	}
+	buffer_append_string(&pattern, "$");
+	return pattern.data;
+}
+
+/* An id means nothing in another session, so such a window is sought by its kind, and its title if
+ * need be. */
+static struct list target_words(const struct walk *walk)
+{
+	const cJSON *target = json_get(walk->entry, "target"),
+		    *sought = json_get(walk->parameters, "selection");
+	const char *title = json_string(target, "title");
+	struct list words = { 0 };
+
+	if (text_equal(json_string(target, "kind"), "root"))
+		list_add(&words, "--root");
+	if (json_integer(json_get(target, "geometry"), "screen", 0))
+		add_option(&words, "--screen-number", json_get(target, "geometry"), "screen");
+	if (json_get(sought, "id") && cJSON_IsObject(target)) {
+		add_option(&words, "--window-kind", target, "kind");
+		LIST_ADD(&words,
+		    title && *title &&
+			    json_integer(json_get(walk->entry, "result"), "others_of_kind", 1) ?
+			"--title" :
+			NULL,
+		    exact_title(title ? title : ""));
+		return words;
+	}
+	add_option(&words, "--window-kind", sought, "kind");
+	add_option(&words, "--title", sought, "title");
+	return words;
+}
+
+struct list walk_begin(struct walk *walk, const char *const *verb)
+{
+	struct list target = target_words(walk), words = { 0 }, wait = { 0 };
+	const char *key = format("%s %s", text_of(json_get(walk->entry, "target"), "id"),
+	    text_of(json_get(walk->parameters, "selection"), "title"));
+
+	list_add(&wait, "wait");
+	list_extend(&wait, target.items);
+	if (!text_equal(key, walk->last_target) && !text_is_among("wait", verb) &&
+	    !json_get(walk->parameters, "node") && !text_is_among("--root", wait.items))
+		derive_line(walk->derivation, walk->seq, wait.items);
+	walk->last_target = key;
+	list_extend(&words, verb);
+	list_extend(&words, target.items);
+	return words;
+}
+
+const cJSON *entry_following(const cJSON *entry)
+{
+	for (entry = entry->next; entry; entry = entry->next)
+		if (text_equal(json_string(entry, "phase"), "intent") ||
+		    text_is_among(json_string(entry, "action"), WORDS("screenshot", "wait")))
+			break;
+	return entry;
+}

@@ -1,0 +1,46 @@
+/* A script, read and checked: see xwitness-script(5). */
+#pragma once
+
+#include "lib/base/json.h"
+#include "lib/base/options.h"
+
+enum { SCRIPT_LIMIT = 16 << 20, MOST_STEPS = 100000 };
+
+enum expectation { EXPECT_NOTHING, EXPECT_IMAGE, EXPECT_CONTENT, EXPECT_EXIT };
+
+struct step {
+	size_t line;
+	struct list written; /* as in the script */
+	struct list words;   /* for xwitness */
+	struct buffer input; /* its standard input */
+	bool may_fail, needs_secret;
+	int status; /* with which it must end */
+
+	enum expectation expects;
+	struct arguments expected; /* the rest of an expect line */
+};
+
+struct script {
+	const char *name;
+	struct step *steps; /* the first is the start */
+	size_t count;
+};
+
+/* script.c. Dies, with the line, on anything that the text alone shows to be wrong. */
+struct script script_parse(const char *name, struct buffer text);
+/* Fails with that error, and says where. */
+_Noreturn void script_die(const struct script *script, size_t line, int status, cJSON *error);
+
+/* check.c. Has xwitness judge every line's arguments. With updating, a reference may be missing. */
+void script_check(struct script *script, bool updating);
+/* From the files in order, and after those from the terminal. */
+void script_gather_secrets(struct script *script, struct list files);
+
+/* expect.c. Sets the words that wait for what the step expects; or returns an error. */
+cJSON *expect_compose(struct step *step);
+/* The file that --update would write, or NULL. */
+const char *expect_reference(const struct step *step);
+/* Writes that from what the session has now. Returns an error, or NULL. */
+cJSON *expect_accept(const struct step *step, const char *session);
+/* For a wait that has succeeded with that result: an error, or NULL. */
+cJSON *expect_conclude(const struct step *step, const char *session, const cJSON *result);
