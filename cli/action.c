@@ -11,7 +11,7 @@
 #include "lib/base/path.h"
 #include "lib/base/text.h"
 #include "lib/session/attended.h"
-#include "lib/session/summary.h"
+#include "lib/session/scratch.h"
 #include "lib/session/tool-launch.h"
 
 enum { JOIN_DESCRIPTOR = 9, FIRST_PASSED_DESCRIPTOR };
@@ -25,7 +25,7 @@ struct action action_begin(
 	struct action action = { .arguments = arguments, .session = session, .input = -1 };
 
 	session_require(session);
-	action.configuration = json_get(json_get(session->record, "provenance"), "configuration");
+	action.configuration = configuration_of(session->record);
 	list_extend(&action.tool, tool);
 	return action;
 }
@@ -233,7 +233,7 @@ void action_raise_first(const struct action *action, bool sends_input)
 	const struct arguments *arguments = action->arguments;
 	struct list raise = { 0 };
 
-	if (!json_true(action->configuration, "raise_first") || option_given(arguments, "--root") ||
+	if (!action->configuration->raise_first || option_given(arguments, "--root") ||
 	    action->session->imagined)
 		return;
 	/* Bad input is to send nothing, not even this. */

@@ -9,7 +9,7 @@
 struct action {
 	const struct arguments *arguments;
 	struct session *session;
-	const cJSON *configuration;
+	const struct configuration *configuration;
 	struct command passed; /* only its descriptors: those that every step is given */
 	int input;	       /* what the tool is to read, or -1 */
 	struct list tool;      /* its name, and the options that come before the caller's */

@@ -62,8 +62,7 @@ static const cJSON *find_capture(const struct evidence *evidence, const char *ch
 
 static cJSON *describe_shutdown(const cJSON *record)
 {
-	const cJSON *dialogue =
-	    json_get(json_get(json_get(record, "provenance"), "configuration"), "shutdown");
+	const cJSON *dialogue = configuration_of(record)->shutdown;
 	cJSON *shutdown = json_object();
 
 	json_merge(shutdown, record,

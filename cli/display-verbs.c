@@ -26,7 +26,7 @@ int verb_a11y(const struct arguments *arguments, struct session *session)
 		    arguments->operands.items[0], WORDS("tree", "find"), arguments->syntax->usage);
 	struct action action = action_begin(arguments, session, NULL);
 
-	if (!json_true(action.configuration, "a11y"))
+	if (!action.configuration->a11y)
 		die(EXIT_REFUSED, "no-a11y", "session \"%s\" was started without --a11y",
 		    session->name);
 	close(session_namespaces(session));

@@ -4,7 +4,7 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "cli/configure/configuration.h"
+#include "cli/configure/configure.h"
 #include "cli/verbs.h"
 #include "lib/base/confine.h"
 #include "lib/base/die.h"
@@ -32,7 +32,7 @@ static void note(struct findings *findings, const char *name, const char *detail
 }
 
 /* One finding a package, from the first of its programs that is missing. */
-static void check_packages(struct findings *findings, const cJSON *configuration)
+static void check_packages(struct findings *findings, const struct configuration *configuration)
 {
 	for (const struct program *first = program_next(NULL, configuration), *next; first;
 	     first = next) {
@@ -67,16 +67,17 @@ static void check_bubblewrap(struct findings *findings)
 }
 
 /* The profile's inputs are staged and its network is made, but a stand-in is what runs. */
-static void put_in_stand_in(cJSON *configuration)
+static void put_in_stand_in(struct configuration *configuration)
 {
-	json_append(json_set(configuration, "program", json_array()), json_text(STAND_IN));
+	configuration->program = (struct list){ 0 };
+	list_add(&configuration->program, STAND_IN);
 	configure_program(configuration, ".");
-	json_set_bool(json_set(configuration, "ready", json_object()), "window", false);
-	for (const char *const *key = WORDS("time_service", "preload", "shutdown"); *key; key++)
-		cJSON_DeleteItemFromObjectCaseSensitive(configuration, *key);
+	configuration->ready = json_object();
+	json_set_bool(configuration->ready, "window", false);
+	configuration->time_service = configuration->preload = configuration->shutdown = NULL;
 }
 
-static void check_session(struct findings *findings, const cJSON *configuration)
+static void check_session(struct findings *findings, const struct configuration *configuration)
 {
 	struct session session = session_named(format("doctor-%d", getpid()));
 	int output = json_memory_file(NULL);
@@ -113,7 +114,7 @@ int verb_doctor(const struct arguments *arguments, struct session *session)
 	options_expect(arguments, 0, 0);
 	if (!profile_name(arguments))
 		list_add(&trial.operands, STAND_IN);
-	cJSON *configuration = configure(&trial, &missing);
+	struct configuration *configuration = configure(&trial, &missing);
 
 	check_packages(&findings, configuration);
 	if (!findings.fixes.count)
@@ -128,7 +129,7 @@ int verb_doctor(const struct arguments *arguments, struct session *session)
 	for (size_t i = 0; i < missing.count; i++)
 		note(&findings, "input", NULL, missing.items[i]);
 	if (missing.count)
-		cJSON_DeleteItemFromObjectCaseSensitive(configuration, "inputs");
+		configuration->inputs = NULL;
 	put_in_stand_in(configuration);
 	if (can_try)
 		check_session(&findings, configuration);

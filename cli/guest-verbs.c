@@ -14,8 +14,8 @@
 #include "lib/base/path.h"
 #include "lib/base/text.h"
 #include "lib/session/records.h"
+#include "lib/session/scratch.h"
 #include "lib/session/session-folder.h"
-#include "lib/session/summary.h"
 
 enum { GIVEN_DESCRIPTOR = 3 };
 

@@ -15,7 +15,7 @@
 #include "lib/base/path.h"
 #include "lib/base/text.h"
 #include "lib/session/guest-protocol.h"
-#include "lib/session/summary.h"
+#include "lib/session/scratch.h"
 
 static const char *anchor_from_flag(const char *value)
 {
@@ -56,7 +56,7 @@ static bool settles(const struct arguments *arguments)
 static void add_conditions(struct action *action, bool profiles_too, const cJSON *match)
 {
 	struct list anchors = option_values(action->arguments, "--anchor");
-	const cJSON *anchor = json_get(action->configuration, "anchor");
+	const cJSON *anchor = action->configuration->anchor;
 	size_t before = action->tool.count;
 
 	for (size_t i = 0; i < anchors.count; i++)
@@ -67,11 +67,11 @@ static void add_conditions(struct action *action, bool profiles_too, const cJSON
 		LIST_ADD(&action->tool, "--anchor", json_compact(json_get(match, "anchor")));
 	if (profiles_too && anchor)
 		LIST_ADD(&action->tool, "--anchor", json_compact(anchor));
-	json_each (query, profiles_too ? json_get(action->configuration, "require_nodes") : NULL)
+	json_each (query, profiles_too ? action->configuration->require_nodes : NULL)
 		LIST_ADD(&action->tool, "--require-node", json_compact(query));
 	if (action->tool.count > before || option_given(action->arguments, "--role") ||
 	    option_given(action->arguments, "--name") ||
-	    (settles(action->arguments) && json_get(action->configuration, "sensitive")))
+	    (settles(action->arguments) && action->configuration->sensitive))
 		action_add_privacy(action);
 }
 
@@ -100,14 +100,14 @@ static struct action begin_input(
 	option_boxes(arguments, "--redact", json_object());
 	struct action action = action_on_window(arguments, session, WORDS("xinput-send", verb));
 
-	if (json_true(action.configuration, "untrusted"))
+	if (action.configuration->untrusted)
 		list_add(&action.tool, "--no-ping");
 	/* A picture is worth having even of a screen that never rests. */
 	if (settles(arguments) && !option_choice(arguments, WORDS("--settle", "--try-settle")))
 		list_add(&action.tool, "--try-settle");
 	if ((settles(arguments) || text_equal(verb, "type") ||
 		(text_equal(verb, "mouse") && text_equal(arguments->operands.items[0], "drag"))) &&
-	    !json_true(action.configuration, "always_busy") && !session->imagined)
+	    !action.configuration->always_busy && !session->imagined)
 		LIST_ADD(&action.tool, "--idle-fd", action_pass(&action, open_idle_line(session)));
 	return action;
 }
@@ -151,8 +151,9 @@ static noreturn void send_input(struct action *action, bool releases, const cJSO
 /* Given before the caller's own options, which so override it. */
 static void add_pace(struct action *action)
 {
-	LIST_ADD(&action->tool, "--delay-ms",
-	    format("%" PRId64, json_integer(action->configuration, "key_delay_ms", 0)));
+	if (action->configuration->key_delay_ms != UNSET)
+		LIST_ADD(&action->tool, "--delay-ms",
+		    format("%" PRId64, action->configuration->key_delay_ms));
 }
 
 int verb_key(const struct arguments *arguments, struct session *session)
@@ -161,7 +162,7 @@ int verb_key(const struct arguments *arguments, struct session *session)
 	struct action action = begin_input(arguments, session, "key");
 
 	add_pace(&action);
-	json_each (alias, json_get(action.configuration, "key_aliases"))
+	json_each (alias, action.configuration->key_aliases)
 		LIST_ADD(&action.tool, "--alias",
 		    format("%s=%s", alias->string, cJSON_GetStringValue(alias)));
 	send_input(&action, option_given(arguments, "--up"), NULL);
@@ -182,7 +183,7 @@ int verb_type(const struct arguments *arguments, struct session *session)
 
 	if (file)
 		action_read_ahead(&action, file, TEXT_FILE_LIMIT, "the file");
-	if (json_true(action.configuration, "us_keys"))
+	if (action.configuration->us_keys)
 		list_add(&action.tool, "--us-keys");
 	add_pace(&action);
 	send_input(&action, false, NULL);
@@ -218,9 +219,9 @@ int verb_mouse(const struct arguments *arguments, struct session *session)
 
 	struct action action = begin_input(&aimed, session, "mouse");
 
-	if (json_get(action.configuration, "buttons"))
+	if (action.configuration->buttons != UNSET)
 		LIST_ADD(&action.tool, "--last-button",
-		    json_compact(json_get(action.configuration, "buttons")));
+		    format("%" PRId64, action.configuration->buttons));
 	send_input(&action, text_equal(arguments->operands.items[0], "up"), match);
 }
 

@@ -7,7 +7,7 @@
 #include <sys/pidfd.h>
 #include <unistd.h>
 
-#include "cli/configure/configuration.h"
+#include "cli/configure/configure.h"
 #include "cli/verbs.h"
 #include "lib/base/clock.h"
 #include "lib/base/die.h"
@@ -18,7 +18,7 @@
 #include "lib/session/summary.h"
 
 static void compose_keeper(struct command *command, struct session *session,
-    const cJSON *configuration, const char *const *options)
+    const struct configuration *configuration, const char *const *options)
 {
 	struct list words = { 0 };
 
@@ -29,10 +29,11 @@ static void compose_keeper(struct command *command, struct session *session,
 	list_extend(&words, options);
 	list_add(&words, session->path);
 	command->words = words.items;
-	command_pass(command, json_memory_file(configuration), STDIN_FILENO);
+	command_pass(command, json_memory_file(configuration_encode(configuration)), STDIN_FILENO);
 }
 
-int start_detached(struct session *session, const cJSON *configuration, struct command *command)
+int start_detached(
+    struct session *session, const struct configuration *configuration, struct command *command)
 {
 	int ready[2];
 	char byte;
@@ -56,20 +57,20 @@ int start_detached(struct session *session, const cJSON *configuration, struct c
 }
 
 /* Not for run and doctor, which are to leave nothing behind, not even a key. */
-static const cJSON *sealed(cJSON *configuration)
+static const struct configuration *sealed(struct configuration *configuration)
 {
-	json_set_string(configuration, "seal", seal_of(state_root(true), configuration, true));
+	configuration->seal = seal_of(state_root(true), configuration, true);
 	return configuration;
 }
 
 int verb_start(const struct arguments *arguments, struct session *session)
 {
-	cJSON *configuration = configure(arguments, NULL);
+	struct configuration *configuration = configure(arguments, NULL);
 
 	if (!session->imagined)
 		return start_detached(
 		    session, sealed(configuration), &(struct command){ .outlives_us = true });
-	json_print(configuration);
+	json_print(configuration_encode(configuration));
 	return EXIT_DONE;
 }
 
@@ -101,10 +102,9 @@ static void force_keeper(struct session *session)
 
 bool stop_session(struct session *session, const char *timeout)
 {
-	const cJSON *configuration =
-	    json_get(json_get(session->record, "provenance"), "configuration");
-	int64_t patience = timeout ? require_seconds("--timeout", timeout) :
-				     json_integer(configuration, "stop_timeout_ms", 0);
+	const struct configuration *configuration = configuration_of(session->record);
+	int64_t patience =
+	    timeout ? require_seconds("--timeout", timeout) : configuration->stop_timeout_ms;
 	siginfo_t request = { .si_signo = SIGTERM, .si_code = SI_QUEUE };
 
 	if (!session->keeper)

@@ -4,7 +4,7 @@
 #include <string.h>
 #include <sys/pidfd.h>
 
-#include "cli/configure/configuration.h"
+#include "cli/configure/configure.h"
 #include "cli/verbs.h"
 #include "lib/base/clock.h"
 #include "lib/base/die.h"
@@ -92,11 +92,10 @@ static void add_offer(struct list *words, const struct arguments *arguments, con
 		arguments_add(&trial, arguments->uses[i].name, arguments->uses[i].value);
 	if (profile)
 		arguments_add(&trial, "--profile", profile);
-	const cJSON *configuration = configure(&trial, NULL);
-	const char *name =
-	    path_name(profile ? json_string(json_get(configuration, "profile"), "path") :
-				arguments->operands.items[0]);
-	const char *description = json_string(configuration, "description");
+	const struct configuration *configuration = configure(&trial, NULL);
+	const char *name = path_name(
+	    profile ? json_string(configuration->profile, "path") : arguments->operands.items[0]);
+	const char *description = configuration->description;
 	cJSON *offer = json_object();
 
 	json_set_string(

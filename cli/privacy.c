@@ -3,12 +3,12 @@
 
 #include "lib/base/die.h"
 #include "lib/session/records.h"
-#include "lib/session/summary.h"
+#include "lib/session/scratch.h"
 #include "lib/session/trees.h"
 
 static struct list sandbox_words(const struct action *action)
 {
-	const char *user = json_string(action->configuration, "user");
+	const char *user = action->configuration->user;
 	struct list words = { 0 };
 
 	LIST_ADD(&words, "sandbox", user ? "--user" : NULL, user);
@@ -27,18 +27,18 @@ struct list action_a11y_words(const struct action *action)
 
 void action_add_privacy(struct action *action)
 {
-	json_each (place, json_get(action->configuration, "sensitive"))
+	json_each (place, action->configuration->sensitive)
 		LIST_ADD(&action->tool, "--sensitive", json_compact(place));
 	struct list words = action_a11y_words(action);
 
 	list_add(&words, "serve");
-	if (json_true(action->configuration, "a11y"))
+	if (action->configuration->a11y)
 		action_add_helper(action, "--a11y-fd", words);
 }
 
 void action_refuse_if_sensitive(const struct action *action, const char *name)
 {
-	if (!json_get(action->configuration, "sensitive") ||
+	if (!action->configuration->sensitive ||
 	    option_given(action->arguments, "--show-sensitive"))
 		return;
 	cJSON *refusal = json_error("sensitive",
@@ -59,7 +59,7 @@ void action_add_reader(struct action *action)
 	LIST_ADD(&words, "--env", "PATH=/session", "--ro", SCRATCH_PROGRAMS "/tesseract",
 	    "/session/tesseract", "--ro", SCRATCH_PROGRAMS "/xocr", "/session/xocr",
 	    "/session/xocr");
-	if (json_true(action->configuration, "ocr"))
+	if (action->configuration->ocr)
 		action_add_helper(action, "--ocr-fd", words);
 	else
 		LIST_ADD(&action->tool, "--ocr-fd", "-1");

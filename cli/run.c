@@ -4,7 +4,7 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "cli/configure/configuration.h"
+#include "cli/configure/configure.h"
 #include "cli/strays.h"
 #include "cli/verbs.h"
 #include "cli/xvfb-run.h"
@@ -21,7 +21,7 @@
 enum { REPORT_DESCRIPTOR = 4 };
 
 /* --put and a profile describe a sandbox of their own. */
-static cJSON *configure_run(const struct arguments *given)
+static struct configuration *configure_run(const struct arguments *given)
 {
 	bool isolated = option_given(given, "--isolated") || option_given(given, "--put") ||
 	    profile_name(given);
@@ -57,17 +57,19 @@ static void copy_server_log(const struct session *session, int file)
 }
 
 /* The keeper's one line on a failure is ours too; its JSON is not. */
-static int start_quietly(struct session *session, cJSON *configuration)
+static int start_quietly(struct session *session, struct configuration *configuration)
 {
 	struct command command = { .death_signal = SIGTERM };
 
-	json_set_bool(json_set(configuration, "ready", json_object()), "window", false);
+	configuration->ready = json_object();
+	json_set_bool(configuration->ready, "window", false);
 	command_pass(&command, open("/dev/null", O_WRONLY | O_CLOEXEC), STDOUT_FILENO);
 	return start_detached(session, configuration, &command);
 }
 
 /* In an isolated run, the working directory goes with the session. */
-static void mention_written_files(const struct session *session, const cJSON *configuration)
+static void mention_written_files(
+    const struct session *session, const struct configuration *configuration)
 {
 	struct list names = { 0 }, staged = staged_names(configuration);
 
@@ -113,7 +115,7 @@ static void explain_failure(const struct session *session, const cJSON *report, 
 	if (hit.count)
 		hint = format("it met its limit of %s; see --limit", list_join(&hit, " and "));
 	else if (report)
-		hint = hint_find(json_get(session->record, "provenance"), lines, cause, here);
+		hint = hint_find(session->record, lines, cause, here);
 	list_add(&said, format("kept session %s", session->name));
 	if (cause)
 		list_add(&said, format("the program said: %s", cause));
@@ -125,7 +127,8 @@ static void explain_failure(const struct session *session, const cJSON *report, 
 
 int verb_run(const struct arguments *arguments, struct session *session)
 {
-	cJSON *configuration = configure_run(arguments), *report;
+	struct configuration *configuration = configure_run(arguments);
+	cJSON *report;
 	int error_file = open_error_file(option_value(arguments, "--error-file", NULL));
 	bool named = session->named;
 

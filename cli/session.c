@@ -18,7 +18,6 @@
 #include "lib/session/attended.h"
 #include "lib/session/records.h"
 #include "lib/session/session-folder.h"
-#include "lib/session/summary.h"
 
 enum { DYING_TREE_MS = 3000 };
 

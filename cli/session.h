@@ -4,6 +4,7 @@
 #include <sys/types.h>
 
 #include "lib/base/json.h"
+#include "lib/session/configuration.h"
 #include "lib/session/session-folder.h"
 
 /* What the keeper may need beyond the guest's time, to force it and write the record. */

@@ -12,12 +12,12 @@
 #include "lib/base/text.h"
 #include "lib/session/runtime.h"
 
-struct strays strays_hold(const struct session *session, const cJSON *configuration)
+struct strays strays_hold(const struct session *session, const struct configuration *configuration)
 {
 	struct strays strays = { 0 };
 
 	/* Home first, since it may lie in /tmp. */
-	LIST_ADD(&strays.places, json_string(configuration, "home"));
+	LIST_ADD(&strays.places, configuration->home);
 	list_add(&strays.places, "/tmp");
 	for (size_t i = 0; i < strays.places.count; i++)
 		strays.folders[i] = open_folder(AT_FDCWD,
@@ -58,9 +58,10 @@ static bool rescue(int folder, const char *path, const char *below, const struct
 	return true;
 }
 
-bool strays_rescue(struct strays strays, const struct session *session, const cJSON *configuration)
+bool strays_rescue(
+    struct strays strays, const struct session *session, const struct configuration *configuration)
 {
-	struct list words = json_strings(json_get(configuration, "program")), seen = { 0 };
+	struct list words = configuration->program, seen = { 0 };
 	bool any = false;
 
 	/* A word may be --output=PATH, or a whole command for a shell. */
@@ -68,8 +69,7 @@ bool strays_rescue(struct strays strays, const struct session *session, const cJ
 		size_t i = 0;
 
 		if (text_starts_with(path, "../"))
-			path = path_tidy(
-			    format("%s/%s", json_string(configuration, "directory"), path));
+			path = path_tidy(format("%s/%s", configuration->directory, path));
 		while (i < strays.places.count && !path_within(path, strays.places.items[i]))
 			i++;
 		if (i == strays.places.count || path_within_any(path, &seen))

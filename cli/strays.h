@@ -12,6 +12,7 @@ struct strays {
 };
 
 /* Before the program runs: keeps those file systems, so that they can be looked at afterwards. */
-struct strays strays_hold(const struct session *session, const cJSON *configuration);
+struct strays strays_hold(const struct session *session, const struct configuration *configuration);
 /* Copies each such file into the session's runtime, and says so. Returns whether there was one. */
-bool strays_rescue(struct strays strays, const struct session *session, const cJSON *configuration);
+bool strays_rescue(
+    struct strays strays, const struct session *session, const struct configuration *configuration);

@@ -17,7 +17,8 @@ verb_function verb_pause, verb_resume, verb_approve, verb_deny, verb_watch, verb
 verb_function verb_doctor, verb_prune, verb_report, verb_export, verb_curate;
 
 /* Starts a keeper that outlives us. Returns once it is ready (0), or has failed (its status). */
-int start_detached(struct session *session, const cJSON *configuration, struct command *command);
+int start_detached(
+    struct session *session, const struct configuration *configuration, struct command *command);
 /* Ends whatever runs. timeout is NULL for the profile's. Returns whether force was needed. */
 bool stop_session(struct session *session, const char *timeout);
 /* guest-exec, for a program; or, with no words, for a guest that is waiting for its stdio. */

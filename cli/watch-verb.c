@@ -13,7 +13,7 @@
 #include "lib/base/number.h"
 #include "lib/base/path.h"
 #include "lib/session/records.h"
-#include "lib/session/summary.h"
+#include "lib/session/scratch.h"
 
 /* The protocol looks at no more. */
 enum { PASSWORD_LENGTH = 8 };
@@ -112,7 +112,7 @@ int verb_watch(const struct arguments *arguments, struct session *session)
 	options_expect(arguments, 0, 0);
 	close(session_namespaces(session));
 	int screen = require_int("--screen-number", option_value(arguments, "--screen-number", "0"),
-	    0, cJSON_GetArraySize(json_get(action.configuration, "screens")) - 1);
+	    0, (int)action.configuration->screens.count - 1);
 
 	if (folder < 0)
 		die(EXIT_REFUSED, "missing-dependency",

@@ -8,11 +8,7 @@
 #include "lib/base/die.h"
 #include "lib/base/file.h"
 #include "lib/base/text.h"
-
-static const cJSON *configuration_of(const cJSON *record)
-{
-	return json_get(json_get(record, "provenance"), "configuration");
-}
+#include "lib/session/configuration.h"
 
 /* Needs the store's lock. */
 static void controls_save(const struct store *store, const cJSON *controls)
@@ -36,19 +32,20 @@ void controls_set(const struct store *store, int64_t generation, const char *key
 
 int64_t controls_deadline(const cJSON *record)
 {
-	int64_t budget = json_integer(configuration_of(record), "max_seconds_ms", -1);
+	int64_t budget = configuration_of(record)->max_seconds_ms;
 
-	return budget < 0 ? NO_DEADLINE : clock_of_utc(json_string(record, "ready_at")) + budget;
+	return budget == UNSET ? NO_DEADLINE :
+				 clock_of_utc(json_string(record, "ready_at")) + budget;
 }
 
 bool controls_count_actions(const cJSON *record)
 {
-	return json_get(configuration_of(record), "max_actions") != NULL;
+	return configuration_of(record)->max_actions != UNSET;
 }
 
 bool controls_need_approval(const cJSON *record)
 {
-	return json_true(configuration_of(record), "confirm");
+	return configuration_of(record)->confirm;
 }
 
 cJSON *controls_interruption(const cJSON *record, const cJSON *controls)
@@ -64,9 +61,9 @@ cJSON *controls_interruption(const cJSON *record, const cJSON *controls)
 
 cJSON *controls_refusal(const cJSON *record, const cJSON *controls)
 {
-	int64_t most = json_integer(configuration_of(record), "max_actions", INT64_MAX);
+	int64_t most = configuration_of(record)->max_actions;
 
-	if (json_integer(controls, "actions", 0) >= most)
+	if (most != UNSET && json_integer(controls, "actions", 0) >= most)
 		return json_error("over-budget",
 		    format("the session has had the %lld actions that --max-actions allows",
 			(long long)most));

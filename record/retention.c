@@ -8,11 +8,11 @@
 #include "lib/base/die.h"
 #include "lib/base/file.h"
 #include "lib/base/text.h"
+#include "lib/session/configuration.h"
 
 int64_t retention_of(const cJSON *record)
 {
-	return json_integer(
-	    json_get(json_get(record, "provenance"), "configuration"), "retention_ms", -1);
+	return configuration_of(record)->retention_ms;
 }
 
 static void set_next(const struct store *store, const char *time)

@@ -18,6 +18,7 @@ $(call unit,ending,launch/keeper/ending.c)
 $(call unit,frame,timed/frame.c)
 $(call unit,log-watch)
 $(call unit,cause)
+$(call unit,configuration,cli/configure/profile-shape.c,$(SHA256_LIBS))
 $(call unit,credentials)
 
 # $(call fuzzer,NAME,SOURCES,LIBRARIES): tests/fuzz/NAME.c as a seeded unit test, and for libFuzzer.
@@ -83,7 +84,7 @@ CHECKS_xshot := unit/picture unit/match unit/stillness unit/scale
 CHECKS_timed := unit/frame unit/fuzz-frame
 CHECKS_shims := fixtures/shim-test fixtures/below.so
 CHECKS_launch := unit/ending unit/log-watch unit/cause unit/credentials
-CHECKS_cli := unit/fuzz-profile
+CHECKS_cli := unit/configuration unit/fuzz-profile
 CHECKS_script := unit/fuzz-script
 CHECKS_agent := unit/view
 define check_piece

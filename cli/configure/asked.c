@@ -1,5 +1,5 @@
 /* The command line of a start, in a form that means the same later and elsewhere. */
-#include "cli/configure/configuration.h"
+#include "cli/configure/configure.h"
 
 #include <string.h>
 
@@ -28,11 +28,11 @@ static const char *lasting_value(const struct option_use *use)
 	return format("%s=%s", name, absolute(path));
 }
 
-void configure_asked(cJSON *configuration, const struct arguments *arguments)
+void configure_asked(struct configuration *configuration, const struct arguments *arguments)
 {
-	cJSON *asked = json_set(configuration, "asked", json_object()),
+	cJSON *asked = configuration->asked = json_object(),
 	      *options = json_set(asked, "options", json_array());
-	const char *program = json_string(configuration, "program_path");
+	const char *program = configuration->program_path;
 	struct list words = { 0 };
 
 	for (size_t i = 0; i < arguments->use_count; i++) {

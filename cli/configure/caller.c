@@ -1,5 +1,5 @@
 /* What run shares of its caller's: the working folder, and what its programs need of the host. */
-#include "cli/configure/configuration.h"
+#include "cli/configure/configure.h"
 
 #include <pwd.h>
 #include <stdlib.h>
@@ -40,21 +40,21 @@ static const char *reason_to_hide(const char *path)
 }
 
 /* Root's sandbox has no capabilities, so only as the folder's owner can it write there. */
-static void take_on_owner(cJSON *configuration, const char *folder)
+static void take_on_owner(struct configuration *configuration, const char *folder)
 {
 	struct stat status;
 
 	if (stat(folder, &status) < 0)
 		die_system("cannot look at %s", folder);
 	if (status.st_uid == 0)
-		json_set_bool(configuration, "keep_root", true);
+		configuration->keep_root = true;
 	else
-		json_set_string(configuration, "user",
-		    format("%u:%u", status.st_uid, status.st_gid ? status.st_gid : NOBODY));
+		configuration->user =
+		    format("%u:%u", status.st_uid, status.st_gid ? status.st_gid : NOBODY);
 }
 
 /* The guest gets an empty folder there, so that tools find what is shown of home where it was. */
-static void set_home(cJSON *configuration)
+static void set_home(struct configuration *configuration)
 {
 	const char *home = getenv("HOME");
 	const struct passwd *account = getpwuid(geteuid());
@@ -62,9 +62,9 @@ static void set_home(cJSON *configuration)
 	if (home && *home == '/' && !strpbrk(home, ":\n") && !is_reserved(path_tidy(home)) &&
 	    !in_system_tree(path_tidy(home)) &&
 	    text_valid_length(home, strlen(home)) == strlen(home))
-		json_set_string(configuration, "home", path_tidy(home));
+		configuration->home = path_tidy(home);
 	if (account)
-		json_set_string(configuration, "user_name", account->pw_name);
+		configuration->user_name = account->pw_name;
 }
 
 /* A step of GitHub's gives its results by appending to these. */
@@ -83,15 +83,15 @@ static void share_step_files(struct list *writable)
 	}
 }
 
-void share_folder(cJSON *configuration, const struct arguments *arguments, struct list *read_only,
-    struct list *writable)
+void share_folder(struct configuration *configuration, const struct arguments *arguments,
+    struct list *read_only, struct list *writable)
 {
 	const char *here = resolve_path("the working folder", "."), *reason = reason_to_hide(here);
 	bool asked = path_within_any(here, read_only) || path_within_any(here, writable);
 	mode_t mask = umask(0);
 
 	umask(mask);
-	json_set_integer(configuration, "umask", mask);
+	configuration->umask = mask;
 	set_home(configuration);
 	if (!asked && reason)
 		die(EXIT_USAGE, "bad-mount",
@@ -110,14 +110,13 @@ void share_folder(cJSON *configuration, const struct arguments *arguments, struc
 		take_on_owner(configuration, here);
 }
 
-void share_program_folders(cJSON *configuration, const char *program)
+void share_program_folders(struct configuration *configuration, const char *program)
 {
-	struct list wanted = json_true(configuration, "shares_caller") ?
-	    caller_toolchains(program, json_string(configuration, "home")) :
+	struct list wanted = configuration->shares_caller ?
+	    caller_toolchains(program, configuration->home) :
 	    opt_folders(program);
-	struct list given = json_strings(json_get(configuration, "read_only")), added = { 0 };
+	struct list given = configured_paths(configuration), added = { 0 };
 
-	list_extend(&given, json_strings(json_get(configuration, "read_write")).items);
 	/* A folder before what is inside it, which then needs no mount of its own. */
 	list_sort(&wanted);
 	for (size_t i = 0; i < wanted.count; i++) {
@@ -129,5 +128,5 @@ void share_program_folders(cJSON *configuration, const char *program)
 		    text_valid_length(path, strlen(path)) == strlen(path))
 			list_add(&added, path);
 	}
-	json_set_strings(configuration, "program_folders", &added);
+	list_extend(&configuration->program_folders, added.items);
 }

@@ -1,5 +1,5 @@
 /* The variables that are set for the guest, and the names of those that it is passed. */
-#include "cli/configure/configuration.h"
+#include "cli/configure/configure.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -61,27 +61,27 @@ static void take_flags(cJSON *environment, cJSON *passed, struct list given)
 	}
 }
 
-void configure_environment(cJSON *configuration, const struct arguments *arguments)
+void configure_environment(struct configuration *configuration, const struct arguments *arguments)
 {
-	bool shares = json_true(configuration, "shares_caller");
-	cJSON *environment = json_object(), *passed = json_object(), *names = json_array();
+	bool shares = configuration->shares_caller;
+	cJSON *environment = json_object(), *passed = json_object();
 
 	json_set_string(environment, "DISPLAY", ":0");
 	json_set_string(environment, "XAUTHORITY", "/session/Xauthority");
-	json_set_string(environment, "PWD", json_string(configuration, "directory"));
-	if (!json_get(configuration, "home"))
+	json_set_string(environment, "PWD", configuration->directory);
+	if (!configuration->home)
 		json_set_string(environment, "HOME", GUEST_HOME);
 	if (!shares)
-		set_rebuilt(environment, json_string(configuration, "user_name"));
+		set_rebuilt(environment, configuration->user_name);
 	for (size_t i = 0; i < LENGTH(adjustments); i++)
 		if (!shares || !getenv(adjustments[i][0]))
 			json_set_string(environment, adjustments[i][0], adjustments[i][1]);
-	if (json_true(configuration, "a11y"))
+	if (configuration->a11y)
 		set_accessible(environment);
-	json_merge(environment, json_get(configuration, "environment"), NULL);
+	json_merge(environment, configuration->environment, NULL);
 	take_flags(environment, passed, option_values(arguments, "--env"));
 	json_each (variable, passed)
-		json_append(names, json_text(variable->string));
-	json_set(configuration, "environment", environment);
-	json_set(configuration, "passed_environment", names);
+		list_add(&configuration->passed_environment, variable->string);
+	list_sort(&configuration->passed_environment);
+	configuration->environment = environment;
 }

@@ -1,5 +1,5 @@
 /* Resolving the host's files that a session is to use. */
-#include "cli/configure/configuration.h"
+#include "cli/configure/configure.h"
 
 #include <errno.h>
 #include <stdlib.h>
@@ -45,10 +45,8 @@ static const char *resolve_file(const char *what, const char *path)
 }
 
 struct list gather_paths(
-    const cJSON *listed, const char *base, const struct arguments *arguments, const char *option)
+    struct list paths, const char *base, const struct arguments *arguments, const char *option)
 {
-	struct list paths = json_strings(listed);
-
 	for (size_t i = 0; i < paths.count; i++)
 		paths.items[i] = path_from(base, paths.items[i]);
 	list_extend(&paths, option_values(arguments, option).items);
@@ -109,10 +107,10 @@ static bool is_archive(const cJSON *input, const cJSON *inputs)
 	return false;
 }
 
-void configure_inputs(
-    cJSON *configuration, const struct arguments *arguments, const char *base, struct list *missing)
+void configure_inputs(struct configuration *configuration, const struct arguments *arguments,
+    const char *base, struct list *missing)
 {
-	const cJSON *inputs = json_get(configuration, "inputs");
+	const cJSON *inputs = configuration->inputs;
 
 	take_input_flags(inputs, arguments);
 	/* All are located as the profile wrote them, before any path is replaced. */
@@ -135,14 +133,17 @@ void configure_inputs(
 	}
 }
 
-struct list staged_names(const cJSON *configuration)
+struct list staged_names(const struct configuration *configuration)
 {
 	struct list names = { 0 };
 
-	json_each (input, json_get(configuration, "inputs"))
+	json_each (input, configuration->inputs)
 		LIST_ADD(&names, json_string(input, "copy"));
-	for (const char *const *key = WORDS("put", "preload", "files"); *key; key++)
-		json_each (file, json_get(configuration, *key))
+	const cJSON *copies[] = { configuration->put, configuration->preload,
+		configuration->files };
+
+	for (size_t i = 0; i < LENGTH(copies); i++)
+		json_each (file, copies[i])
 			list_add(&names, file->string);
 	list_sort(&names);
 	return names;
@@ -160,9 +161,9 @@ static cJSON *files_by_name(const char *what, struct list paths)
 	return files;
 }
 
-static struct list preload_paths(const cJSON *configuration, const char *base)
+static struct list preload_paths(const struct configuration *configuration, const char *base)
 {
-	struct list paths = json_strings(json_get(configuration, "preload"));
+	struct list paths = json_strings(configuration->preload);
 
 	for (size_t i = 0; i < paths.count; i++) {
 		/* The loader would split the name there. */
@@ -176,13 +177,12 @@ static struct list preload_paths(const cJSON *configuration, const char *base)
 	return paths;
 }
 
-void configure_files(cJSON *configuration, const struct arguments *arguments, const char *base)
+void configure_files(
+    struct configuration *configuration, const struct arguments *arguments, const char *base)
 {
-	json_set(configuration, "put",
-	    files_by_name("the file to put",
-		gather_paths(json_get(configuration, "put"), base, arguments, "--put")));
-	json_set(configuration, "preload",
-	    files_by_name("the module", preload_paths(configuration, base)));
+	configuration->put = files_by_name("the file to put",
+	    gather_paths(json_strings(configuration->put), base, arguments, "--put"));
+	configuration->preload = files_by_name("the module", preload_paths(configuration, base));
 	struct list names = staged_names(configuration);
 
 	for (size_t i = 0; i < names.count; i++)
@@ -204,13 +204,10 @@ static void refuse_if_contained(const char *given, const char *path)
 }
 
 /* Programs go by the name that they were run under, so a link is used wherever the guest has it. */
-static bool guest_can_follow(const cJSON *configuration, const char *link)
+static bool guest_can_follow(const struct configuration *configuration, const char *link)
 {
-	struct list hops = program_hops(link), shown = { 0 };
+	struct list hops = program_hops(link), shown = configured_paths(configuration);
 
-	for (const char *const *key = WORDS("read_only", "read_write", "program_folders"); *key;
-	     key++)
-		list_extend(&shown, json_strings(json_get(configuration, *key)).items);
 	list_add(&shown, "/etc/alternatives");
 	for (size_t i = 0; i < hops.count; i++) {
 		const char *folder = path_parent(hops.items[i]), *real = realpath(folder, NULL);
@@ -224,16 +221,15 @@ static bool guest_can_follow(const cJSON *configuration, const char *link)
 	return true;
 }
 
-void configure_program(cJSON *configuration, const char *base)
+void configure_program(struct configuration *configuration, const char *base)
 {
-	const char *given = json_first(json_get(configuration, "program"))->valuestring, *path;
+	const char *given = configuration->program.items[0], *path;
 	const char *folder = path_parent(given);
 	struct list staged = staged_names(configuration);
 
 	if (strchr(given, '/') && (text_equal(folder, ".") || text_equal(folder, GUEST_RUNTIME)) &&
 	    list_sorted_contains(&staged, path_name(given))) {
-		json_set_string(
-		    configuration, "program_path", format(GUEST_RUNTIME "/%s", path_name(given)));
+		configuration->program_path = format(GUEST_RUNTIME "/%s", path_name(given));
 		return;
 	}
 	if (strchr(given, '/'))
@@ -253,10 +249,6 @@ void configure_program(cJSON *configuration, const char *base)
 		path = real;
 	refuse_if_contained(given, path);
 	share_program_folders(configuration, path);
-	json_set_string(configuration, "program_path", real);
-	json_set_string(
-	    configuration, "program_link", guest_can_follow(configuration, path) ? path : real);
-	if (!json_true(configuration, "foreground") && !json_get(configuration, "gl") &&
-	    program_needs_gl(real))
-		json_set_bool(configuration, "gl", true);
+	configuration->program_path = real;
+	configuration->program_link = guest_can_follow(configuration, path) ? path : real;
 }

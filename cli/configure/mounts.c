@@ -1,5 +1,5 @@
 /* The host's paths that the guest is to see, and those that it must not. */
-#include "cli/configure/configuration.h"
+#include "cli/configure/configure.h"
 
 #include <stdlib.h>
 #include <sys/stat.h>
@@ -76,31 +76,31 @@ static struct list checked_paths(struct list paths)
 }
 
 /* run keeps the caller's working directory, where the guest can see it. */
-static void set_directory(cJSON *configuration, struct list shown)
+static void set_directory(struct configuration *configuration, struct list shown)
 {
-	const char *here = json_true(configuration, "foreground") ? realpath(".", NULL) : NULL;
+	const char *here = configuration->foreground ? realpath(".", NULL) : NULL;
 
-	json_set_string(configuration, "directory", GUEST_RUNTIME);
+	configuration->directory = GUEST_RUNTIME;
 	for (size_t i = 0; here && i < shown.count; i++)
 		if (path_within(here, shown.items[i]))
-			json_set_string(configuration, "directory", here);
+			configuration->directory = here;
 }
 
-void configure_mounts(cJSON *configuration, const struct arguments *arguments, const char *base)
+void configure_mounts(
+    struct configuration *configuration, const struct arguments *arguments, const char *base)
 {
 	for (const char *const *tree = system_trees; *tree; tree++)
 		refuse_if_revealing(*tree, state_root(true));
-	struct list shown = checked_paths(
-	    gather_paths(json_get(configuration, "read_only"), base, arguments, "--ro"));
+	struct list shown =
+	    checked_paths(gather_paths(configuration->read_only, base, arguments, "--ro"));
 	struct list writable = checked_paths(option_values(arguments, "--rw"));
-	bool shares = json_true(configuration, "shares_caller");
+	bool shares = configuration->shares_caller;
 
-	json_set_bool(configuration, "keep_root",
-	    option_given(arguments, "--keep-root") && json_string(configuration, "user"));
+	configuration->keep_root = option_given(arguments, "--keep-root") && configuration->user;
 	if (shares)
 		share_folder(configuration, arguments, &shown, &writable);
 	option_needs(arguments, WORDS("--keep-root"),
-	    (writable.count || shares) && !json_get(configuration, "network"),
+	    (writable.count || shares) && !configuration->network,
 	    "--rw, and a profile without a network");
 	list_sort(&shown);
 	list_sort(&writable);
@@ -112,11 +112,11 @@ void configure_mounts(cJSON *configuration, const struct arguments *arguments, c
 			    reason_to_protect(path));
 		if (list_sorted_contains(&shown, path))
 			die_usage("%s is given as both read-only and writable", path);
-		if (json_string(configuration, "user") && !json_true(configuration, "keep_root"))
-			refuse_if_unwritable(path, json_string(configuration, "user"));
+		if (configuration->user && !configuration->keep_root)
+			refuse_if_unwritable(path, configuration->user);
 	}
-	json_set_strings(configuration, "read_only", &shown);
-	json_set_strings(configuration, "read_write", &writable);
+	configuration->read_only = shown;
+	configuration->read_write = writable;
 	list_extend(&shown, writable.items);
 	set_directory(configuration, shown);
 }

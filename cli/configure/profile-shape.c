@@ -11,7 +11,7 @@
 #include "lib/base/box.h"
 #include "lib/base/number.h"
 #include "lib/base/text.h"
-#include "lib/session/log-parts.h"
+#include "lib/session/limits.h"
 #include "lib/session/log-watch.h"
 #include "lib/session/modifiers.h"
 #include "lib/session/summary.h"
@@ -244,17 +244,9 @@ static const struct field sensitive_fields[] = {
 	{ 0 },
 };
 
-#define MOST_BYTES (INT64_C(1) << 48)
+#define LIMIT_FIELD(limit, key, least, most, usual) { key, WHOLE(least, most), false },
 
-const struct field limit_fields[] = {
-	{ "processes", WHOLE(2, 1 << 22), false },
-	{ "tmp_bytes", WHOLE(4096, MOST_BYTES), false },
-	{ "file_bytes", WHOLE(1, MOST_BYTES), false },
-	{ "log_bytes", WHOLE(LOG_LIMIT_LEAST, LOG_LIMIT_MOST), false },
-	{ "address_space_bytes", WHOLE(1 << 20, MOST_BYTES), false },
-	{ "lifetime_seconds", WHOLE(1, LONGEST_SECONDS), false },
-	{ 0 },
-};
+static const struct field limit_fields[] = { EACH_LIMIT(LIMIT_FIELD){ 0 } };
 
 static const struct field profile_fields[] = {
 	{ "schema", WHOLE(1, 1), false },

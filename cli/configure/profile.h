@@ -21,7 +21,6 @@ struct profile profile_load(const char *name);
 cJSON *profile_parse(struct buffer *text, char **problem);
 
 extern const struct shape profile_shape;
-extern const struct field limit_fields[];
 /* For settings of that shape: whether the parts that refer to each other agree. */
 struct mismatch profile_check_references(const cJSON *settings);
 

@@ -125,7 +125,7 @@ cJSON *ending_facts(const struct ending *ending)
 
 	for (int i = 0; i < LIMITS; i++)
 		if (ending->limits_hit[i])
-			json_append(hit, json_text(WORDS(LIMIT_NAMES)[i]));
+			json_append(hit, json_text(limit_rules[i].key));
 	json_set(facts, "cleanup", describe_cleanup(ending));
 	if (ending->dialogue)
 		add_dialogue_facts(facts, ending, failed != NULL);

@@ -20,10 +20,11 @@ static const char *const of_the_host[] = { "WAYLAND_*", "DBUS_*_BUS_*", "DBUS_ST
 	"SDL_VIDEODRIVER=wayland*", "MOZ_ENABLE_WAYLAND=*", NULL };
 
 /* Without one of these, programs use /tmp or home, which the guest has. */
-static bool names_missing_place(const cJSON *configuration, const char *name, const char *value)
+static bool names_missing_place(
+    const struct configuration *configuration, const char *name, const char *value)
 {
-	struct list writable = json_strings(json_get(configuration, "read_write"));
-	const char *home = json_string(configuration, "home");
+	struct list writable = configuration->read_write;
+	const char *home = configuration->home;
 
 	if (*value != '/' || path_within_any(value, &writable))
 		return false;
@@ -32,13 +33,12 @@ static bool names_missing_place(const cJSON *configuration, const char *name, co
 	return fnmatch("XDG_*_HOME", name, 0) == 0 && !(home && path_within(value, home));
 }
 
-static bool is_passed(const cJSON *configuration, const char *name, const char *variable)
+static bool is_passed(
+    const struct configuration *configuration, const char *name, const char *variable)
 {
-	json_each (passed, json_get(configuration, "passed_environment"))
-		if (text_equal(passed->valuestring, name))
-			return true;
-	if (!json_true(configuration, "shares_caller") ||
-	    json_get(json_get(configuration, "environment"), name))
+	if (list_sorted_contains(&configuration->passed_environment, name))
+		return true;
+	if (!configuration->shares_caller || json_get(configuration->environment, name))
 		return false;
 	for (const char *const *pattern = of_the_host; *pattern; pattern++)
 		if (fnmatch(*pattern, variable, 0) == 0)
@@ -51,11 +51,11 @@ static void add(struct buffer *block, const char *variable)
 	buffer_append(block, variable, strlen(variable) + 1);
 }
 
-int guest_environment_file(const cJSON *configuration)
+int guest_environment_file(const struct configuration *configuration)
 {
 	struct buffer block = { 0 };
 
-	json_each (variable, json_get(configuration, "environment"))
+	json_each (variable, configuration->environment)
 		add(&block, format("%s=%s", variable->string, variable->valuestring));
 	for (char **variable = environ; *variable; variable++)
 		if (strchr(*variable, '=') &&

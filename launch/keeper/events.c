@@ -102,7 +102,7 @@ static void hear_time_service(struct keeper *keeper)
 		return;
 	}
 	keeper->time_service = -1;
-	if (!json_get(keeper->configuration, "time_service") || keeper_must_end(keeper))
+	if (!keeper->configuration->time_service || keeper_must_end(keeper))
 		return;
 	const cJSON *provenance = json_get(session_folder_record(keeper->folder), "provenance");
 

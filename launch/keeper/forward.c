@@ -9,8 +9,8 @@
 
 bool forward_start(struct keeper *keeper, int64_t deadline)
 {
-	const cJSON *ports = json_get(keeper->configuration, "forward");
-	const char *user = json_string(keeper->configuration, "user");
+	const cJSON *ports = keeper->configuration->forward;
+	const char *user = keeper->configuration->user;
 	struct list words = { 0 };
 	char line[1024];
 	int output[2];

@@ -12,19 +12,19 @@
 #include "lib/base/path.h"
 #include "lib/base/text.h"
 #include "lib/session/guest-protocol.h"
-#include "lib/session/summary.h"
+#include "lib/session/scratch.h"
 
 enum { WAITER_GRACE_MS = 3000 };
 
 static const cJSON *readiness(const struct keeper *keeper)
 {
-	return json_get(keeper->configuration, "ready");
+	return keeper->configuration->ready;
 }
 
 /* The program then starts only when its caller brings the stdio, and no gate waits for it. */
 static bool in_foreground(const struct keeper *keeper)
 {
-	return json_true(keeper->configuration, "foreground");
+	return keeper->configuration->foreground;
 }
 
 static struct list markers(const struct keeper *keeper)
@@ -34,14 +34,14 @@ static struct list markers(const struct keeper *keeper)
 
 static bool record_sandbox(struct keeper *keeper, int64_t deadline)
 {
-	const cJSON *network = json_get(keeper->configuration, "network");
+	const cJSON *network = keeper->configuration->network;
 	struct list probe = { 0 };
 
 	LIST_ADD(&probe, path_installed(LIBEXEC_FOLDER "/sandbox-probe"),
 	    format("%d", keeper->guest_init));
 	if (json_true(network, "net_admin"))
 		list_add(&probe, "--allow-net-admin");
-	if (json_true(keeper->configuration, "keep_root"))
+	if (keeper->configuration->keep_root)
 		list_add(&probe, "--allow-root");
 	return keeper_note(keeper, "sandbox", probe.items, NULL, deadline) &&
 	    (!network ||
@@ -51,7 +51,7 @@ static bool record_sandbox(struct keeper *keeper, int64_t deadline)
 
 static bool start_time_service(struct keeper *keeper, int64_t deadline)
 {
-	if (!json_get(keeper->configuration, "time_service"))
+	if (!keeper->configuration->time_service)
 		return true;
 	/* If it has gone, its finish script will say so. */
 	write_all(keeper->time_service, "go\n", 3);
@@ -108,8 +108,7 @@ static const bool *shut_gate(const struct keeper *keeper, const char **name)
 	struct list texts = markers(keeper);
 
 	*name = "request for the time";
-	if (json_get(keeper->configuration, "time_service") && !keeper->time_served &&
-	    !in_foreground(keeper))
+	if (keeper->configuration->time_service && !keeper->time_served && !in_foreground(keeper))
 		return &keeper->time_served;
 	for (size_t i = 0; i < texts.count; i++) {
 		*name = format("\"%s\" in its output", texts.items[i]);

@@ -4,6 +4,7 @@
 #include "launch/keeper/ending.h"
 #include "lib/base/json.h"
 #include "lib/base/process.h"
+#include "lib/session/configuration.h"
 #include "lib/session/log-watch.h"
 
 /* The ids of our watches on the guest's log. The markers of readiness take the rest. */
@@ -11,7 +12,7 @@ enum { WATCH_PROMPT, WATCH_PROGRESS, WATCH_PROGRESS_AFTER_ANSWER, WATCH_FIRST_MA
 
 struct keeper {
 	const char *path; /* of the session directory */
-	const cJSON *configuration;
+	const struct configuration *configuration;
 	const cJSON *prepared; /* by stage-verify */
 	const cJSON *settings; /* by host-settings */
 	int folder, tree_lock, signals, notify, log;
@@ -82,16 +83,14 @@ cJSON *keeper_review(struct keeper *keeper);
 
 /* services.c: what the service scripts are told. */
 struct list service_environment(const struct keeper *keeper);
-/* 0 if there is none. */
-int64_t guest_limit(const cJSON *configuration, enum limit limit);
 /* The host paths that the guest is given, and where session-ns binds each first. */
-struct list guest_mounts(const cJSON *configuration);
+struct list guest_mounts(const struct configuration *configuration);
 char *mount_source(size_t index);
 /* Where the services find a host path that lies in one of those; or NULL. */
-char *mounted_path(const cJSON *configuration, const char *path);
+char *mounted_path(const struct configuration *configuration, const char *path);
 
 /* environment.c: a file in memory, with a NUL after each variable. */
-int guest_environment_file(const cJSON *configuration);
+int guest_environment_file(const struct configuration *configuration);
 
 /* scratch.c: fills the session's /tmp/xwitness. */
 void scratch_fill(struct keeper *keeper);

@@ -15,7 +15,7 @@
 #include "lib/base/path.h"
 #include "lib/base/text.h"
 #include "lib/session/programs.h"
-#include "lib/session/summary.h"
+#include "lib/session/scratch.h"
 #include "lib/session/trees.h"
 
 static void require(bool made, const char *name)
@@ -76,8 +76,8 @@ static void put_program(int scratch, const struct program *program)
 static void put_script(int scratch, const struct program *program)
 {
 	/* The live view is linked into the scan directory only when it is asked for. */
-	const char *name = format(
-	    "%s%s", text_equal(program->feature, "vnc") ? "" : "scan/", program_script(program));
+	const char *name =
+	    format("%s%s", program->feature == FOR_VNC ? "" : "scan/", program_script(program));
 
 	put_folder(scratch, path_parent(name));
 	if (text_equal(path_name(name), "log")) {
@@ -101,10 +101,10 @@ void scratch_fill(struct keeper *keeper)
 {
 	int scratch = keeper->scratch;
 
-	put_cookies(scratch, json_true(keeper->configuration, "untrusted"));
+	put_cookies(scratch, keeper->configuration->untrusted);
 	keeper->spawn = put_spawn_socket(scratch);
 	put_folder(scratch, "etc");
-	json_each (file, json_get(keeper->configuration, "etc"))
+	json_each (file, keeper->configuration->etc)
 		put_text(scratch, format("etc/%s", file->string), file->valuestring);
 	put_folder(scratch, "programs");
 	put_folder(scratch, "scan");
@@ -114,7 +114,7 @@ void scratch_fill(struct keeper *keeper)
 		 "admitted", "x-begun", "x-up", "x-ready", "wm-ready", "bus-ready", "a11y-ready");
 	     *fifo; fifo++)
 		require(mkfifoat(scratch, *fifo, 0600) == 0, *fifo);
-	if (json_true(keeper->configuration, "vnc")) {
+	if (keeper->configuration->vnc) {
 		put_text(scratch, "vnc/notification-fd", "3\n");
 		put_text(scratch, "vnc/down-signal", "SIGQUIT\n");
 		require(mkfifoat(scratch, "vnc/alive", 0600) == 0, "vnc/alive");

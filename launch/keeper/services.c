@@ -7,29 +7,23 @@
 #include "lib/base/number.h"
 #include "lib/base/path.h"
 #include "lib/base/text.h"
+#include "lib/session/configuration.h"
 #include "lib/session/programs.h"
-#include "lib/session/summary.h"
+#include "lib/session/scratch.h"
 #include "lib/session/trees.h"
 
-int64_t guest_limit(const cJSON *configuration, enum limit limit)
+static void add_limit(struct list *words, const char *option,
+    const struct configuration *configuration, enum limit limit)
 {
-	return json_integer(json_get(configuration, "limits"), WORDS(LIMIT_NAMES)[limit], 0);
+	if (configuration->limits[limit])
+		LIST_ADD(words, option, format("%" PRId64, configuration->limits[limit]));
 }
 
-static void add_limit(
-    struct list *words, const char *option, const cJSON *configuration, enum limit limit)
+struct list guest_mounts(const struct configuration *configuration)
 {
-	if (guest_limit(configuration, limit))
-		LIST_ADD(words, option, format("%" PRId64, guest_limit(configuration, limit)));
-}
+	struct list paths = configured_paths(configuration);
+	const char *program = configuration->program_path;
 
-struct list guest_mounts(const cJSON *configuration)
-{
-	struct list paths = json_strings(json_get(configuration, "read_only"));
-	const char *program = json_string(configuration, "program_path");
-
-	for (const char *const *key = WORDS("read_write", "program_folders"); *key; key++)
-		list_extend(&paths, json_strings(json_get(configuration, *key)).items);
 	if (!in_system_tree(program) && !path_within(program, GUEST_RUNTIME) &&
 	    !path_within_any(program, &paths))
 		list_add(&paths, program);
@@ -44,7 +38,7 @@ char *mount_source(size_t index)
 	return format(SCRATCH "/mounts/%zu", index);
 }
 
-char *mounted_path(const cJSON *configuration, const char *path)
+char *mounted_path(const struct configuration *configuration, const char *path)
 {
 	struct list paths = guest_mounts(configuration);
 
@@ -66,38 +60,37 @@ static char *list_variable(const char *name, struct list words)
 	return text.data;
 }
 
-static struct list server_options(const cJSON *configuration)
+static struct list server_options(const struct configuration *configuration)
 {
-	struct list screens = json_strings(json_get(configuration, "screens")), words = { 0 };
+	struct list screens = configuration->screens, words = { 0 };
 
 	/* GLX doubles the server's start, and quadruples its memory. */
-	LIST_ADD(&words, json_true(configuration, "gl") ? "+extension" : "-extension", "GLX");
-	LIST_ADD(&words, json_true(configuration, "shared_memory") ? "+extension" : "-extension",
-	    "MIT-SHM");
-	LIST_ADD(&words, "-dpi", format("%" PRId64, json_integer(configuration, "dpi", 0)));
+	LIST_ADD(&words, configuration->gl ? "+extension" : "-extension", "GLX");
+	LIST_ADD(&words, configuration->shared_memory ? "+extension" : "-extension", "MIT-SHM");
+	LIST_ADD(&words, "-dpi", format("%" PRId64, configuration->dpi));
 	for (size_t i = 0; i < screens.count; i++)
 		LIST_ADD(&words, "-screen", format("%zu", i), screens.items[i]);
 	return words;
 }
 
-static struct list guard_options(const cJSON *configuration)
+static struct list guard_options(const struct configuration *configuration)
 {
 	struct list words = { 0 };
 
-	LIST_ADD(&words, "--dpi", format("%" PRId64, json_integer(configuration, "dpi", 0)));
-	if (json_true(configuration, "untrusted"))
+	LIST_ADD(&words, "--dpi", format("%" PRId64, configuration->dpi));
+	if (configuration->untrusted)
 		LIST_ADD(&words, "--untrusted-cookie", SCRATCH_GUEST_COOKIE);
-	if (json_true(configuration, "a11y"))
+	if (configuration->a11y)
 		LIST_ADD(&words, "--a11y-bus", GUEST_BUS_ADDRESS);
-	if (json_true(configuration, "gl"))
+	if (configuration->gl)
 		LIST_ADD(&words, "--present", "GLX");
-	if (json_true(configuration, "shared_memory"))
+	if (configuration->shared_memory)
 		LIST_ADD(&words, "--present", "MIT-SHM");
-	if (json_true(configuration, "wm"))
+	if (configuration->wm)
 		list_add(&words, "--managed");
-	json_each (name, json_get(configuration, "absent_extensions"))
-		LIST_ADD(&words, "--absent", name->valuestring);
-	json_each (row, json_get(configuration, "modifier_map")) {
+	for (size_t i = 0; i < configuration->absent_extensions.count; i++)
+		LIST_ADD(&words, "--absent", configuration->absent_extensions.items[i]);
+	json_each (row, configuration->modifier_map) {
 		struct list codes = { 0 };
 
 		json_each (code, row)
@@ -108,17 +101,17 @@ static struct list guard_options(const cJSON *configuration)
 	return words;
 }
 
-static struct list user_options(const cJSON *configuration)
+static struct list user_options(const struct configuration *configuration)
 {
 	struct list words = { 0 };
 
-	if (json_string(configuration, "user"))
-		LIST_ADD(&words, "--user", json_string(configuration, "user"));
+	if (configuration->user)
+		LIST_ADD(&words, "--user", configuration->user);
 	return words;
 }
 
 /* With MIT-SHM, the server and the guest have the session's own IPC namespace in common. */
-static struct list server_sandbox_options(const cJSON *configuration)
+static struct list server_sandbox_options(const struct configuration *configuration)
 {
 	struct list words = { 0 };
 
@@ -126,39 +119,39 @@ static struct list server_sandbox_options(const cJSON *configuration)
 		list_add(&words, "--keep-root");
 	else
 		words = user_options(configuration);
-	if (json_true(configuration, "shared_memory"))
+	if (configuration->shared_memory)
 		list_add(&words, "--session-ipc");
 	return words;
 }
 
-static struct list server_probe_options(const cJSON *configuration)
+static struct list server_probe_options(const struct configuration *configuration)
 {
 	struct list words = { 0 };
 
 	if (server_stays_root(configuration))
 		list_add(&words, "--allow-root");
-	if (json_true(configuration, "shared_memory"))
+	if (configuration->shared_memory)
 		list_add(&words, "--allow-our-ipc");
 	return words;
 }
 
-static struct list drop_root(const cJSON *configuration)
+static struct list drop_root(const struct configuration *configuration)
 {
 	struct list words = { 0 };
 	uid_t user;
 	gid_t group;
 
-	if (json_string(configuration, "user")) {
-		require_owner("the user", json_string(configuration, "user"), &user, &group);
+	if (configuration->user) {
+		require_owner("the user", configuration->user, &user, &group);
 		LIST_ADD(&words, "s6-applyuidgid", "-u", format("%u", user), "-g",
 		    format("%u", group), "-G", "");
 	}
 	return words;
 }
 
-static struct list network_setup(const cJSON *configuration)
+static struct list network_setup(const struct configuration *configuration)
 {
-	const cJSON *network = json_get(configuration, "network");
+	const cJSON *network = configuration->network;
 	const cJSON *tap = json_get(network, "tap"), *ethernet = json_get(network, "ethernet");
 	struct list words = drop_root(configuration);
 
@@ -178,15 +171,15 @@ static struct list network_setup(const cJSON *configuration)
 	return words;
 }
 
-static struct list sandbox_options(const cJSON *configuration, const cJSON *settings)
+static struct list sandbox_options(const struct configuration *configuration, const cJSON *settings)
 {
-	const cJSON *network = json_get(configuration, "network");
+	const cJSON *network = configuration->network;
 	struct list paths = guest_mounts(configuration), words = { 0 };
-	struct list writable = json_strings(json_get(configuration, "read_write"));
+	struct list writable = configuration->read_write;
 
 	if (network)
 		list_add(&words, "--in-network");
-	else if (json_true(configuration, "keep_root"))
+	else if (configuration->keep_root)
 		list_add(&words, "--keep-root");
 	else
 		words = user_options(configuration);
@@ -194,24 +187,24 @@ static struct list sandbox_options(const cJSON *configuration, const cJSON *sett
 		list_add(&words, "--net-admin");
 	if (json_get(network, "tap"))
 		list_add(&words, "--tun");
-	if (json_true(configuration, "shared_memory"))
+	if (configuration->shared_memory)
 		list_add(&words, "--session-ipc");
 	json_each (path, json_get(settings, "shown"))
 		LIST_ADD(&words, "--share", path->valuestring);
-	if (json_string(configuration, "home"))
-		LIST_ADD(&words, "--empty", json_string(configuration, "home"));
-	if (json_true(configuration, "a11y"))
+	if (configuration->home)
+		LIST_ADD(&words, "--empty", configuration->home);
+	if (configuration->a11y)
 		LIST_ADD(&words, "--ro", SCRATCH_BUS "/socket", GUEST_BUS);
 	for (size_t i = 0; i < paths.count; i++)
 		LIST_ADD(&words, list_sorted_contains(&writable, paths.items[i]) ? "--rw" : "--ro",
 		    mount_source(i), paths.items[i]);
 	add_limit(&words, "--tmp-bytes", configuration, LIMIT_TMP);
-	LIST_ADD(&words, "--chdir", json_string(configuration, "directory"));
+	LIST_ADD(&words, "--chdir", configuration->directory);
 	return words;
 }
 
 /* Found as it was for hashing. */
-static const char *loader_path(const cJSON *configuration)
+static const char *loader_path(const struct configuration *configuration)
 {
 	each_program (program, configuration)
 		if (text_equal(program->name, "ld.so"))
@@ -222,25 +215,24 @@ static const char *loader_path(const cJSON *configuration)
 /* A lock file that the last generation left must not seem to name a live process. */
 static int64_t pids_to_skip(const struct keeper *keeper)
 {
-	return json_true(keeper->configuration, "fresh") ? 0 : (keeper->generation - 1) % 4 * 64;
+	return keeper->configuration->fresh ? 0 : (keeper->generation - 1) % 4 * 64;
 }
 
 static struct list guest_command(const struct keeper *keeper)
 {
-	const cJSON *configuration = keeper->configuration;
-	struct list words = { 0 }, modules = { 0 },
-		    program = json_strings(json_get(configuration, "program"));
-	const char *link = json_string(configuration, "program_link");
-	const char *path = link ? link : json_string(configuration, "program_path");
+	const struct configuration *configuration = keeper->configuration;
+	struct list words = { 0 }, modules = { 0 }, program = configuration->program;
+	const char *link = configuration->program_link;
+	const char *path = link ? link : configuration->program_path;
 
-	if (json_get(configuration, "umask"))
-		LIST_ADD(&words, "--umask", json_compact(json_get(configuration, "umask")));
+	if (configuration->umask != UNSET)
+		LIST_ADD(&words, "--umask", format("%" PRId64, configuration->umask));
 	LIST_ADD(&words, "--skip-pids", format("%" PRId64, pids_to_skip(keeper)));
 	add_limit(&words, "--processes", configuration, LIMIT_PROCESSES);
 	add_limit(&words, "--file-bytes", configuration, LIMIT_FILE);
 	add_limit(&words, "--address-space-bytes", configuration, LIMIT_ADDRESS_SPACE);
 	LIST_ADD(&words, "--mkdir", GUEST_HOME);
-	json_each (module, json_get(configuration, "preload"))
+	json_each (module, configuration->preload)
 		list_add(&modules, format(GUEST_RUNTIME "/%s", module->string));
 	/* Through the loader and not LD_PRELOAD, so that the program's children are without them.
 	 */
@@ -253,18 +245,17 @@ static struct list guest_command(const struct keeper *keeper)
 	return words;
 }
 
-static struct list time_options(const cJSON *configuration)
+static struct list time_options(const struct configuration *configuration)
 {
-	const cJSON *service = json_get(configuration, "time_service");
-	const cJSON *tap = json_get(json_get(configuration, "network"), "tap");
+	const cJSON *service = configuration->time_service;
+	const cJSON *tap = json_get(configuration->network, "tap");
 	struct list words = { 0 };
 
 	if (json_string(service, "request_sha256"))
 		LIST_ADD(&words, "--request-sha256", json_string(service, "request_sha256"));
 	if (service)
 		LIST_ADD(&words, "--timeout",
-		    format(
-			"%.3f", (double)json_integer(configuration, "start_timeout_ms", 0) / 1000),
+		    format("%.3f", (double)configuration->start_timeout_ms / 1000),
 		    json_string(tap, "name"), json_string(tap, "address"),
 		    json_string(service, "mac"));
 	return words;
@@ -272,10 +263,10 @@ static struct list time_options(const cJSON *configuration)
 
 struct list service_environment(const struct keeper *keeper)
 {
-	const cJSON *configuration = keeper->configuration;
+	const struct configuration *configuration = keeper->configuration;
 	struct list environment = { 0 }, await_a11y = { 0 };
 
-	if (json_true(configuration, "a11y"))
+	if (configuration->a11y)
 		LIST_ADD(&await_a11y, "redirfd", "-r", "0", SCRATCH "/a11y-ready");
 	LIST_ADD(&environment, JOINED_ENVIRONMENT,
 	    list_variable("AS_USER", user_options(configuration)),
@@ -289,8 +280,8 @@ struct list service_environment(const struct keeper *keeper)
 	    list_variable("GUEST_OPTIONS", sandbox_options(configuration, keeper->settings)),
 	    list_variable("GUEST_COMMAND", guest_command(keeper)),
 	    list_variable("TIME_OPTIONS", time_options(configuration)),
-	    json_true(configuration, "wm") ? "DISPLAY_GATE=wm-ready" : "DISPLAY_GATE=x-ready",
-	    format("GUEST_HOSTNAME=%s", json_string(configuration, "hostname")),
-	    format("LOG_LIMIT=%" PRId64, guest_limit(configuration, LIMIT_LOG)));
+	    configuration->wm ? "DISPLAY_GATE=wm-ready" : "DISPLAY_GATE=x-ready",
+	    format("GUEST_HOSTNAME=%s", configuration->hostname),
+	    format("LOG_LIMIT=%" PRId64, configuration->limits[LIMIT_LOG]));
 	return environment;
 }

@@ -63,7 +63,7 @@ static void begin(struct keeper *keeper)
 	json_set_integer(facts, "supervisor_pid", getpid());
 	json_set_string(provenance, "version", VERSION);
 	json_set_integer(provenance, "landlock_abi", landlock_abi());
-	json_set(provenance, "configuration", json_copy(keeper->configuration));
+	json_set(provenance, "configuration", configuration_encode(keeper->configuration));
 	keeper->generation =
 	    json_integer(change_record("begin", keeper->path, facts), "generation", 0);
 	keeper->log = openat(keeper->folder,
@@ -78,7 +78,7 @@ static cJSON *start(struct keeper *keeper)
 {
 	if (!keeper_stage(keeper))
 		return NULL;
-	int64_t deadline = clock_now() + json_integer(keeper->configuration, "start_timeout_ms", 0);
+	int64_t deadline = clock_now() + keeper->configuration->start_timeout_ms;
 	const cJSON *window = tree_start(keeper, deadline) ? gates_pass(keeper, deadline) : NULL;
 
 	if (!window)
@@ -113,7 +113,7 @@ static void announce(struct keeper *keeper, const cJSON *record, bool detach)
 
 static void live(struct keeper *keeper)
 {
-	int64_t lifetime = 1000 * guest_limit(keeper->configuration, LIMIT_LIFETIME);
+	int64_t lifetime = 1000 * keeper->configuration->limits[LIMIT_LIFETIME];
 
 	keeper_await_descriptor(keeper, -1, lifetime ? clock_now() + lifetime : NO_DEADLINE);
 	keeper->ending.limits_hit[LIMIT_LIFETIME] = keeper->ending.timed_out;
@@ -125,8 +125,7 @@ static cJSON *conclude(struct keeper *keeper)
 	struct ending *ending = &keeper->ending;
 
 	if (keeper->kill_at == NO_DEADLINE)
-		keeper_limit_guest(
-		    keeper, json_integer(keeper->configuration, "stop_timeout_ms", 0));
+		keeper_limit_guest(keeper, keeper->configuration->stop_timeout_ms);
 	if (!ending->was_ready)
 		keeper_limit_guest(keeper, FAILED_START_GRACE_MS);
 	tree_stop(keeper);
@@ -162,7 +161,7 @@ static char *explain(const struct keeper *keeper, const cJSON *record, cJSON *de
 	const char *cause = cause_find(lines), *hint = NULL;
 
 	if (keeper->ending.guest_started && text_equal(log, "guest"))
-		hint = hint_find(json_get(record, "provenance"), lines, cause, here ? here : "/");
+		hint = hint_find(record, lines, cause, here ? here : "/");
 	json_set_string(details, "log_tail", tail);
 	list_add(&parts, "");
 	if (*tail)
@@ -208,12 +207,11 @@ int main(int argc, char **argv)
 	options_expect(&arguments, 1, 1);
 	keeper.path = arguments.operands.items[0];
 	keeper.notify = notify ? require_int("--notify-fd", notify, 3, INT_MAX) : -1;
-	keeper.configuration = json_read_input("-", "the configuration");
+	keeper.configuration = configuration_decode(json_read_input("-", "the configuration"));
 	keeper.ending.program =
-	    cJSON_GetStringValue(json_first(json_get(keeper.configuration, "program")));
-	keeper.ending.dialogue = json_get(keeper.configuration, "shutdown");
-	if (!keeper.ending.program || !json_string(keeper.configuration, "program_path") ||
-	    *keeper.path != '/')
+	    keeper.configuration->program.count ? keeper.configuration->program.items[0] : NULL;
+	keeper.ending.dialogue = keeper.configuration->shutdown;
+	if (!keeper.ending.program || !keeper.configuration->program_path || *keeper.path != '/')
 		die_usage("the directory or the configuration is not one that xwitness made");
 	if (notify && fcntl(keeper.notify, F_SETFD, FD_CLOEXEC) < 0)
 		die_usage("descriptor %s, given to --notify-fd, is not open", notify);
@@ -225,7 +223,7 @@ int main(int argc, char **argv)
 	each_program (program, keeper.configuration)
 		if (!program_path(program))
 			die(EXIT_SYSTEM, "missing-dependency", "%s", program_advice(program));
-	require_mapped_user(json_string(keeper.configuration, "user"));
+	require_mapped_user(keeper.configuration->user);
 	claim(&keeper);
 	begin(&keeper);
 

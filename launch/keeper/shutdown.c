@@ -58,7 +58,7 @@ static void converse(struct keeper *keeper, const cJSON *dialogue)
 
 void shut_guest_down(struct keeper *keeper)
 {
-	const cJSON *dialogue = json_get(keeper->configuration, "shutdown");
+	const cJSON *dialogue = keeper->configuration->shutdown;
 	struct ending *ending = &keeper->ending;
 
 	watch(keeper, WATCH_PROMPT, json_string(dialogue, "prompt"));

@@ -16,8 +16,8 @@
 #include "lib/base/path.h"
 #include "lib/session/programs.h"
 #include "lib/session/records.h"
+#include "lib/session/scratch.h"
 #include "lib/session/session-folder.h"
-#include "lib/session/summary.h"
 #include "lib/session/trees.h"
 
 #define FRESH_RUNTIME ".fresh-runtime"
@@ -38,7 +38,7 @@ static cJSON *add_file(cJSON *files, const char *role, const char *name, const c
 }
 
 /* The rehash goes through the same names that the services will run. */
-static void add_programs(cJSON *files, const cJSON *configuration)
+static void add_programs(cJSON *files, const struct configuration *configuration)
 {
 	each_program (program, configuration) {
 		const char *script = program_script(program);
@@ -52,9 +52,9 @@ static void add_programs(cJSON *files, const cJSON *configuration)
 	}
 }
 
-static void add_guest_program(cJSON *files, const cJSON *configuration)
+static void add_guest_program(cJSON *files, const struct configuration *configuration)
 {
-	const char *program = json_string(configuration, "program_path");
+	const char *program = configuration->program_path;
 
 	/* A program in the runtime is one of the copies. */
 	if (path_within(program, GUEST_RUNTIME))
@@ -80,22 +80,27 @@ static void add_inputs(cJSON *files, const cJSON *inputs, bool members)
 	}
 }
 
-static void add_guest_files(cJSON *files, const cJSON *configuration)
+static void add_copies(cJSON *files, const char *role, const cJSON *paths)
+{
+	json_each (path, paths)
+		json_set_string(
+		    add_file(files, role, path->string, path->valuestring), "copy", path->string);
+}
+
+static void add_guest_files(cJSON *files, const struct configuration *configuration)
 {
 	add_guest_program(files, configuration);
-	add_inputs(files, json_get(configuration, "inputs"), false);
-	add_inputs(files, json_get(configuration, "inputs"), true);
-	for (const char *const *role = WORDS("put", "preload"); *role; role++)
-		json_each (path, json_get(configuration, *role))
-			json_set_string(add_file(files, *role, path->string, path->valuestring),
-			    "copy", path->string);
-	json_each (text, json_get(configuration, "files")) {
+	add_inputs(files, configuration->inputs, false);
+	add_inputs(files, configuration->inputs, true);
+	add_copies(files, "put", configuration->put);
+	add_copies(files, "preload", configuration->preload);
+	json_each (text, configuration->files) {
 		cJSON *file = add_file(files, "generated", text->string, NULL);
 
 		json_set_string(file, "copy", text->string);
 		json_set_string(file, "text", text->valuestring);
 	}
-	json_each (text, json_get(configuration, "etc")) {
+	json_each (text, configuration->etc) {
 		cJSON *file = add_file(files, "generated", format("/etc/%s", text->string), NULL);
 
 		json_set_string(file, "launch_path", format(SCRATCH "/etc/%s", text->string));
@@ -119,8 +124,8 @@ static void make_runtime(const char *path, const char *owner)
 
 static cJSON *prepare(struct keeper *keeper, const char *into)
 {
-	const char *user = json_string(keeper->configuration, "user");
-	const char *owner = json_true(keeper->configuration, "keep_root") ? "0:0" : user;
+	const char *user = keeper->configuration->user;
+	const char *owner = keeper->configuration->keep_root ? "0:0" : user;
 	cJSON *manifest = json_object(), *files = json_set(manifest, "files", json_array());
 	struct list words = { 0 };
 
@@ -146,7 +151,7 @@ static bool record_host(struct keeper *keeper)
 {
 	struct list words = { 0 };
 
-	if (!json_true(keeper->configuration, "host_provenance"))
+	if (!keeper->configuration->host_provenance)
 		return true;
 	list_add(&words, path_installed(LIBEXEC_FOLDER "/host-provenance"));
 	json_each (file, json_get(keeper->prepared, "files"))
@@ -161,7 +166,7 @@ static cJSON *prepare_runtime(struct keeper *keeper)
 	const char *fresh = format("%s/" FRESH_RUNTIME, keeper->path);
 
 	remove_tree(fresh);
-	if (!json_true(keeper->configuration, "fresh"))
+	if (!keeper->configuration->fresh)
 		return prepare(keeper, runtime);
 	/* The old runtime goes only once there is a good one to take its place. */
 	cJSON *prepared = prepare(keeper, fresh);

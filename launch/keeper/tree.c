@@ -13,8 +13,8 @@
 #include "lib/base/file.h"
 #include "lib/base/path.h"
 #include "lib/base/text.h"
+#include "lib/session/scratch.h"
 #include "lib/session/session-folder.h"
-#include "lib/session/summary.h"
 #include "lib/session/trees.h"
 
 static struct list holder_command(const struct keeper *keeper)
@@ -38,9 +38,9 @@ static struct list holder_command(const struct keeper *keeper)
 		    !in_system_tree(json_string(file, "path")))
 			LIST_ADD(&words, "--bind", json_string(file, "path"),
 			    json_string(file, "launch_path"));
-	if (json_get(json_get(keeper->configuration, "network"), "tap"))
+	if (json_get(keeper->configuration->network, "tap"))
 		list_add(&words, "--tun");
-	if (json_true(keeper->configuration, "a11y"))
+	if (keeper->configuration->a11y)
 		LIST_ADD(&words, "--sockets", SCRATCH_BUS);
 	LIST_ADD(&words, "s6-svscan", SCRATCH "/scan");
 	return words;

@@ -7,7 +7,7 @@
 #include "lib/base/die.h"
 #include "lib/base/options.h"
 #include "lib/base/text.h"
-#include "lib/session/summary.h"
+#include "lib/session/configuration.h"
 
 #define SUPERVISORS                                                                                \
 	"session-keeper", "session-ns", "s6-svscan", "s6-supervise", "s6-ipcserverd", "bwrap"
@@ -18,7 +18,8 @@
 static const struct syntax syntax = { "session-audit < RECORD", "", 0 };
 
 struct audit {
-	const cJSON *provenance, *configuration;
+	const cJSON *provenance;
+	const struct configuration *configuration;
 	struct census census;
 	const struct view *keeper, *holder, *first, *init;
 };
@@ -111,10 +112,9 @@ static void judge_limits(
     const struct audit *audit, const struct member *member, const cJSON *facts, struct list *faults)
 {
 	json_each (limit, json_get(facts, "limits")) {
-		int64_t most =
-		    json_integer(json_get(audit->configuration, "limits"), limit->string, 0);
-		bool exempt = &member->view == audit->init &&
-		    text_equal(limit->string, "address_space_bytes");
+		enum limit which = limit_of_key(limit->string);
+		int64_t most = which < LIMITS ? audit->configuration->limits[which] : 0;
+		bool exempt = &member->view == audit->init && which == LIMIT_ADDRESS_SPACE;
 
 		if (most && !exempt &&
 		    !(cJSON_IsNumber(limit) && limit->valuedouble <= (double)most))
@@ -128,12 +128,9 @@ static void judge_sandboxed(const struct audit *audit, const struct member *memb
 	const cJSON *recorded =
 	    guest ? json_get(audit->provenance, "sandbox") : find_recorded(audit, &member->view);
 	bool server = recorded && recorded == json_get(audit->provenance, "x_sandbox");
-	struct exceptions exceptions = {
-		.root = (guest && json_true(audit->configuration, "keep_root")) ||
+	struct exceptions exceptions = { .root = (guest && audit->configuration->keep_root) ||
 		    (server && server_stays_root(audit->configuration)),
-		.net_admin =
-		    guest && json_true(json_get(audit->configuration, "network"), "net_admin")
-	};
+		.net_admin = guest && json_true(audit->configuration->network, "net_admin") };
 
 	judge_sandbox(facts, exceptions, faults);
 	judge_descriptors(member, faults);
@@ -213,7 +210,7 @@ int main(int argc, char **argv)
 	options_expect(&arguments, 0, 0);
 	const cJSON *record = json_read_input("-", "the record"),
 		    *provenance = json_get(record, "provenance");
-	struct audit audit = { provenance, json_get(provenance, "configuration"),
+	struct audit audit = { provenance, configuration_of(record),
 		.census = census_take(record) };
 	cJSON *result = json_object(), *processes = json_array();
 	const char *first_fault = NULL;

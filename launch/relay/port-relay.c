@@ -22,7 +22,7 @@
 #include "lib/base/options.h"
 #include "lib/base/process.h"
 #include "lib/base/user.h"
-#include "lib/session/summary.h"
+#include "lib/session/configuration.h"
 
 enum { CONNECT_SECONDS = 2 };
 

@@ -23,7 +23,7 @@
 #include "lib/base/file.h"
 #include "lib/base/options.h"
 #include "lib/base/process.h"
-#include "lib/session/summary.h"
+#include "lib/session/scratch.h"
 
 #define SOCKETS "/tmp/.X11-unix"
 #define DISPLAY_SOCKET SOCKETS "/X0"

@@ -8,6 +8,7 @@
 #include "lib/base/path.h"
 #include "lib/base/text.h"
 #include "lib/session/cause.h"
+#include "lib/session/configuration.h"
 #include "lib/session/trees.h"
 
 #define AROUND_PATHS " \t'\"`:,;=()[]<>"
@@ -15,7 +16,7 @@
 enum { LINES_SEARCHED = 200 };
 
 struct sandbox {
-	const cJSON *configuration;
+	const struct configuration *configuration;
 	const char *here;
 	struct list shown, writable, withheld;
 };
@@ -23,8 +24,7 @@ struct sandbox {
 static bool is_visible(const struct sandbox *sandbox, const char *path)
 {
 	return in_system_tree(path) || path_within_any(path, &sandbox->shown) ||
-	    path_within_any(path, &sandbox->writable) ||
-	    text_equal(path, json_string(sandbox->configuration, "program_path"));
+	    text_equal(path, sandbox->configuration->program_path);
 }
 
 /* Not the kernel's trees, nor a folder that the guest has, if only as the way to a mount. */
@@ -33,10 +33,9 @@ static bool is_worth_showing(const struct sandbox *sandbox, const char *path)
 	for (const char *const *tree = WORDS("/sys", "/run", "/var/run"); *tree; tree++)
 		if (path_within(path, *tree))
 			return false;
-	return !is_reserved(path) &&
-	    !text_equal(path, json_string(sandbox->configuration, "home")) &&
+	return !is_reserved(path) && !text_equal(path, sandbox->configuration->home) &&
 	    !(text_equal(path_parent(path), "/etc") &&
-		json_get(json_get(sandbox->configuration, "etc"), path_name(path)));
+		json_get(sandbox->configuration->etc, path_name(path)));
 }
 
 static const char *hint_to_read(const struct sandbox *sandbox, const char *path)
@@ -71,12 +70,12 @@ static const char *hint_to_bring(const struct sandbox *sandbox, const char *name
 	const char *path = format("%s/%s", sandbox->here, name);
 	struct stat status;
 
-	if (!text_equal(json_string(sandbox->configuration, "directory"), GUEST_RUNTIME))
+	if (!text_equal(sandbox->configuration->directory, GUEST_RUNTIME))
 		return NULL;
 	if (stat(path, &status) < 0 || !S_ISREG(status.st_mode))
 		return NULL;
 	if (text_equal(path_parent(name), "."))
-		return json_get(json_get(sandbox->configuration, "put"), path_name(name)) ?
+		return json_get(sandbox->configuration->put, path_name(name)) ?
 		    NULL :
 		    format("it ran in a folder of its own, without %s; --put %s brings that", name,
 			name);
@@ -89,7 +88,7 @@ static const char *hint_for_path(const struct sandbox *sandbox, const char *path
 	if (text_starts_with(path, GUEST_RUNTIME "/"))
 		path += sizeof(GUEST_RUNTIME);
 	if (text_starts_with(path, "../") &&
-	    !text_equal(json_string(sandbox->configuration, "directory"), GUEST_RUNTIME))
+	    !text_equal(sandbox->configuration->directory, GUEST_RUNTIME))
 		path = path_tidy(format("%s/%s", sandbox->here, path));
 	if (*path != '/')
 		return *path && !writing ? hint_to_bring(sandbox, path) : NULL;
@@ -130,7 +129,7 @@ static const char *hint_for_files(const struct sandbox *sandbox, const char *lin
 	    NULL;
 }
 
-static const char *hint_for_service(const cJSON *configuration, const char *cause)
+static const char *hint_for_service(const struct configuration *configuration, const char *cause)
 {
 	if (cause_mentions(cause,
 		WORDS("No usable sandbox", "setuid sandbox", "SUID sandbox", "new namespace",
@@ -139,7 +138,7 @@ static const char *hint_for_service(const cJSON *configuration, const char *caus
 		       "--profile chromium does";
 	if (cause_mentions(cause, WORDS("system bus", "system_bus")))
 		return "the sandbox has no system bus of D-Bus";
-	if (!json_true(configuration, "a11y") &&
+	if (!configuration->a11y &&
 	    cause_mentions(cause,
 		WORDS("session bus", "\"session\" message bus", "dbus", "d-bus", "disabled:")))
 		return "the sandbox has no session bus of D-Bus; put dbus-run-session before the "
@@ -148,7 +147,7 @@ static const char *hint_for_service(const cJSON *configuration, const char *caus
 		WORDS("audio device", "sound device", "sound card", "ALSA", "PulseAudio",
 		    "/dev/dsp")))
 		return "the sandbox has no audio device; turn the program's sound off";
-	if (!json_true(configuration, "gl") &&
+	if (!configuration->gl &&
 	    cause_mentions(cause, WORDS("GLX", "OpenGL", "GL context", "buffered visual")))
 		return "its X server had no GLX; try --gl";
 	if (cause_mentions(cause,
@@ -164,18 +163,15 @@ static const char *hint_for_service(const cJSON *configuration, const char *caus
 	return NULL;
 }
 
-const char *hint_find(
-    const cJSON *provenance, struct list lines, const char *cause, const char *here)
+const char *hint_find(const cJSON *record, struct list lines, const char *cause, const char *here)
 {
-	const cJSON *configuration = json_get(provenance, "configuration"),
-		    *settings = json_get(provenance, "host_settings");
-	struct sandbox sandbox = { configuration, here, json_strings(json_get(settings, "shown")),
-		json_strings(json_get(configuration, "read_write")),
-		json_strings(json_get(settings, "withheld")) };
-	struct list words = json_strings(json_get(configuration, "program"));
+	const struct configuration *configuration = configuration_of(record);
+	const cJSON *settings = json_get(json_get(record, "provenance"), "host_settings");
+	struct sandbox sandbox = { configuration, here, configured_paths(configuration),
+		configuration->read_write, json_strings(json_get(settings, "withheld")) };
+	struct list words = configuration->program;
 
-	for (const char *const *key = WORDS("read_only", "program_folders"); *key; key++)
-		list_extend(&sandbox.shown, json_strings(json_get(configuration, *key)).items);
+	list_extend(&sandbox.shown, json_strings(json_get(settings, "shown")).items);
 	const char *hint = cause ? hint_for_files(&sandbox, cause) : NULL;
 
 	if (!hint && cause)

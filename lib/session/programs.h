@@ -3,15 +3,31 @@
 #pragma once
 
 #include "lib/base/json.h"
+#include "lib/session/configuration.h"
+
+enum feature {
+	ALWAYS,
+	FOR_A11Y,
+	FOR_WM,
+	FOR_VNC,
+	FOR_OCR,
+	FOR_HOST_PROVENANCE,
+	FOR_NETWORK,
+	FOR_TIME_SERVICE,
+	FOR_FORWARD,
+	FOR_PRELOAD,
+	FEATURES
+};
 
 struct program {
-	const char *name;    /* ours are relative to the prefix */
-	const char *package; /* Debian's; NULL for ours */
-	const char *feature; /* the key of a configuration that calls for it; NULL for always */
+	const char *name;     /* ours are relative to the prefix */
+	const char *package;  /* Debian's; NULL for ours */
+	enum feature feature; /* what calls for it */
 };
 
 /* The next one after this (NULL to begin) that the configuration needs, or NULL. */
-const struct program *program_next(const struct program *after, const cJSON *configuration);
+const struct program *program_next(
+    const struct program *after, const struct configuration *configuration);
 #define each_program(program, configuration)                                                       \
 	for (const struct program *(program) = NULL;                                               \
 	     ((program) = program_next(program, configuration));)

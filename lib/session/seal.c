@@ -25,7 +25,7 @@ static void make_key(const char *path)
 	close(file);
 }
 
-const char *seal_of(const char *root, const cJSON *configuration, bool create)
+const char *seal_of(const char *root, const struct configuration *configuration, bool create)
 {
 	const char *path = format("%s/.seal-key", root);
 	cJSON *sealed = json_object();
@@ -35,7 +35,8 @@ const char *seal_of(const char *root, const cJSON *configuration, bool create)
 		make_key(path);
 	if (!read_file(AT_FDCWD, path, KEY_SIZE, &key) || key.length != KEY_SIZE)
 		return NULL;
-	json_merge(sealed, configuration, WORDS("asked", "profile"));
+	json_set(sealed, "asked", json_copy(configuration->asked));
+	json_set(sealed, "profile", json_copy(configuration->profile));
 	buffer_append_string(&key, json_compact(sealed));
 	/* Twice, so that it cannot be extended. */
 	return copy_string(

@@ -5,6 +5,7 @@
 #pragma once
 
 #include "lib/base/json.h"
+#include "lib/session/configuration.h"
 
 /* NULL if root has no key, and create is false. */
-const char *seal_of(const char *root, const cJSON *configuration, bool create);
+const char *seal_of(const char *root, const struct configuration *configuration, bool create);

@@ -16,6 +16,10 @@
 #define SESSION_LOCKS "locks"
 #define SESSION_NEXT_EXPIRY "next-expiry"
 #define SESSION_CONTROLS "controls.json"
+/* A POSIX lock, so that its holder can be named: the keeper, for as long as it lives. */
+#define KEEPER_LOCK "keeper"
+/* A flock that the keeper's whole tree inherits, so that it is free only when all have gone. */
+#define TREE_LOCK "tree"
 /* A flock, held by whoever sends input or captures. */
 #define TURN_LOCK "turn"
 /* A POSIX lock, so that its holder can be named: the recorder whose tool may be sending input. */

@@ -11,6 +11,7 @@
 #include "lib/base/file.h"
 #include "lib/base/path.h"
 #include "lib/base/text.h"
+#include "lib/session/configuration.h"
 #include "record/action-log.h"
 #include "record/retention.h"
 
@@ -92,12 +93,13 @@ static void gather(struct rewriting *rewriting, int64_t generation)
 {
 	cJSON *record = store_load(rewriting->from, generation),
 	      *provenance = json_get(record, "provenance");
-	const cJSON *configuration = json_get(provenance, "configuration");
+	const struct configuration *configuration = configuration_of(record);
 
-	for (const char *const *key = WORDS("read_only", "read_write"); *key; key++)
-		json_each (path, json_get(configuration, *key))
-			scrub_add_folder(&rewriting->scrubber, cJSON_GetStringValue(path));
-	scrub_gather(&rewriting->scrubber, configuration);
+	for (size_t i = 0; i < configuration->read_only.count; i++)
+		scrub_add_folder(&rewriting->scrubber, configuration->read_only.items[i]);
+	for (size_t i = 0; i < configuration->read_write.count; i++)
+		scrub_add_folder(&rewriting->scrubber, configuration->read_write.items[i]);
+	scrub_gather(&rewriting->scrubber, json_get(provenance, "configuration"));
 	scrub_gather(&rewriting->scrubber, json_get(provenance, "execution"));
 	scrub_gather(&rewriting->scrubber, json_get(provenance, "host"));
 	walk_log(rewriting, generation, gather_from_entry, NULL);

@@ -9,6 +9,7 @@
 #include "lib/base/digest.h"
 #include "lib/base/path.h"
 #include "lib/base/text.h"
+#include "lib/session/configuration.h"
 #include "script/words.h"
 
 #define HARMLESS "--screen", "--dpi", "--wm", "--gl", "--a11y", "--untrusted"
@@ -100,12 +101,12 @@ void derive_start(struct derivation *derivation)
 {
 	const struct arguments *arguments = derivation->arguments;
 	const cJSON *provenance = json_get(derivation->evidence->record, "provenance");
-	const cJSON *configuration = json_get(provenance, "configuration"),
-		    *asked = json_get(configuration, "asked");
+	const struct configuration *configuration = configuration_of(derivation->evidence->record);
+	const cJSON *asked = configuration->asked;
 	struct list words = { 0 }, program = json_strings(json_get(asked, "program"));
 
 	LIST_ADD(&words, "start", "--fresh");
-	add_profile(derivation, json_get(configuration, "profile"), &words);
+	add_profile(derivation, configuration->profile, &words);
 	add_recorded_options(derivation, asked, &words);
 	for (size_t i = 0; i < arguments->use_count; i++)
 		if (text_is_among(arguments->uses[i].name, WORDS(CALLERS)))

@@ -7,6 +7,7 @@
 #include "lib/base/file.h"
 #include "lib/base/path.h"
 #include "lib/base/text.h"
+#include "lib/session/configuration.h"
 #include "lib/session/seal.h"
 #include "lib/session/session-folder.h"
 #include "script/player.h"
@@ -40,12 +41,11 @@ static const cJSON *part_of(const cJSON *record, const char *name)
 /* The seal does not cover the log, so the record must also lie where we wrote it. */
 static bool is_own(const struct evidence *evidence)
 {
-	const cJSON *configuration = part_of(evidence->record, "configuration");
+	const struct configuration *configuration = configuration_of(evidence->record);
 	const char *real = realpath(evidence->path, NULL);
 
 	return real && text_equal(path_parent(real), state_root(false)) &&
-	    text_equal(json_string(configuration, "seal"),
-		seal_of(state_root(false), configuration, false));
+	    text_equal(configuration->seal, seal_of(state_root(false), configuration, false));
 }
 
 /* The names of the files that ran in both sessions, and were not the same. */
@@ -73,8 +73,8 @@ static noreturn void report_difference(
 			cJSON_GetArrayItem(derivation->evidence->entries, origin->valueint - 1);
 	const char *name = json_string(json_get(entry, "screenshot"), "name"),
 		   *action = json_string(entry, "action");
-	bool kept_runtime = json_integer(record, "generation", 0) > 1 &&
-	    !json_true(part_of(record, "configuration"), "fresh");
+	bool kept_runtime =
+	    json_integer(record, "generation", 0) > 1 && !configuration_of(record)->fresh;
 	cJSON *error = performance->error;
 
 	json_merge(error, performance->result, NULL);
