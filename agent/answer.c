@@ -56,8 +56,8 @@ cJSON *json_base64(const char *prefix, struct buffer *png)
 	text_base64(&text, png->data, png->length);
 	cJSON *value = json_text(text.data);
 
-	free(text.data);
-	free(png->data);
+	release(text.data);
+	release(png->data);
 	*png = (struct buffer){ 0 };
 	return value;
 }

@@ -6,6 +6,9 @@
 
 #include "lib/base/text.h"
 
+/* For a sanitized build, which then checks for leaks. */
+const int serves_many_requests = 1;
+
 #define BYTE_ORDER_MARK "\xef\xbb\xbf"
 
 void lines_fill(struct lines *lines)
@@ -13,10 +16,16 @@ void lines_fill(struct lines *lines)
 	static char block[1 << 16];
 	ssize_t length = TEMP_FAILURE_RETRY(read(STDIN_FILENO, block, sizeof(block)));
 
+	/* What is unread outlasts the request that is being served. */
+	struct arena *current = arena_use(NULL);
+
 	lines->ended = length <= 0;
 	/* A last line need not have its newline. */
-	buffer_append(
-	    &lines->unread, lines->ended ? "\n" : block, lines->ended ? 1 : (size_t)length);
+	if (lines->ended)
+		buffer_append_string(&lines->unread, "\n");
+	else
+		buffer_append(&lines->unread, block, (size_t)length);
+	arena_use(current);
 }
 
 static struct line parse(const char *text, size_t length)
@@ -34,8 +43,10 @@ bool lines_take(struct lines *lines, struct line *line)
 	struct buffer *unread = &lines->unread;
 	const char *newline;
 
-	while ((newline = memchr(buffer_string(unread) + lines->searched, '\n',
-		    unread->length - lines->searched))) {
+	if (!unread->data)
+		return false;
+	while ((newline = memchr(
+		    unread->data + lines->searched, '\n', unread->length - lines->searched))) {
 		size_t length = (size_t)(newline - unread->data);
 		bool too_long = lines->skipping || length > INPUT_LINE_LIMIT;
 		bool blank = !too_long && strspn(unread->data, " \t\r") == length;

@@ -3,84 +3,79 @@
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/socket.h>
 #include <unistd.h>
 
+#include "lib/base/address.h"
 #include "lib/base/die.h"
 #include "lib/base/file.h"
 #include "lib/base/helper.h"
+#include "lib/base/message.h"
 #include "lib/base/path.h"
 #include "lib/base/text.h"
-#include "lib/session/attended.h"
+#include "lib/session/guest-protocol.h"
+#include "lib/session/recorder.h"
 #include "lib/session/scratch.h"
 #include "lib/session/tool-launch.h"
 
-enum { JOIN_DESCRIPTOR = 9, FIRST_PASSED_DESCRIPTOR };
+enum { JOIN_DESCRIPTOR = 9 };
 
-static const char *const environment[] = { JOINED_ENVIRONMENT, NULL };
-static const char *const checking[] = { CHECK_VARIABLE "=", NULL };
-
-struct action action_begin(
-    const struct arguments *arguments, struct session *session, const char *const *tool)
+/* To guest-init. If the session has gone, the line just closes, and the action fails as any would.
+ */
+static int open_idle_line(const struct session *session)
 {
-	struct action action = { .arguments = arguments, .session = session, .input = -1 };
+	int door = unix_connect(format("%s" SCRATCH_SPAWN, session_root(session)), SOCK_DGRAM),
+	    line[2];
 
-	session_require(session);
-	action.configuration = configuration_of(session->record);
-	list_extend(&action.tool, tool);
+	close(session_namespaces(session));
+	make_socket_pair(SOCK_SEQPACKET, line);
+	message_send(door,
+	    &(struct message){ .text = GUEST_LISTEN " 0", .descriptors = { line[1] }, .count = 1 });
+	close(door);
+	close(line[1]);
+	return line[0];
+}
+
+struct action action_begin(struct plan plan, struct session *session)
+{
+	struct action action = { plan, session, { 0 } };
+
+	/* The plan may be run again, so its list is left as it is. */
+	action.plan.options = (struct list){ 0 };
+	list_extend(&action.plan.options, plan.options.items);
+	if (plan.needs & NEEDS_IDLE_LINE)
+		LIST_ADD(&action.plan.options, "--idle-fd",
+		    plan_pass(&action.plan, open_idle_line(session)));
+	if (plan.needs & NEEDS_READER)
+		action_add_reader(&action);
+	if (plan.needs & NEEDS_CAMERA)
+		action_add_privacy(&action);
 	return action;
-}
-
-struct action action_on_window(
-    const struct arguments *arguments, struct session *session, const char *const *tool)
-{
-	struct action action = action_begin(arguments, session, tool);
-
-	add_kind_options(&action.tool, action.configuration);
-	return action;
-}
-
-const char *action_pass(struct action *action, int descriptor)
-{
-	int number = FIRST_PASSED_DESCRIPTOR + (int)action->passed.handover_count;
-
-	command_pass(&action->passed, descriptor, number);
-	return format("%d", number);
-}
-
-void action_read_ahead(struct action *action, const char *path, size_t limit, const char *what)
-{
-	struct buffer contents = read_input(path, limit, what);
-
-	action->input = memory_file(contents.data, contents.length);
-	command_pass(&action->passed, action->input, STDIN_FILENO);
 }
 
 /* tool, in the session's namespaces: under recordctl with the words in how, or alone if NULL. */
 static struct command compose(const struct action *action, const char *const *how, struct list tool)
 {
-	struct command command = action->passed;
-	struct list words = { 0 };
+	struct command command = action->plan.passed;
+	struct list words = { 0 }, environment = { 0 };
 
-	command.environment = environment;
-	if (action->session->imagined) {
-		command.environment = checking;
-		tool.items[0] = action->outside ?
-		    tool.items[0] :
-		    path_installed(format(BIN_FOLDER "/%s", tool.items[0]));
-	} else if (how) {
+	LIST_ADD(&environment, JOINED_ENVIRONMENT);
+	if (how && report_descriptor() >= 0)
+		list_add(&environment, report_variable(REPORT_DESCRIPTOR));
+	command.environment = environment.items;
+	if (how) {
 		list_add(&words, path_installed(BIN_FOLDER "/recordctl"));
 		list_extend(&words, how);
 		list_extend(&words, action->recorder.items);
-		if (option_given(action->arguments, "--timeout"))
-			LIST_ADD(&words, "--timeout",
-			    option_value(action->arguments, "--timeout", NULL));
-		if (!action->outside) {
+		list_add_option(
+		    &words, "--timeout", option_value(action->plan.arguments, "--timeout", NULL));
+		if (!action->plan.outside) {
 			command_pass(
 			    &command, session_namespaces(action->session), JOIN_DESCRIPTOR);
 			LIST_ADD(&words, "--join-fd", format("%d", JOIN_DESCRIPTOR));
 		}
 		list_add(&words, action->session->path);
-	} else if (!action->outside) {
+	} else if (!action->plan.outside) {
 		command.namespaces = session_namespaces(action->session);
 		tool.items[0] = format(SCRATCH_PROGRAMS "/%s", tool.items[0]);
 	}
@@ -94,33 +89,16 @@ void action_add_helper(struct action *action, const char *option, struct list wo
 	struct command command =
 	    compose(&(struct action){ .session = action->session }, NULL, words);
 
-	LIST_ADD(&action->tool, option,
-	    action_pass(
-		action, action->session->imagined ? memory_file("", 0) : helper_start(&command)));
+	LIST_ADD(&action->plan.options, option, plan_pass(&action->plan, helper_start(&command)));
 }
 
-/* The tool's words so far, then extra, then the caller's. */
 static struct list tool_words(const struct action *action, const char *extra)
 {
-	const struct arguments *arguments = action->arguments;
 	struct list words = { 0 };
 
-	list_extend(&words, action->tool.items);
-	LIST_ADD(&words, extra);
-	for (size_t i = 0; i < arguments->use_count; i++) {
-		const struct option_use *use = &arguments->uses[i];
-
-		if (action->input >= 0 &&
-		    text_is_among(use->name, WORDS("--file", "--changed-from", "--same-as")))
-			LIST_ADD(&words, use->name, "-");
-		else if (!text_is_among(use->name,
-			     WORDS("--session", "--label", "--stdout", "--anchor", "--if-frame",
-				 "--screenshot", "--image",
-				 option_given(arguments, "--screenshot") ? "--redact" : NULL)))
-			LIST_ADD(&words, use->name, use->value);
-	}
-	list_add(&words, "--");
-	list_extend(&words, arguments->operands.items);
+	list_extend(&words, action->plan.tool.items);
+	list_add_if(&words, extra, extra);
+	list_extend(&words, plan_words(&action->plan).items);
 	return words;
 }
 
@@ -137,8 +115,8 @@ static pid_t launch_ahead(const struct action *action, bool captures, struct com
 	if (captures) {
 		int picture = tool_picture_file();
 
-		command_pass(&tool, picture, ATTENDED_OUTPUT);
-		command_pass(recorder, picture, ATTENDED_OUTPUT);
+		command_pass(&tool, picture, TOOL_OUTPUT);
+		command_pass(recorder, picture, TOOL_OUTPUT);
 	}
 	struct launched launched = tool_launch(tool, false);
 
@@ -150,11 +128,11 @@ void action_become(const struct action *action, const char *const *how)
 {
 	struct action adopting = *action;
 
-	if (how && !text_equal(how[0], "wait") && !action->outside && !action->recorder.count &&
-	    !action->session->imagined)
+	if (how && !text_equal(how[0], "wait") && !action->plan.outside && !action->recorder.count)
 		LIST_ADD(&adopting.recorder, "--adopt",
 		    format("%d",
-			launch_ahead(action, text_equal(how[0], "capture"), &adopting.passed)));
+			launch_ahead(
+			    action, text_equal(how[0], "capture"), &adopting.plan.passed)));
 	struct command command = compose(&adopting, how, tool_words(action, NULL));
 
 	process_become(&command);
@@ -162,8 +140,6 @@ void action_become(const struct action *action, const char *const *how)
 
 struct reply action_run(const struct action *action, const char *const *how)
 {
-	if (action->session->imagined)
-		action_become(action, how);
 	struct command command = compose(action, how, tool_words(action, NULL));
 	int output = json_memory_file(NULL), errors = json_memory_file(NULL);
 	struct buffer warnings = { 0 };
@@ -172,7 +148,7 @@ struct reply action_run(const struct action *action, const char *const *how)
 	command_pass(&command, errors, STDERR_FILENO);
 	/* Not SIGKILL: the recorder is to log how it ended. */
 	command.death_signal = SIGTERM;
-	struct reply reply = { process_attend(&command), json_read_back(output), NULL };
+	struct reply reply = { process_stand_in(&command), json_read_back(output), NULL };
 
 	if (!reply.said)
 		die(EXIT_SYSTEM, "interrupted", "%s ended with status %d and no report",
@@ -209,56 +185,25 @@ void arguments_aim(struct arguments *arguments, const cJSON *result, bool whole_
 		arguments_add(arguments, "--screen-number", json_compact(screen));
 }
 
-static struct reply run_quietly(struct command command)
-{
-	struct buffer output = { 0 };
-
-	command_pass(&command, json_memory_file(NULL), STDERR_FILENO);
-	int status = process_capture(&command, &output);
-
-	return (struct reply){ status, json_parse_object(output.data, output.length), NULL };
-}
-
-cJSON *run_first(struct command command, bool fatal)
-{
-	struct reply reply = run_quietly(command);
-
-	if (reply.status == EXIT_USAGE || (fatal && reply.status != EXIT_DONE))
-		json_die(reply.status, reply.said);
-	return reply.said;
-}
-
 void action_raise_first(const struct action *action, bool sends_input)
 {
-	const struct arguments *arguments = action->arguments;
-	struct list raise = { 0 };
+	const struct plan *plan = &action->plan;
 
-	if (!action->configuration->raise_first || option_given(arguments, "--root") ||
-	    action->session->imagined)
+	if (!plan->configuration->raise_first || option_given(plan->arguments, "--root"))
 		return;
-	/* Bad input is to send nothing, not even this. */
+	/* A point outside the window is to send nothing, not even this. */
 	if (sends_input)
 		run_first(compose(action, NULL, tool_words(action, "--dry-run")), false);
-	if (action->input >= 0 && lseek(action->input, 0, SEEK_SET) < 0)
+	if (plan->input >= 0 && lseek(plan->input, 0, SEEK_SET) < 0)
 		die_system("cannot read the input again");
-	LIST_ADD(&raise, "xinput-send", "window", "raise");
-	add_kind_options(&raise, action->configuration);
-	for (size_t i = 0; i < arguments->use_count; i++)
-		if (text_is_among(arguments->uses[i].name, WORDS(WINDOW_CHOICE, "--timeout")))
-			LIST_ADD(&raise, arguments->uses[i].name, arguments->uses[i].value);
-	struct command command = compose(action, WORDS("input", "--automatic"), raise);
-	struct reply reply = run_quietly(command);
+	struct arguments aim = arguments_only(plan->arguments, WORDS(WINDOW_CHOICE, "--timeout"));
+
+	list_add(&aim.operands, "raise");
+	struct action raise =
+	    action_begin(plan_begin(VERB_WINDOW, &aim, plan->configuration), action->session);
+	struct reply reply = action_run(&raise, WORDS("input", "--automatic"));
 
 	/* The action itself will find the same, and log it under its own name. */
 	if (reply.status && !reply_is(reply, "no-window") && !reply_is(reply, "ambiguous-window"))
 		json_die(reply.status, reply.said);
-}
-
-cJSON *anchor_measure(cJSON *place, const char *path)
-{
-	struct command command = { .words = WORDS(
-				       path_installed(BIN_FOLDER "/xshot"), "digest", "--", path) };
-
-	json_merge(place, run_first(command, true), WORDS("width", "height", "pixel_sha256"));
-	return place;
 }

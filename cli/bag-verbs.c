@@ -101,8 +101,9 @@ int verb_export(const struct arguments *arguments, struct session *session)
 	if (!path_make(path_parent(bag), 0777) || !(unfinished = mkdtemp(draft)) ||
 	    atexit(remove_unfinished) != 0)
 		die_system("cannot write beside %s", given);
-	LIST_ADD(&words, path_installed(LIBEXEC_FOLDER "/record-export"), key ? "--signed" : NULL);
-	LIST_ADD(&words, option_given(arguments, "--no-pixels") ? "--no-pixels" : NULL);
+	LIST_ADD(&words, path_installed(LIBEXEC_FOLDER "/record-export"));
+	list_add_if(&words, key, "--signed");
+	list_add_if(&words, option_given(arguments, "--no-pixels"), "--no-pixels");
 	LIST_ADD(&words, "--", session->path, draft);
 	cJSON *result = run_first((struct command){ .words = words.items }, true);
 
@@ -179,7 +180,6 @@ static void check_signature(cJSON *verdict, const char *path, const char *signer
 
 const char *chosen_record(const struct arguments *arguments, const struct session *session)
 {
-	options_expect(arguments, 0, 1);
 	option_needs(arguments, WORDS("--session"), !arguments->operands.count,
 	    "to stand alone; give it or a RECORD");
 	return arguments->operands.count ? evidence_locate(arguments->operands.items[0]) :

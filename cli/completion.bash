@@ -25,13 +25,12 @@ _xwitness_offer_profiles() {
 
 _xwitness_offer_operands() {
 	case $verb:$previous in
-	mouse:mouse) _xwitness_offer move click down up drag scroll ;;
-	window:window) _xwitness_offer raise move resize close ;;
-	clipboard:clipboard) _xwitness_offer get set ;;
-	a11y:a11y) _xwitness_offer tree find ;;
-	log:log) _xwitness_offer guest xvfb supervisor bus a11y wm vnc ;;
 	replay:replay | report:report | verify:verify) _xwitness_offer_sessions ;;
 	start:-- | serve:-- | run:-- | mcp:-- | with:--) mapfile -t COMPREPLY < <(compgen -c -- "$current") ;;
+	"$verb:$verb")
+		mapfile -t words < <("$program" "$verb" --list-words 2>/dev/null)
+		_xwitness_offer "${words[@]}"
+		;;
 	esac
 }
 

@@ -29,7 +29,7 @@ static void require_review(const struct arguments *arguments)
 	for (const char *const *option = WORDS(STATEMENTS); *option; option++) {
 		const char *text = option_value(arguments, *option, "");
 
-		LIST_ADD(&missing, text[strspn(text, " \t\r\n")] ? NULL : *option);
+		list_add_if(&missing, !text[strspn(text, " \t\r\n")], *option);
 	}
 	if (!missing.count)
 		return;
@@ -185,7 +185,6 @@ int verb_curate(const struct arguments *arguments, struct session *session)
 {
 	cJSON *asset = json_object();
 
-	options_expect(arguments, 1, 2);
 	require_review(arguments);
 	options_expect(arguments, 2, 2);
 	const char *choice = arguments->operands.items[0];

@@ -111,7 +111,6 @@ int verb_doctor(const struct arguments *arguments, struct session *session)
 	struct list missing = { 0 };
 
 	(void)session;
-	options_expect(arguments, 0, 0);
 	if (!profile_name(arguments))
 		list_add(&trial.operands, STAND_IN);
 	struct configuration *configuration = configure(&trial, &missing);

@@ -14,58 +14,71 @@
 #include "lib/base/path.h"
 #include "lib/base/text.h"
 #include "lib/session/records.h"
+#include "lib/session/runtime.h"
 #include "lib/session/scratch.h"
 #include "lib/session/session-folder.h"
 
 enum { GIVEN_DESCRIPTOR = 3 };
 
-static struct action begin_copy(
-    struct arguments *copy, struct session *session, const char *verb, const char *name)
+static struct plan plan_copy(enum verb verb, const struct arguments *arguments,
+    const struct configuration *configuration, const char *name)
 {
-	copy->operands = (struct list){ 0 };
-	LIST_ADD(&copy->operands, verb, name);
-	struct action action =
-	    action_begin(copy, session, WORDS(path_installed(LIBEXEC_FOLDER "/guest-file")));
+	struct plan plan = plan_begin(verb, arguments, configuration);
 
-	action.outside = true;
-	LIST_ADD(&action.tool, "--runtime-fd",
-	    action_pass(&action, session_open_folder(session, SESSION_RUNTIME)));
-	return action;
+	list_add(&plan.tool, path_installed(LIBEXEC_FOLDER "/guest-file"));
+	plan.operands = (struct list){ 0 };
+	LIST_ADD(&plan.operands, verb_rows[verb].name, runtime_name(name));
+	plan.outside = true;
+	return plan;
 }
 
-int verb_put(const struct arguments *arguments, struct session *session)
+struct plan plan_put(const struct arguments *arguments, const struct configuration *configuration)
 {
-	struct arguments copy = *arguments;
-	struct stat status;
-
-	options_expect(arguments, 1, 2);
 	const char *path = arguments->operands.items[0], *name = arguments->operands.items[1];
+	struct stat status;
 
 	if (text_equal(path, "-") && !name)
 		die_usage("standard input needs a NAME");
-	int file = open_input(path);
+	int file =
+	    text_equal(path, "-") ? fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 3) : open_input(path);
 
 	if (fstat(file, &status) == 0 && S_ISDIR(status.st_mode))
 		die(EXIT_USAGE, "bad-file",
 		    "%s is a folder; put takes one file, and start takes a folder with --ro", path);
-	struct action action = begin_copy(&copy, session, "put", name ? name : path_name(path));
+	struct plan plan =
+	    plan_copy(VERB_PUT, arguments, configuration, name ? name : path_name(path));
+
+	command_pass(&plan.passed, file, STDIN_FILENO);
+	return plan;
+}
+
+struct plan plan_get(const struct arguments *arguments, const struct configuration *configuration)
+{
+	return plan_copy(VERB_GET, arguments, configuration, arguments->operands.items[0]);
+}
+
+static struct action begin_copy(struct plan plan, struct session *session)
+{
+	LIST_ADD(&plan.options, "--runtime-fd",
+	    plan_pass(&plan, session_open_folder(session, SESSION_RUNTIME)));
+	return action_begin(plan, session);
+}
+
+int run_put(struct plan plan, struct session *session)
+{
+	struct action action = begin_copy(plan, session);
 
 	close(session_namespaces(session));
-	command_pass(&action.passed, file, STDIN_FILENO);
 	action_become(&action, WORDS("input"));
 }
 
 /* The bytes go straight to our caller. After the end there is no log to put the digest in. */
-int verb_get(const struct arguments *arguments, struct session *session)
+int run_get(struct plan plan, struct session *session)
 {
-	struct arguments copy = *arguments;
+	struct action action = begin_copy(plan, session);
 
-	die_without_json();
-	options_expect(arguments, 1, 1);
-	struct action action = begin_copy(&copy, session, "get", arguments->operands.items[0]);
-
-	LIST_ADD(&action.tool, "--output-fd", action_pass(&action, STDOUT_FILENO));
-	command_pass(&action.passed, open("/dev/null", O_WRONLY | O_CLOEXEC), STDOUT_FILENO);
+	LIST_ADD(&action.plan.options, "--output-fd", plan_pass(&action.plan, STDOUT_FILENO));
+	divert_result(&action.plan);
 	action_become(&action, record_has_ended(session->record) ? NULL : WORDS("wait"));
 }
 
@@ -80,7 +93,7 @@ static int run_logged(
 	json_set_bool(parameters, "unrecorded_input_possible", true);
 	if (record_event(session->path, action, facts, "--as-input", false) != EXIT_DONE)
 		exit(EXIT_RUNNER);
-	int status = process_attend(command);
+	int status = process_stand_in(command);
 
 	json_set_integer(facts, "duration_ms", clock_now() - started);
 	json_set_integer(json_set(facts, "result", json_object()), "status", status);
@@ -113,24 +126,29 @@ int verb_exec(const struct arguments *arguments, struct session *session)
 {
 	struct list options = { 0 };
 
-	options_expect(arguments, 1, SIZE_MAX);
 	session_require(session);
-	LIST_ADD(&options, option_given(arguments, "--detach") ? "--detach" : NULL);
+	list_add_if(&options, option_given(arguments, "--detach"), "--detach");
 	struct command command = guest_exec_command(session, options, arguments->operands);
 
 	return run_logged(session, option_given(arguments, "--detach") ? "exec-detached" : "exec",
 	    arguments->operands, &command);
 }
 
-int verb_with(const struct arguments *arguments, struct session *session)
+struct plan plan_with(const struct arguments *arguments, const struct configuration *configuration)
 {
+	struct plan plan = plan_begin(VERB_WITH, arguments, configuration);
+
+	plan.refusal = sensitive_refusal(arguments, configuration);
+	return plan;
+}
+
+int run_with(struct plan plan, struct session *session)
+{
+	const struct arguments *arguments = plan.arguments;
 	struct command command = { .death_signal = SIGTERM };
 	struct list words = { 0 };
 
-	options_expect(arguments, 1, SIZE_MAX);
-	struct action action = action_begin(arguments, session, NULL);
-
-	action_refuse_if_sensitive(&action, "with");
+	refuse_logged(session, "with", plan.refusal);
 	command_pass(&command, session_namespaces(session), GIVEN_DESCRIPTOR);
 	LIST_ADD(&words, path_installed(LIBEXEC_FOLDER "/with-display"), "--session-fd",
 	    format("%d", GIVEN_DESCRIPTOR), "--root", session_root(session), "--");

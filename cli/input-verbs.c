@@ -1,21 +1,14 @@
 /* The commands that send input. */
 #include <inttypes.h>
 #include <string.h>
-#include <sys/socket.h>
-#include <unistd.h>
 
 #include "cli/action.h"
-#include "lib/base/address.h"
-#include "lib/base/box.h"
 #include "lib/base/die.h"
 #include "lib/base/digest.h"
 #include "lib/base/file.h"
-#include "lib/base/message.h"
 #include "lib/base/number.h"
 #include "lib/base/path.h"
 #include "lib/base/text.h"
-#include "lib/session/guest-protocol.h"
-#include "lib/session/scratch.h"
 
 static const char *anchor_from_flag(const char *value)
 {
@@ -31,10 +24,10 @@ static const char *anchor_from_flag(const char *value)
 }
 
 /* The sender has no PNG decoder, so it gets bare pixels. */
-static void add_frame(struct action *action, const char *given)
+static void add_frame(struct plan *plan, const char *given)
 {
 	if (digest_is_valid(given)) {
-		LIST_ADD(&action->tool, "--if-frame", given);
+		LIST_ADD(&plan->options, "--if-frame", given);
 		return;
 	}
 	struct command command = { .words = WORDS(path_installed(BIN_FOLDER "/xshot"), "pixels",
@@ -43,7 +36,7 @@ static void add_frame(struct action *action, const char *given)
 
 	command_pass(&command, pixels, 3);
 	run_first(command, true);
-	LIST_ADD(&action->tool, "--if-pixels", format("/dev/fd/%s", action_pass(action, pixels)));
+	LIST_ADD(&plan->options, "--if-pixels", format("/dev/fd/%s", plan_pass(plan, pixels)));
 }
 
 static bool settles(const struct arguments *arguments)
@@ -53,79 +46,147 @@ static bool settles(const struct arguments *arguments)
 }
 
 /* The profile's conditions are for input to the program, not for letting go or moving windows. */
-static void add_conditions(struct action *action, bool profiles_too, const cJSON *match)
+static void add_conditions(struct plan *plan, bool profiles_too)
 {
-	struct list anchors = option_values(action->arguments, "--anchor");
-	const cJSON *anchor = action->configuration->anchor;
-	size_t before = action->tool.count;
+	const struct configuration *configuration = plan->configuration;
+	struct list anchors = option_values(plan->arguments, "--anchor");
+	size_t before = plan->options.count;
 
 	for (size_t i = 0; i < anchors.count; i++)
-		LIST_ADD(&action->tool, "--anchor", anchor_from_flag(anchors.items[i]));
-	if (option_given(action->arguments, "--if-frame"))
-		add_frame(action, option_value(action->arguments, "--if-frame", NULL));
-	if (match)
-		LIST_ADD(&action->tool, "--anchor", json_compact(json_get(match, "anchor")));
-	if (profiles_too && anchor)
-		LIST_ADD(&action->tool, "--anchor", json_compact(anchor));
-	json_each (query, profiles_too ? action->configuration->require_nodes : NULL)
-		LIST_ADD(&action->tool, "--require-node", json_compact(query));
-	if (action->tool.count > before || option_given(action->arguments, "--role") ||
-	    option_given(action->arguments, "--name") ||
-	    (settles(action->arguments) && action->configuration->sensitive))
-		action_add_privacy(action);
+		LIST_ADD(&plan->options, "--anchor", anchor_from_flag(anchors.items[i]));
+	if (option_given(plan->arguments, "--if-frame"))
+		add_frame(plan, option_value(plan->arguments, "--if-frame", NULL));
+	if (profiles_too && configuration->anchor)
+		LIST_ADD(&plan->options, "--anchor", json_compact(configuration->anchor));
+	json_each (query, profiles_too ? configuration->require_nodes : NULL)
+		LIST_ADD(&plan->options, "--require-node", json_compact(query));
+	if (plan->options.count > before || (settles(plan->arguments) && configuration->sensitive))
+		plan->needs |= NEEDS_CAMERA;
 }
 
-/* To guest-init. If the session has gone, the line just closes, and the action fails as any would.
- */
-static int open_idle_line(const struct session *session)
+static struct plan begin_input(
+    enum verb verb, const struct arguments *arguments, const struct configuration *configuration)
 {
-	int door = unix_connect(format("%s" SCRATCH_SPAWN, session_root(session)), SOCK_DGRAM),
-	    line[2];
+	struct plan plan = plan_begin(verb, arguments, configuration);
 
-	close(session_namespaces(session));
-	make_socket_pair(SOCK_SEQPACKET, line);
-	message_send(door,
-	    &(struct message){ .text = GUEST_LISTEN " 0", .descriptors = { line[1] }, .count = 1 });
-	close(door);
-	close(line[1]);
-	return line[0];
-}
-
-static struct action begin_input(
-    const struct arguments *arguments, struct session *session, const char *verb)
-{
 	option_needs(arguments, WORDS("--label", "--redact"),
 	    option_given(arguments, "--screenshot"), "--screenshot");
-	require_plain_name("the label", option_value(arguments, "--label", verb));
-	option_boxes(arguments, "--redact", json_object());
-	struct action action = action_on_window(arguments, session, WORDS("xinput-send", verb));
-
-	if (action.configuration->untrusted)
-		list_add(&action.tool, "--no-ping");
+	list_add_if(&plan.options, configuration->untrusted, "--no-ping");
 	/* A picture is worth having even of a screen that never rests. */
 	if (settles(arguments) && !option_choice(arguments, WORDS("--settle", "--try-settle")))
-		list_add(&action.tool, "--try-settle");
-	if ((settles(arguments) || text_equal(verb, "type") ||
-		(text_equal(verb, "mouse") && text_equal(arguments->operands.items[0], "drag"))) &&
-	    !action.configuration->always_busy && !session->imagined)
-		LIST_ADD(&action.tool, "--idle-fd", action_pass(&action, open_idle_line(session)));
-	return action;
+		list_add(&plan.options, "--try-settle");
+	if (settles(arguments))
+		plan.needs |= NEEDS_IDLE_LINE;
+	return plan;
+}
+
+static struct plan checked(struct plan plan, struct buffer text)
+{
+	struct arguments given = plan_tool_arguments(&plan);
+	struct request request = input_request(plan.verb, &given, text);
+
+	if (json_get(request.parameters, "node"))
+		plan.needs |= NEEDS_CAMERA;
+	if (plan.configuration->always_busy)
+		plan.needs &= ~(unsigned int)NEEDS_IDLE_LINE;
+	choice_free(&request.choice);
+	return plan;
+}
+
+/* Given before the caller's own options, which so override it. */
+static void add_setting(struct plan *plan, const char *option, int64_t value)
+{
+	if (value != UNSET)
+		LIST_ADD(&plan->options, option, format("%" PRId64, value));
+}
+
+struct plan plan_key(const struct arguments *arguments, const struct configuration *configuration)
+{
+	struct plan plan = begin_input(VERB_KEY, arguments, configuration);
+
+	add_setting(&plan, "--delay-ms", configuration->key_delay_ms);
+	if (!option_choice(arguments, WORDS("--down", "--up")))
+		add_setting(&plan, "--hold-ms", configuration->hold_ms);
+	list_add_if(&plan.options, configuration->xdotool_keys, "--xdotool-keys");
+	json_each (alias, configuration->key_aliases)
+		LIST_ADD(&plan.options, "--alias",
+		    format("%s=%s", alias->string, cJSON_GetStringValue(alias)));
+	add_conditions(&plan, !option_given(arguments, "--up"));
+	return checked(plan, (struct buffer){ 0 });
+}
+
+struct plan plan_type(const struct arguments *arguments, const struct configuration *configuration)
+{
+	struct plan plan = begin_input(VERB_TYPE, arguments, configuration);
+	struct buffer text = request_text(VERB_TYPE, arguments);
+
+	plan_give_text(&plan, text);
+	plan.operands = (struct list){ 0 };
+	plan.needs |= NEEDS_IDLE_LINE;
+	list_add_if(&plan.options, configuration->us_keys, "--us-keys");
+	add_setting(&plan, "--delay-ms", configuration->key_delay_ms);
+	add_setting(&plan, "--hold-ms", configuration->hold_ms);
+	add_conditions(&plan, true);
+	return checked(plan, text);
+}
+
+/* With --image, the point is known only later, and any will do to check the rest. */
+struct plan plan_mouse(const struct arguments *arguments, const struct configuration *configuration)
+{
+	const char *gesture = arguments->operands.items[0];
+	bool by_image = option_given(arguments, "--image");
+	struct plan plan = begin_input(VERB_MOUSE, arguments, configuration);
+
+	option_needs(arguments, WORDS("--tolerance", "--region"), by_image, "--image");
+	if (by_image && json_get(command_parameters(VERB_MOUSE, arguments), "node"))
+		die_usage("--image and a control's role or name cannot be used together");
+	if (by_image) {
+		options_expect(arguments, 1, 1);
+		plan.operands = (struct list){ 0 };
+		LIST_ADD(&plan.operands, gesture, "0", "0");
+		plan.pictures = option_values(arguments, "--image");
+	}
+	if (text_equal(gesture, "drag"))
+		plan.needs |= NEEDS_IDLE_LINE;
+	if (text_equal(gesture, "click"))
+		add_setting(&plan, "--hold-ms", configuration->hold_ms);
+	add_setting(&plan, "--last-button", configuration->buttons);
+	add_conditions(&plan, !text_equal(gesture, "up"));
+	return checked(plan, (struct buffer){ 0 });
+}
+
+struct plan plan_window(
+    const struct arguments *arguments, const struct configuration *configuration)
+{
+	struct plan plan = begin_input(VERB_WINDOW, arguments, configuration);
+
+	add_conditions(&plan, false);
+	return checked(plan, (struct buffer){ 0 });
+}
+
+struct plan plan_release(
+    const struct arguments *arguments, const struct configuration *configuration)
+{
+	return plan_begin(VERB_RELEASE, arguments, configuration);
 }
 
 /* match is the result of a wait for --image, or NULL. */
-static noreturn void finish_input(const struct action *action, const cJSON *match)
+static noreturn void send_input(struct plan plan, struct session *session, const cJSON *match)
 {
 	const char *const *how = WORDS("input", "--undo", "release", "--undo", "--strays");
-	const struct arguments *arguments = action->arguments;
+	const struct arguments *arguments = plan.arguments;
+	struct action action = action_begin(plan, session);
 
+	if (plan.verb != VERB_WINDOW)
+		action_raise_first(&action, true);
 	if (!option_given(arguments, "--screenshot") && !match)
-		action_become(action, how);
-	struct reply reply = action_run(action, how);
+		action_become(&action, how);
+	struct reply reply = action_run(&action, how);
 
 	json_merge(reply.said, match, WORDS("image", "match"));
 	if (!option_given(arguments, "--screenshot") || !json_get(reply.said, "settled"))
 		reply_finish(reply);
-	struct reply capture = add_screenshot(&reply, arguments, action->session,
+	struct reply capture = add_screenshot(&reply, arguments, session,
 	    option_value(arguments, "--label", json_string(reply.said, "action")));
 
 	if (capture.status && !reply.status) {
@@ -141,103 +202,37 @@ static noreturn void finish_input(const struct action *action, const cJSON *matc
 	reply_finish(reply);
 }
 
-static noreturn void send_input(struct action *action, bool releases, const cJSON *match)
+int run_input(struct plan plan, struct session *session)
 {
-	add_conditions(action, !releases, match);
-	action_raise_first(action, true);
-	finish_input(action, match);
+	send_input(plan, session, NULL);
 }
 
-/* Given before the caller's own options, which so override it. */
-static void add_pace(struct action *action)
+/* With --image, the same gesture at the middle of the match, in its window, if it is still there.
+ */
+int run_mouse(struct plan plan, struct session *session)
 {
-	if (action->configuration->key_delay_ms != UNSET)
-		LIST_ADD(&action->tool, "--delay-ms",
-		    format("%" PRId64, action->configuration->key_delay_ms));
-}
-
-int verb_key(const struct arguments *arguments, struct session *session)
-{
-	options_expect(arguments, 1, SIZE_MAX);
-	struct action action = begin_input(arguments, session, "key");
-
-	add_pace(&action);
-	json_each (alias, action.configuration->key_aliases)
-		LIST_ADD(&action.tool, "--alias",
-		    format("%s=%s", alias->string, cJSON_GetStringValue(alias)));
-	send_input(&action, option_given(arguments, "--up"), NULL);
-}
-
-int verb_type(const struct arguments *arguments, struct session *session)
-{
-	bool secret = option_given(arguments, "--secret");
-	const char *file = option_value(arguments, "--file", secret ? "-" : NULL);
-
-	if (secret && arguments->operands.count)
-		die_usage("with --secret the text comes from --file or standard input, where ps "
-			  "cannot see it");
-	if (!file && arguments->operands.count > 1)
-		die_usage("type takes one TEXT; put quotes around it");
-	options_expect(arguments, file ? 0 : 1, file ? 0 : 1);
-	struct action action = begin_input(arguments, session, "type");
-
-	if (file)
-		action_read_ahead(&action, file, TEXT_FILE_LIMIT, "the file");
-	if (action.configuration->us_keys)
-		list_add(&action.tool, "--us-keys");
-	add_pace(&action);
-	send_input(&action, false, NULL);
-}
-
-/* The same gesture, at the middle of the match and in its window. */
-static struct arguments aim_at_match(const struct arguments *arguments, const cJSON *match)
-{
+	const struct arguments *arguments = plan.arguments;
 	struct arguments aimed = { .syntax = arguments->syntax };
 
+	if (!option_given(arguments, "--image"))
+		send_input(plan, session, NULL);
+	const cJSON *match = run_search(plan_search(arguments, plan.configuration), session);
+
 	for (size_t i = 0; i < arguments->use_count; i++)
-		if (!text_is_among(
-			arguments->uses[i].name, WORDS(WINDOW_CHOICE, "--tolerance", "--region")))
+		if (!text_is_among(arguments->uses[i].name, WORDS(WINDOW_CHOICE)))
 			arguments_add(&aimed, arguments->uses[i].name, arguments->uses[i].value);
 	arguments_aim(&aimed, match, false);
-	LIST_ADD(&aimed.operands, arguments->operands.items[0], json_compact(json_get(match, "x")),
-	    json_compact(json_get(match, "y")));
-	return aimed;
+	plan.arguments = &aimed;
+	plan.operands.items[1] = json_compact(json_get(match, "x"));
+	plan.operands.items[2] = json_compact(json_get(match, "y"));
+	LIST_ADD(&plan.options, "--anchor", json_compact(json_get(match, "anchor")));
+	plan.needs |= NEEDS_CAMERA;
+	send_input(plan, session, match);
 }
 
-int verb_mouse(const struct arguments *arguments, struct session *session)
+int run_release(struct plan plan, struct session *session)
 {
-	bool by_image = option_given(arguments, "--image");
-
-	options_expect(arguments, 1, by_image ? 1 : SIZE_MAX);
-	option_needs(arguments, WORDS("--tolerance", "--region"), by_image, "--image");
-	option_needs(arguments, WORDS("--image"),
-	    text_is_among(arguments->operands.items[0], WORDS("move", "click")), "move or click");
-	option_choice(arguments, WORDS("--image", "--role"));
-	option_choice(arguments, WORDS("--image", "--name"));
-	const cJSON *match = by_image ? await_image(arguments, session) : NULL;
-	struct arguments aimed = match ? aim_at_match(arguments, match) : *arguments;
-
-	struct action action = begin_input(&aimed, session, "mouse");
-
-	if (action.configuration->buttons != UNSET)
-		LIST_ADD(&action.tool, "--last-button",
-		    format("%" PRId64, action.configuration->buttons));
-	send_input(&action, text_equal(arguments->operands.items[0], "up"), match);
-}
-
-int verb_window(const struct arguments *arguments, struct session *session)
-{
-	options_expect(arguments, 1, SIZE_MAX);
-	struct action action = begin_input(arguments, session, "window");
-
-	add_conditions(&action, false, NULL);
-	finish_input(&action, NULL);
-}
-
-int verb_release(const struct arguments *arguments, struct session *session)
-{
-	options_expect(arguments, 0, 0);
-	struct action action = action_begin(arguments, session, WORDS("xinput-send", "release"));
+	struct action action = action_begin(plan, session);
 
 	action_become(&action, WORDS("input"));
 }

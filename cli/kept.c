@@ -71,7 +71,6 @@ int verb_prune(const struct arguments *arguments, struct session *session)
 {
 	const char *age = option_value(arguments, "--older-than", NULL);
 
-	options_expect(arguments, 0, 0);
 	option_choice(arguments, WORDS("--older-than", "--session"));
 	if (!age)
 		process_become(

@@ -57,21 +57,25 @@ int start_detached(
 }
 
 /* Not for run and doctor, which are to leave nothing behind, not even a key. */
-static const struct configuration *sealed(struct configuration *configuration)
+static const struct configuration *sealed(struct configuration configuration)
 {
-	configuration->seal = seal_of(state_root(true), configuration, true);
-	return configuration;
+	struct configuration *copy = allocate(1, sizeof(*copy));
+
+	*copy = configuration;
+	copy->seal = seal_of(state_root(true), copy, true);
+	return copy;
 }
 
-int verb_start(const struct arguments *arguments, struct session *session)
+struct plan plan_start(const struct arguments *arguments, const struct configuration *configuration)
 {
-	struct configuration *configuration = configure(arguments, NULL);
+	(void)configuration;
+	return plan_begin(VERB_START, arguments, configure(arguments, NULL));
+}
 
-	if (!session->imagined)
-		return start_detached(
-		    session, sealed(configuration), &(struct command){ .outlives_us = true });
-	json_print(configuration_encode(configuration));
-	return EXIT_DONE;
+int run_start(struct plan plan, struct session *session)
+{
+	return start_detached(
+	    session, sealed(*plan.configuration), &(struct command){ .outlives_us = true });
 }
 
 int verb_serve(const struct arguments *arguments, struct session *session)
@@ -81,8 +85,8 @@ int verb_serve(const struct arguments *arguments, struct session *session)
 
 	if (notify && fcntl(require_int("--notify-fd", notify, 3, INT_MAX), F_GETFD) < 0)
 		die_usage("descriptor %s, given to --notify-fd, is not open", notify);
-	compose_keeper(&command, session, sealed(configure(arguments, NULL)),
-	    WORDS(notify ? "--notify-fd" : NULL, notify));
+	compose_keeper(&command, session, sealed(*configure(arguments, NULL)),
+	    notify ? WORDS("--notify-fd", notify) : NULL);
 	process_become(&command);
 }
 
@@ -124,8 +128,6 @@ int verb_stop(const struct arguments *arguments, struct session *session)
 {
 	bool discard = option_given(arguments, "--discard");
 
-	options_expect(arguments, 0, 0);
-	require_seconds("--timeout", option_value(arguments, "--timeout", "0"));
 	session_glance(session);
 	bool forced = stop_session(session, option_value(arguments, "--timeout", NULL));
 

@@ -1,4 +1,7 @@
-$(call program,cli,$(BIN)/xwitness,$(wildcard cli/*.c cli/*/*.c),-lcjson $(SHA256_LIBS))
+VERB_SOURCES := $(filter-out cli/xwitness.c cli/command-check.c,$(wildcard cli/*.c cli/*/*.c)) $(KEY_SOURCES)
+
+$(call program,cli,$(BIN)/xwitness,cli/xwitness.c $(VERB_SOURCES),-lcjson -lxkbcommon $(SHA256_LIBS))
+$(call program,cli,$(LIBEXEC)/command-check,cli/command-check.c $(VERB_SOURCES),-lcjson -lxkbcommon $(SHA256_LIBS))
 $(call page,cli,xwitness-profile,5)
 
 $(eval $(call product,cli,$(BIN)/genera-computer-use,755))

@@ -17,16 +17,17 @@ enum { INTERRUPTION_MS = 10000 };
 
 static int decide(const struct arguments *arguments, struct session *session, const char *decision)
 {
-	bool names_attempt = text_is_among(decision, WORDS("approve", "deny"));
 	struct buffer output = { 0 };
 
-	options_expect(arguments, 0, names_attempt);
 	session_require(session);
 	session_namespaces(session);
-	const char *attempt = arguments->operands.count ? arguments->operands.items[0] : NULL;
-	struct command command = { .words = WORDS(path_installed(BIN_FOLDER "/recordctl"), "decide",
-				       session->path, decision, attempt ? "--attempt" : NULL,
-				       attempt) };
+	struct list words = { 0 };
+
+	LIST_ADD(
+	    &words, path_installed(BIN_FOLDER "/recordctl"), "decide", session->path, decision);
+	if (arguments->operands.count)
+		LIST_ADD(&words, "--attempt", arguments->operands.items[0]);
+	struct command command = { .words = words.items };
 	int status = process_capture(&command, &output), actor = session_actor(session);
 
 	/* Even after a failure: a pause holds although it could not be logged. */
@@ -61,23 +62,24 @@ int verb_deny(const struct arguments *arguments, struct session *session)
 	return decide(arguments, session, "deny");
 }
 
-static void add_uses(
-    struct list *words, const struct arguments *arguments, const char *const *names)
+/* The uses of the options that those verbs have, but for the session and the profile. */
+static void add_options_of(struct list *words, const struct arguments *arguments, uint64_t verbs)
 {
-	for (size_t i = 0; i < arguments->use_count; i++)
-		if (text_is_among(arguments->uses[i].name, names))
-			LIST_ADD(words, arguments->uses[i].name, arguments->uses[i].value);
-}
+	for (size_t i = 0; i < arguments->use_count; i++) {
+		const struct option_use *use = &arguments->uses[i];
 
-#define VIEW_OPTIONS "--size", "--native", "--settle-for", "--settle-timeout"
+		if (!text_is_among(use->name, WORDS("--session", "--profile")) &&
+		    command_option(VERB_MCP, AS_COMMAND, use->name)->verbs & verbs)
+			LIST_ADD(words, use->name, use->value);
+	}
+}
 
 int verb_act(const struct arguments *arguments, struct session *session)
 {
 	struct list words = { 0 };
 
-	options_expect(arguments, 0, 0);
 	LIST_ADD(&words, path_installed(LIBEXEC_FOLDER "/agent-act"), "--session", session->name);
-	add_uses(&words, arguments, WORDS(VIEW_OPTIONS));
+	add_options_of(&words, arguments, FOR(ACT));
 	process_become(&(struct command){ .words = words.items });
 }
 
@@ -109,7 +111,6 @@ int verb_mcp(const struct arguments *arguments, struct session *session)
 {
 	struct list profiles = option_values(arguments, "--profile"), words = { 0 };
 
-	die_without_json();
 	list_add(&words, path_installed(LIBEXEC_FOLDER "/agent-mcp"));
 	if (!profiles.count && (arguments->operands.count || profile_name(arguments)))
 		add_offer(&words, arguments, profile_name(arguments));
@@ -123,12 +124,9 @@ int verb_mcp(const struct arguments *arguments, struct session *session)
 	/* Or a model could renew its budget by starting again. */
 	if (option_given(arguments, "--max-actions") || option_given(arguments, "--max-seconds"))
 		LIST_ADD(&words, "--max-starts", "1");
-	add_uses(&words, arguments, WORDS(VIEW_OPTIONS, "--max-starts"));
+	add_options_of(&words, arguments, FOR(ACT) | FOR(MCP));
 	list_add(&words, "--");
-	for (size_t i = 0; i < arguments->use_count; i++)
-		if (!text_is_among(arguments->uses[i].name,
-			WORDS(VIEW_OPTIONS, "--max-starts", "--profile", "--session")))
-			LIST_ADD(&words, arguments->uses[i].name, arguments->uses[i].value);
+	add_options_of(&words, arguments, FOR(START));
 	list_add(&words, "--");
 	list_extend(&words, arguments->operands.items);
 	process_become(&(struct command){ .words = words.items });

@@ -6,42 +6,42 @@
 #include "lib/base/die.h"
 #include "lib/base/digest.h"
 #include "lib/base/path.h"
-#include "lib/session/attended.h"
+#include "lib/session/recorder.h"
 
 #define FOLLOWING_SECONDS "5"
 
-static struct action begin_capture(const struct arguments *arguments, struct session *session)
+struct plan plan_screenshot(
+    const struct arguments *arguments, const struct configuration *configuration)
 {
-	struct action action = action_on_window(arguments, session,
-	    WORDS("xshot", "capture", "--output-fd", format("%d", ATTENDED_OUTPUT)));
+	struct plan plan = plan_begin(VERB_SCREENSHOT, arguments, configuration);
+	struct arguments given = plan_tool_arguments(&plan);
+	struct request request = capture_request(&given);
 
-	action_add_privacy(&action);
-	return action;
+	choice_free(&request.choice);
+	if (option_given(arguments, "--stdout") && isatty(STDOUT_FILENO))
+		die_usage("standard output is a terminal; redirect it, or leave out --stdout");
+	LIST_ADD(&plan.options, "--output-fd", format("%d", TOOL_OUTPUT));
+	plan.needs = NEEDS_CAMERA;
+	return plan;
 }
 
-int verb_screenshot(const struct arguments *arguments, struct session *session)
+int run_screenshot(struct plan plan, struct session *session)
 {
-	const char *label = option_value(arguments, "--label", "screenshot");
-	bool echo = option_given(arguments, "--stdout");
+	struct action action = action_begin(plan, session);
+	struct list how = { 0 };
 
-	if (echo)
-		die_without_json();
-	if (echo && isatty(STDOUT_FILENO))
-		die_usage("standard output is a terminal; redirect it, or leave out --stdout");
-	require_plain_name("the label", label);
-	options_expect(arguments, 0, 0);
-	struct action action = begin_capture(arguments, session);
-
+	LIST_ADD(&how, "capture", "--label", option_value(plan.arguments, "--label", "screenshot"));
+	list_add_if(&how, option_given(plan.arguments, "--stdout"), "--stdout");
 	action_raise_first(&action, false);
-	action_become(&action, WORDS("capture", "--label", label, echo ? "--stdout" : NULL));
+	action_become(&action, how.items);
 }
 
 static struct reply capture(const cJSON *earlier, const struct arguments *arguments,
     struct session *session, const char *label, bool whole_screen)
 {
-	struct arguments aimed = arguments_only(arguments,
-	    WORDS("--redact",
-		option_given(arguments, "--same-as") && !whole_screen ? "--region" : NULL));
+	bool keeps_region = option_given(arguments, "--same-as") && !whole_screen;
+	struct arguments aimed = arguments_only(
+	    arguments, keeps_region ? WORDS("--redact", "--region") : WORDS("--redact"));
 
 	session_require(session);
 	struct reply ended = { EXIT_REFUSED, json_error("not-running", "the program has ended"),
@@ -51,7 +51,8 @@ static struct reply capture(const cJSON *earlier, const struct arguments *argume
 		return ended;
 	arguments_add(&aimed, "--timeout", FOLLOWING_SECONDS);
 	arguments_aim(&aimed, earlier, whole_screen);
-	struct action action = begin_capture(&aimed, session);
+	struct action action =
+	    action_begin(plan_screenshot(&aimed, configuration_of(session->record)), session);
 	struct reply reply = action_run(&action, WORDS("capture", "--label", label));
 
 	return reply_is(reply, "no-display") ? ended : reply;
@@ -69,6 +70,7 @@ struct reply add_screenshot(struct reply *reply, const struct arguments *argumen
 		taken = capture(reply->said, arguments, session, label, true);
 	json_set(reply->said, "screenshot", taken.status ? json_text(NULL) : taken.said);
 	if (reply->status && json_string(taken.said, "path")) {
+		json_set_string(reply->said, "summary", error_summary(reply->said));
 		json_set_string(reply->said, "message",
 		    format("%s; see %s", json_string(reply->said, "message"),
 			json_string(taken.said, "path")));
@@ -96,11 +98,12 @@ void add_timeout_pictures(
 		    box_wording(box_shift(
 			require_box("--ignore", ignored.items[i]), -region.x, -region.y)));
 	LIST_ADD(&comparing.operands, expected, json_string(seen, "path"));
-	struct action action = action_begin(&comparing, session,
-	    WORDS(path_installed(BIN_FOLDER "/xshot"), "difference", "--output-fd",
-		format("%d", ATTENDED_OUTPUT)));
+	struct plan plan = { VERB_WAIT, &comparing, .operands = comparing.operands, .input = -1,
+		.outside = true };
 
-	action.outside = true;
+	LIST_ADD(&plan.tool, path_installed(BIN_FOLDER "/xshot"), "difference", "--output-fd",
+	    format("%d", TOOL_OUTPUT));
+	struct action action = action_begin(plan, session);
 	struct reply made = action_run(&action, WORDS("capture", "--label", "difference"));
 
 	if (made.status)

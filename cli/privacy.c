@@ -6,18 +6,18 @@
 #include "lib/session/scratch.h"
 #include "lib/session/trees.h"
 
-static struct list sandbox_words(const struct action *action)
+static struct list sandbox_words(const struct configuration *configuration)
 {
-	const char *user = action->configuration->user;
 	struct list words = { 0 };
 
-	LIST_ADD(&words, "sandbox", user ? "--user" : NULL, user);
+	list_add(&words, "sandbox");
+	list_add_option(&words, "--user", configuration->user);
 	return words;
 }
 
-struct list action_a11y_words(const struct action *action)
+struct list a11y_words(const struct configuration *configuration)
 {
-	struct list words = sandbox_words(action);
+	struct list words = sandbox_words(configuration);
 
 	LIST_ADD(&words, "--env", "AT_SPI_BUS_ADDRESS=" GUEST_BUS_ADDRESS, "--ro",
 	    SCRATCH_BUS "/socket", GUEST_BUS, "--ro", SCRATCH_PROGRAMS "/xa11y", "/session/xa11y",
@@ -27,40 +27,45 @@ struct list action_a11y_words(const struct action *action)
 
 void action_add_privacy(struct action *action)
 {
-	json_each (place, action->configuration->sensitive)
-		LIST_ADD(&action->tool, "--sensitive", json_compact(place));
-	struct list words = action_a11y_words(action);
+	json_each (place, action->plan.configuration->sensitive)
+		LIST_ADD(&action->plan.options, "--sensitive", json_compact(place));
+	struct list words = a11y_words(action->plan.configuration);
 
 	list_add(&words, "serve");
-	if (action->configuration->a11y)
+	if (action->plan.configuration->a11y)
 		action_add_helper(action, "--a11y-fd", words);
 }
 
-void action_refuse_if_sensitive(const struct action *action, const char *name)
+cJSON *sensitive_refusal(
+    const struct arguments *arguments, const struct configuration *configuration)
 {
-	if (!action->configuration->sensitive ||
-	    option_given(action->arguments, "--show-sensitive"))
+	if (!configuration->sensitive || option_given(arguments, "--show-sensitive"))
+		return NULL;
+	return json_error("sensitive",
+	    "the profile has sensitive regions, which this would show unblanked; see "
+	    "--show-sensitive");
+}
+
+void refuse_logged(const struct session *session, const char *name, const cJSON *refusal)
+{
+	if (!refusal)
 		return;
-	cJSON *refusal = json_error("sensitive",
-		  "the profile has sensitive regions, which this would show unblanked; see "
-		  "--show-sensitive"),
-	      *facts = json_copy(refusal);
+	cJSON *facts = json_copy(refusal);
 
 	json_set_string(facts, "outcome", "refused");
-	if (!action->session->imagined)
-		record_event(action->session->path, name, facts, NULL, true);
+	record_event(session->path, name, facts, NULL, true);
 	json_die(EXIT_REFUSED, refusal);
 }
 
 void action_add_reader(struct action *action)
 {
-	struct list words = sandbox_words(action);
+	struct list words = sandbox_words(action->plan.configuration);
 
 	LIST_ADD(&words, "--env", "PATH=/session", "--ro", SCRATCH_PROGRAMS "/tesseract",
 	    "/session/tesseract", "--ro", SCRATCH_PROGRAMS "/xocr", "/session/xocr",
 	    "/session/xocr");
-	if (action->configuration->ocr)
+	if (action->plan.configuration->ocr)
 		action_add_helper(action, "--ocr-fd", words);
 	else
-		LIST_ADD(&action->tool, "--ocr-fd", "-1");
+		LIST_ADD(&action->plan.options, "--ocr-fd", "-1");
 }

@@ -68,8 +68,8 @@ static struct command page_command(const struct arguments *arguments, const char
 
 	if (is_bag && place && path_within(place, real) && !text_equal(output, "-"))
 		die_usage("a page inside the bag would break it; give --output a place outside");
-	LIST_ADD(&words, path_installed(LIBEXEC_FOLDER "/record-report"),
-	    generation ? "--generation" : NULL, generation);
+	LIST_ADD(&words, path_installed(LIBEXEC_FOLDER "/record-report"));
+	list_add_option(&words, "--generation", generation);
 	if (is_bag || signers) {
 		struct called verdict = call("xwitness",
 		    signers ? WORDS("verify", "--allowed-signers", signers, "--", path) :

@@ -17,7 +17,7 @@
 
 int verb_status(const struct arguments *arguments, struct session *session)
 {
-	options_expect(arguments, 0, 0);
+	(void)arguments;
 	session_require(session);
 	cJSON *summary = session_summary(session->path, session->record);
 
@@ -49,7 +49,7 @@ int verb_list(const struct arguments *arguments, struct session *session)
 	cJSON *result = json_object(), *entry;
 	struct list names = { 0 };
 
-	options_expect(arguments, 0, 0);
+	(void)arguments;
 	if (!list_folder(AT_FDCWD, root, &names) && errno != ENOENT)
 		die_system("cannot list %s", root);
 	json_set_string(result, "root", root);
@@ -64,17 +64,9 @@ int verb_list(const struct arguments *arguments, struct session *session)
 
 int verb_log(const struct arguments *arguments, struct session *session)
 {
-	const char *const *names = WORDS(LOG_NAMES);
 	const char *chosen = option_value(arguments, "--generation", NULL);
+	const char *name = arguments->operands.count ? arguments->operands.items[0] : "guest";
 
-	die_without_json();
-	options_expect(arguments, 0, 1);
-	const char *name = arguments->operands.count ? arguments->operands.items[0] : names[0];
-
-	if (!text_is_among(name, names))
-		die_usage("there is no log \"%s\"; they are guest, xvfb, supervisor, bus, a11y, wm "
-			  "and vnc",
-		    name);
 	session_require(session);
 	confine(&(struct confinement){ CALLS_READ, .folder = session->folder });
 	int64_t newest = json_integer(session->record, "generation", 0);
@@ -93,7 +85,7 @@ int verb_audit(const struct arguments *arguments, struct session *session)
 	struct command command = { .words =
 				       WORDS(path_installed(LIBEXEC_FOLDER "/session-audit")) };
 
-	options_expect(arguments, 0, 0);
+	(void)arguments;
 	session_require(session);
 	close(session_namespaces(session));
 	command_pass(&command, json_memory_file(session->record), STDIN_FILENO);

@@ -18,7 +18,7 @@
 #include "lib/session/log-reader.h"
 #include "lib/session/trees.h"
 
-enum { REPORT_DESCRIPTOR = 4 };
+enum { ENDING_DESCRIPTOR = 4 };
 
 /* --put and a profile describe a sandbox of their own. */
 static struct configuration *configure_run(const struct arguments *given)
@@ -90,11 +90,11 @@ static int run_program(const struct session *session, cJSON **report)
 	struct list options = { 0 };
 	int file = json_memory_file(NULL);
 
-	LIST_ADD(&options, "--report-fd", format("%d", REPORT_DESCRIPTOR));
+	LIST_ADD(&options, "--report-fd", format("%d", ENDING_DESCRIPTOR));
 	struct command command = guest_exec_command(session, options, (struct list){ 0 });
 
-	command_pass(&command, file, REPORT_DESCRIPTOR);
-	int status = process_attend(&command);
+	command_pass(&command, file, ENDING_DESCRIPTOR);
+	int status = process_stand_in(&command);
 
 	*report = json_read_back(file);
 	return status;

@@ -15,27 +15,14 @@
 #include "lib/base/options.h"
 #include "lib/base/path.h"
 #include "lib/base/text.h"
-#include "lib/session/attended.h"
 #include "lib/session/records.h"
 #include "lib/session/session-folder.h"
 
 enum { DYING_TREE_MS = 3000 };
 
-static cJSON *imagine_record(const char *path)
-{
-	cJSON *record = json_object();
-
-	json_set_string(record, "status", "running");
-	if (*path)
-		json_set(json_set(record, "provenance", json_object()), "configuration",
-		    json_read_input(path, "the file of " CHECK_VARIABLE));
-	return record;
-}
-
 struct session session_named(const char *name)
 {
-	const char *from_environment = getenv("XWITNESS_SESSION"),
-		   *checking = getenv(CHECK_VARIABLE);
+	const char *from_environment = getenv("XWITNESS_SESSION");
 
 	if (!name && from_environment && *from_environment)
 		name = from_environment;
@@ -47,14 +34,12 @@ struct session session_named(const char *name)
 		.named = named,
 		.path = format("%s/%s", state_root(false), name),
 		.folder = -1,
-		.record = checking ? imagine_record(checking) : NULL,
-		.keeper_pidfd = -1,
-		.imagined = checking != NULL };
+		.keeper_pidfd = -1 };
 }
 
 int session_open_folder(const struct session *session, const char *name)
 {
-	int folder = session->imagined ? memory_file("", 0) : open_folder(session->folder, name);
+	int folder = open_folder(session->folder, name);
 
 	if (folder < 0)
 		die_system("cannot open %s/%s", session->path, name);
@@ -133,8 +118,6 @@ void session_prune_if_due(const struct session *session)
 
 void session_look(struct session *session)
 {
-	if (session->imagined)
-		exit(EXIT_DONE);
 	if (session->folder < 0 && (session->folder = session_folder_open(session->path)) < 0)
 		return;
 	session_prune_if_due(session);
@@ -146,8 +129,6 @@ void session_look(struct session *session)
 
 void session_glance(struct session *session)
 {
-	if (session->imagined)
-		exit(EXIT_DONE);
 	if (session->folder < 0 && (session->folder = session_folder_open(session->path)) < 0)
 		return;
 	if (session_folder_is_readable(session->folder))
@@ -183,8 +164,6 @@ void session_close(struct session *session)
 
 void session_require(struct session *session)
 {
-	if (session->imagined)
-		return;
 	session_look(session);
 	if (session->folder < 0)
 		die(EXIT_REFUSED, "not-running",
@@ -212,17 +191,14 @@ int session_namespaces(const struct session *session)
 	const char *why = json_string(json_get(record, "failure"), "message");
 	int namespaces = session_try_namespaces(session);
 
-	if (session->imagined)
-		exit(EXIT_DONE);
 	if (namespaces >= 0)
 		return namespaces;
 	if (!why && text_equal(json_string(record, "ended_by"), "program"))
 		why = "its program exited";
+	if (!why)
+		why = text_equal(status, "running") ? "it has just ended" : status;
 	die(EXIT_REFUSED, "not-running", "session \"%s\" is not running (%s); see xwitness start",
-	    session->name,
-	    why				      ? why :
-		text_equal(status, "running") ? "it has just ended" :
-						status);
+	    session->name, why);
 }
 
 char *session_root(const struct session *session)

@@ -17,8 +17,6 @@ struct session {
 	cJSON *record; /* NULL if it has never been started */
 	pid_t keeper;  /* 0 if there is none */
 	int keeper_pidfd;
-	/* It does not exist: a command goes only as far as checking its arguments, and exits. */
-	bool imagined;
 };
 
 /* name may be NULL, for the default. Checks the name; opens nothing. */

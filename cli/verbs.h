@@ -1,20 +1,26 @@
-/* The commands. Each gets its parsed arguments, and returns the exit status. */
+/* What carries out each command. All of them return the exit status. */
 #pragma once
 
+#include "cli/plan.h"
 #include "cli/session.h"
-#include "lib/base/options.h"
-#include "lib/base/process.h"
 
+/* Unless it is a start, the session exists, and the plan was made with its configuration. */
+typedef int runner(struct plan plan, struct session *session);
+/* For a command that the table's checks suffice for, or that no script has. */
 typedef int verb_function(const struct arguments *arguments, struct session *session);
 
-verb_function verb_start, verb_serve, verb_stop;
-verb_function verb_status, verb_list, verb_log, verb_audit, verb_verify;
-verb_function verb_windows, verb_wait, verb_key, verb_type, verb_mouse, verb_window,
-    verb_screenshot;
-verb_function verb_run, verb_exec, verb_with, verb_put, verb_get;
-verb_function verb_release, verb_a11y, verb_clipboard;
-verb_function verb_pause, verb_resume, verb_approve, verb_deny, verb_watch, verb_act, verb_mcp;
-verb_function verb_doctor, verb_prune, verb_report, verb_export, verb_curate;
+extern const struct handler {
+	planner *plan;
+	runner *run;
+	verb_function *direct;
+} handlers[VERBS];
+
+runner run_start, run_unrecorded, run_screenshot, run_wait, run_input, run_mouse, run_release,
+    run_clipboard, run_put, run_get, run_with;
+verb_function verb_doctor, verb_serve, verb_run, verb_status, verb_list, verb_log, verb_audit,
+    verb_stop, verb_prune, verb_exec;
+verb_function verb_verify, verb_report, verb_export, verb_curate;
+verb_function verb_act, verb_mcp, verb_pause, verb_resume, verb_approve, verb_deny, verb_watch;
 
 /* Starts a keeper that outlives us. Returns once it is ready (0), or has failed (its status). */
 int start_detached(

@@ -22,111 +22,159 @@ static noreturn void finish_wait(
 	reply_finish(reply);
 }
 
-static void add_images(struct action *action, struct list paths)
+static struct buffer read_picture(struct plan *plan, const char *path, const char *what)
 {
+	list_add(&plan->pictures, path);
+	return read_input(path, PNG_FILE_LIMIT, what);
+}
+
+static void add_images(struct plan *plan)
+{
+	struct list paths = option_values(plan->arguments, "--image");
+
+	if (paths.count) {
+		list_extend(&paths, plan->operands.items);
+		plan->operands = (struct list){ 0 };
+	}
 	if (paths.count > REFERENCE_LIMIT)
 		die_usage("there can be at most %d images", REFERENCE_LIMIT);
 	for (size_t i = 0; i < paths.count; i++) {
-		struct buffer file = read_input(paths.items[i], PNG_FILE_LIMIT, paths.items[i]);
+		struct buffer file = read_picture(plan, paths.items[i], paths.items[i]);
 
-		LIST_ADD(&action->tool, "--image-fd",
-		    action_pass(action, memory_file(file.data, file.length)), paths.items[i]);
+		LIST_ADD(&plan->options, "--image-fd",
+		    plan_pass(plan, memory_file(file.data, file.length)), paths.items[i]);
 	}
 }
 
-static struct reply wait_on_display(const struct arguments *arguments, struct session *session)
+static void add_reference(struct plan *plan)
 {
-	const char *picture =
-	    option_value(arguments, "--changed-from", option_value(arguments, "--same-as", NULL));
-	struct list images = option_values(arguments, "--image");
-	struct arguments options = *arguments;
+	const char *option =
+	    option_choice(plan->arguments, WORDS("--changed-from", "--same-as", "--image"));
 
-	options_expect(arguments, 0, images.count ? SIZE_MAX : 0);
+	if (!option || text_equal(option, "--image"))
+		return;
+	const char *given = option_value(plan->arguments, option, NULL);
+
+	LIST_ADD(&plan->options, option, digest_is_valid(given) ? given : "-");
+	if (!digest_is_valid(given))
+		plan_give_input(plan, read_picture(plan, given, "the picture"));
+}
+
+static struct plan plan_on_display(
+    const struct arguments *arguments, const struct configuration *configuration)
+{
+	struct plan plan = plan_begin(VERB_WAIT, arguments, configuration);
+
 	option_needs(arguments, WORDS("--count"), false, "--log or --file");
 	option_needs(arguments, WORDS("--sha256"), false, "--file");
-	options.operands = (struct list){ 0 };
-	struct action action = action_on_window(&options, session, WORDS("xwait"));
-
-	list_extend(&images, arguments->operands.items);
-	add_images(&action, images);
-	if (picture && !digest_is_valid(picture))
-		action_read_ahead(&action, picture, PNG_FILE_LIMIT, "the picture");
-	if (option_given(arguments, "--text"))
-		action_add_reader(&action);
 	if (option_choice(arguments,
-		WORDS("--changed-from", "--same-as", "--stable-for", "--image", "--text"))) {
-		action_add_privacy(&action);
-		action_raise_first(&action, false);
+		WORDS("--changed-from", "--same-as", "--stable-for", "--image", "--text")))
+		plan.needs |= NEEDS_CAMERA;
+	if (option_given(arguments, "--text"))
+		plan.needs |= NEEDS_READER;
+	add_images(&plan);
+	add_reference(&plan);
+	struct arguments given = plan_tool_arguments(&plan);
+	struct request request = wait_request(&given);
+
+	choice_free(&request.choice);
+	return plan;
+}
+
+static struct plan plan_on_guest(const struct arguments *arguments,
+    const struct configuration *configuration, const char *condition)
+{
+	struct plan plan = plan_begin(VERB_GUEST_WAIT, arguments, configuration);
+
+	for (size_t i = 0; i < arguments->use_count; i++) {
+		const char *name = arguments->uses[i].name;
+
+		if (!text_equal(name, "--session") &&
+		    !command_option(VERB_GUEST_WAIT, AS_TOOL, name))
+			die_usage("%s and %s cannot be used together", condition, name);
 	}
-	return action_run(&action, WORDS("wait"));
+	struct arguments given = plan_tool_arguments(&plan);
+
+	guest_wait_request(&given);
+	plan.tool.items[0] = path_installed(LIBEXEC_FOLDER "/guest-wait");
+	plan.outside = true;
+	return plan;
 }
 
-cJSON *await_image(const struct arguments *arguments, struct session *session)
-{
-	struct arguments search =
-	    arguments_only(arguments, WORDS(WINDOW_CHOICE, "--image", "--tolerance", "--region"));
-
-	arguments_add(&search, "--unique", NULL);
-	arguments_add(&search, "--timeout", option_value(arguments, "--timeout", CLICK_SECONDS));
-	struct reply reply = wait_on_display(&search, session);
-
-	if (reply.status)
-		finish_wait(reply, &search, session);
-	return reply.said;
-}
-
-static void add_folder(struct action *action, const char *option, const char *name)
-{
-	LIST_ADD(
-	    &action->tool, option, action_pass(action, session_open_folder(action->session, name)));
-}
-
-/* Once the session has ended there is one look, and no log to put it in. */
-static struct reply wait_on_guest(const struct arguments *arguments, struct session *session)
-{
-	struct action action =
-	    action_begin(arguments, session, WORDS(path_installed(LIBEXEC_FOLDER "/guest-wait")));
-	int namespaces = session_try_namespaces(session);
-
-	action.outside = true;
-	if (namespaces < 0 && !text_equal(json_string(session->record, "status"), "running") &&
-	    !record_has_ended(session->record))
-		session_namespaces(session);
-	if (option_given(arguments, "--file"))
-		add_folder(&action, "--runtime-fd", SESSION_RUNTIME);
-	if (option_given(arguments, "--log"))
-		add_folder(&action, "--logs-fd",
-		    format(SESSION_LOGS "/%s",
-			generation_name(json_integer(session->record, "generation", 0))));
-	if (namespaces < 0)
-		return action_run(&action, NULL);
-	struct action live = action;
-
-	live.tool = (struct list){ 0 };
-	list_extend(&live.tool, action.tool.items);
-	LIST_ADD(&live.tool, "--session-fd", action_pass(&live, namespaces));
-	struct reply reply = action_run(&live, WORDS("wait"));
-
-	return reply_is(reply, "not-running") ? action_run(&action, NULL) : reply;
-}
-
-int verb_wait(const struct arguments *arguments, struct session *session)
+struct plan plan_wait(const struct arguments *arguments, const struct configuration *configuration)
 {
 	const char *condition = option_choice(arguments, WORDS("--log", "--file", "--exit"));
 
-	if (!condition)
-		finish_wait(wait_on_display(arguments, session), arguments, session);
-	for (size_t i = 0; i < arguments->use_count; i++)
-		if (!text_is_among(arguments->uses[i].name,
-			WORDS(
-			    condition, "--session", "--timeout", "--text", "--count", "--sha256")))
-			die_usage("%s and %s cannot be used together", condition,
-			    arguments->uses[i].name);
-	struct reply reply = wait_on_guest(arguments, session);
+	return condition ? plan_on_guest(arguments, configuration, condition) :
+			   plan_on_display(arguments, configuration);
+}
 
-	if (!reply.status && text_equal(condition, "--exit")) {
+struct plan plan_search(
+    const struct arguments *arguments, const struct configuration *configuration)
+{
+	struct arguments *search = allocate(1, sizeof(*search));
+
+	*search =
+	    arguments_only(arguments, WORDS(WINDOW_CHOICE, "--image", "--tolerance", "--region"));
+	arguments_add(search, "--timeout", option_value(arguments, "--timeout", CLICK_SECONDS));
+	struct plan plan = plan_on_display(search, configuration);
+
+	list_add(&plan.options, "--unique");
+	return plan;
+}
+
+static struct reply wait_on_display(struct plan plan, struct session *session)
+{
+	struct action action = action_begin(plan, session);
+
+	if (plan.needs & NEEDS_CAMERA)
+		action_raise_first(&action, false);
+	return action_run(&action, WORDS("wait"));
+}
+
+cJSON *run_search(struct plan plan, struct session *session)
+{
+	struct reply reply = wait_on_display(plan, session);
+
+	if (reply.status)
+		finish_wait(reply, plan.arguments, session);
+	return reply.said;
+}
+
+/* Once the session has ended there is one look, and no log to put it in. */
+static struct reply wait_on_guest(struct plan plan, struct session *session)
+{
+	const char *logs = format(
+	    SESSION_LOGS "/%s", generation_name(json_integer(session->record, "generation", 0)));
+	int namespaces = session_try_namespaces(session);
+
+	if (namespaces < 0 && !text_equal(json_string(session->record, "status"), "running") &&
+	    !record_has_ended(session->record))
+		session_namespaces(session);
+	if (option_given(plan.arguments, "--file"))
+		LIST_ADD(&plan.options, "--runtime-fd",
+		    plan_pass(&plan, session_open_folder(session, SESSION_RUNTIME)));
+	if (option_given(plan.arguments, "--log"))
+		LIST_ADD(&plan.options, "--logs-fd",
+		    plan_pass(&plan, session_open_folder(session, logs)));
+	struct action once = action_begin(plan, session), live = action_begin(plan, session);
+
+	if (namespaces < 0)
+		return action_run(&once, NULL);
+	LIST_ADD(&live.plan.options, "--session-fd", plan_pass(&live.plan, namespaces));
+	struct reply reply = action_run(&live, WORDS("wait"));
+
+	return reply_is(reply, "not-running") ? action_run(&once, NULL) : reply;
+}
+
+int run_wait(struct plan plan, struct session *session)
+{
+	struct reply reply =
+	    plan.verb == VERB_WAIT ? wait_on_display(plan, session) : wait_on_guest(plan, session);
+
+	if (!reply.status && option_given(plan.arguments, "--exit")) {
 		session_await_end(session);
 		json_merge(reply.said, session_summary(session->path, session->record), NULL);
 	}
-	finish_wait(reply, arguments, session);
+	finish_wait(reply, plan.arguments, session);
 }

@@ -104,22 +104,23 @@ int verb_watch(const struct arguments *arguments, struct session *session)
 	const char *given = option_value(arguments, "--port", NULL),
 		   *password = given ? make_password() : NULL;
 	int port = given ? require_int("--port", given, 0, UINT16_MAX) : 0;
-	struct action action = action_begin(arguments, session, NULL);
+
+	session_require(session);
+	const struct configuration *configuration = configuration_of(session->record);
 	const char *place = format("%s" SCRATCH_VNC, session_root(session));
 	int folder = open_folder(AT_FDCWD, place);
 	cJSON *result = json_object();
 
-	options_expect(arguments, 0, 0);
 	close(session_namespaces(session));
 	int screen = require_int("--screen-number", option_value(arguments, "--screen-number", "0"),
-	    0, (int)action.configuration->screens.count - 1);
+	    0, (int)configuration->screens.count - 1);
 
 	if (folder < 0)
 		die(EXIT_REFUSED, "missing-dependency",
 		    "x11vnc was not installed when the session started; run: sudo apt-get install "
 		    "x11vnc");
 	if (!option_given(arguments, "--stop"))
-		action_refuse_if_sensitive(&action, "watch");
+		refuse_logged(session, "watch", sensitive_refusal(arguments, configuration));
 	run_script(session, "take-down");
 	json_set_bool(result, "watching", !option_given(arguments, "--stop"));
 	if (option_given(arguments, "--stop")) {

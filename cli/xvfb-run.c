@@ -6,6 +6,7 @@
 #include "cli/configure/profile.h"
 #include "lib/base/die.h"
 #include "lib/base/text.h"
+#include "lib/command/command.h"
 
 static const struct flag {
 	char letter;
@@ -62,7 +63,7 @@ static void spell_letters(const struct syntax *syntax, const char *word, struct 
 	}
 }
 
-char *const *xvfb_run_spell_out(const struct syntax *syntax, char *const *words)
+const char *const *xvfb_run_spell_out(const struct syntax *syntax, const char *const *words)
 {
 	struct list spelled = { 0 };
 
@@ -74,8 +75,8 @@ char *const *xvfb_run_spell_out(const struct syntax *syntax, char *const *words)
 		if (option_arity(syntax, spelled.items[spelled.count - 1]) > 0 && words[1])
 			list_add(&spelled, *++words);
 	}
-	list_extend(&spelled, (const char *const *)words);
-	return spelled.count ? (char *const *)spelled.items : words;
+	list_extend(&spelled, words);
+	return spelled.count ? spelled.items : words;
 }
 
 struct server {
@@ -161,7 +162,7 @@ struct arguments xvfb_run_translate(const struct arguments *arguments, bool gl_b
 	for (size_t i = 0; i < arguments->use_count; i++) {
 		const struct option_use *use = &arguments->uses[i];
 
-		if (option_arity(&(struct syntax){ .options = XVFB_RUN_OPTIONS }, use->name) < 0)
+		if (command_option(VERB_START, AS_COMMAND, use->name))
 			arguments_add(&ours, use->name, use->value);
 	}
 	add_server_options(&ours, option_value(arguments, "--server-args", ""), gl_by_default);

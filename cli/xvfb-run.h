@@ -3,11 +3,7 @@
 
 #include "lib/base/options.h"
 
-#define XVFB_RUN_OPTIONS                                                                           \
-	"-a -d -l -s= -as= -e= -f= -n= -p= -w= auto-servernum auto-display listen-tcp "            \
-	"server-args= error-file= auth-file= server-num= xauth-protocol= wait= "
-
 /* The words of run, with each of xvfb-run's flags as one long option: -an1 gives two. */
-char *const *xvfb_run_spell_out(const struct syntax *syntax, char *const *words);
+const char *const *xvfb_run_spell_out(const struct syntax *syntax, const char *const *words);
 /* Replaces them with the options that they amount to. Dies, naming it, on one that cannot be. */
 struct arguments xvfb_run_translate(const struct arguments *arguments, bool gl_by_default);

@@ -25,7 +25,7 @@
 #include "lib/session/log-watch.h"
 
 static const struct syntax syntax = { "guest-log [--limit BYTES] [--watch-fd N] FILE",
-	"limit= watch-fd=", 0 };
+	"limit= watch-fd=", .command_at = 0 };
 
 struct log {
 	const char *path, *first, *previous, *dropped;

@@ -29,7 +29,7 @@
 
 static const struct syntax syntax = {
 	"session-ns [--bind FROM TO]... [--sockets DIR]... [--gate-fd N] [--tun] PROGRAM [ARG...]",
-	"bind== sockets= gate-fd= tun", 1
+	"bind== sockets= gate-fd= tun", .command_at = 1
 };
 
 static const char *advice;

@@ -31,7 +31,7 @@ enum { RUNNING_MS = 5000 };
 static const struct syntax syntax = {
 	"netns-setup [--tap NAME ADDRESS/PREFIX] [--ethernet NAME ADDRESS/PREFIX] [--mac MAC] "
 	"[--driver KIND]... [--keep CAPABILITY]... [--report-fd N] PROGRAM [ARG...]",
-	"tap== ethernet== mac= driver= keep= report-fd=", 1
+	"tap== ethernet== mac= driver= keep= report-fd=", .command_at = 1
 };
 
 static void require(int error, const char *what, const char *name)

@@ -20,7 +20,7 @@ enum { STRAGGLER_MS = 3000 };
 static void add_facts(cJSON *record, const cJSON *facts, bool beginning)
 {
 	static const char *const ours[] = { "schema", "generation", "started_at", "ended_at",
-		"previous", "first_screenshot", "log", "logs" };
+		"previous", "first_screenshot", "log", "logs", SCRIPT_ENDING };
 
 	for (size_t i = 0; i < LENGTH(ours); i++)
 		if (json_get(facts, ours[i]))
@@ -214,6 +214,23 @@ void generation_end(const struct store *store, const cJSON *facts)
 	if (session_folder_prune_is_due(store->folder))
 		retention_prune(store);
 	json_print(record);
+}
+
+void generation_conclude(const struct store *store, cJSON *facts)
+{
+	store_lock(store, LOCK_EX);
+	cJSON *record = store_current(store);
+
+	if (!record_has_ended(record) || json_get(record, SCRIPT_ENDING) ||
+	    json_integer(facts, "generation", 0) != json_integer(record, "generation", 0))
+		die(EXIT_REFUSED, "busy",
+		    "only the newest generation can be concluded, once, after it has ended");
+	cJSON *ending = json_set(record, SCRIPT_ENDING, json_object());
+
+	json_merge(ending, facts, WORDS("action", "parameters", "outcome", "error", "message"));
+	json_set_string(ending, "time", clock_utc().text);
+	store_save(store, record);
+	json_print(ending);
 }
 
 /* Damage is recorded and stays visible to verify, but does not bar a new start. */

@@ -17,3 +17,5 @@ int generation_exited(
     const struct store *store, const char *key, int code, int signal, const char *evidence);
 /* Seals the log and freezes the record. Without a status among the facts, it counts as lost. */
 void generation_end(const struct store *store, const cJSON *facts);
+/* Adds how a script went to a record whose log closed before the script had ended. */
+void generation_conclude(const struct store *store, cJSON *facts);

@@ -1,5 +1,5 @@
 /* Recording input: the controls, the intent, any approval, and the outcome. */
-#include "record/attend.h"
+#include "record/logging.h"
 
 #include <fcntl.h>
 #include <inttypes.h>
@@ -10,11 +10,11 @@
 #include "lib/base/clock.h"
 #include "lib/base/die.h"
 #include "lib/base/text.h"
-#include "record/attendance.h"
 #include "record/controls.h"
+#include "record/recording.h"
 
 struct attempt {
-	struct attendance *attendance;
+	struct recording *recording;
 	struct tool *tool;
 	bool controlled;
 	cJSON *intent;
@@ -25,24 +25,24 @@ struct attempt {
 static cJSON *read_controls(const struct attempt *attempt)
 {
 	return session_folder_controls(
-	    attempt->attendance->store->folder, attempt->attendance->log.generation);
+	    attempt->recording->store->folder, attempt->recording->log.generation);
 }
 
 static void change_controls(const struct attempt *attempt, const char *key, cJSON *value)
 {
-	controls_set(attempt->attendance->store, attempt->attendance->log.generation, key, value);
+	controls_set(attempt->recording->store, attempt->recording->log.generation, key, value);
 }
 
 static void record_intent(struct attempt *attempt)
 {
-	struct action_log *log = &attempt->attendance->log;
+	struct action_log *log = &attempt->recording->log;
 
 	attempt->intent = request_entry("intent", attempt->tool, attempt->tool->intent);
-	attendance_lock_log(attempt->attendance);
+	recording_lock_log(attempt->recording);
 	json_set_string(attempt->intent, "attempt_id",
 	    format("%" PRId64 ".%" PRId64, log->generation, log->count + 1));
 	action_log_append(log, attempt->intent);
-	store_unlock(attempt->attendance->store);
+	store_unlock(attempt->recording->store);
 }
 
 static bool must_stop(void *context)
@@ -51,7 +51,7 @@ static bool must_stop(void *context)
 
 	if (attempt->controlled && !attempt->refusal)
 		attempt->refusal =
-		    controls_interruption(attempt->attendance->record, read_controls(attempt));
+		    controls_interruption(attempt->recording->record, read_controls(attempt));
 	return attempt->refusal != NULL;
 }
 
@@ -84,10 +84,10 @@ static void seek_approval(struct attempt *attempt, int64_t patience)
 	json_merge(pending, attempt->intent, WORDS("attempt_id", "action", "target", "parameters"));
 	change_controls(attempt, "pending", pending);
 	/* Whoever decides may want a picture first. */
-	flock(attempt->attendance->turn, LOCK_UN);
+	flock(attempt->recording->turn, LOCK_UN);
 	attempt->refusal = await_decision(attempt, patience);
 	if (!attempt->refusal &&
-	    !lock_by(attempt->attendance->turn, LOCK_EX, clock_now() + patience))
+	    !lock_by(attempt->recording->turn, LOCK_EX, clock_now() + patience))
 		attempt->refusal =
 		    json_error("busy", "a capture kept the session, so nothing was sent");
 	change_controls(attempt, "pending", json_text(NULL));
@@ -96,7 +96,7 @@ static void seek_approval(struct attempt *attempt, int64_t patience)
 /* Up to the tool's last word, or our refusal. */
 static void see_through(struct attempt *attempt, const cJSON *controls, int64_t patience)
 {
-	const cJSON *record = attempt->attendance->record;
+	const cJSON *record = attempt->recording->record;
 	bool confirming = attempt->controlled && controls_need_approval(record);
 	struct tool *tool = attempt->tool;
 	cJSON *turn = json_object();
@@ -149,18 +149,18 @@ static bool is_controlled(const cJSON *request)
 }
 
 /* For a tool that has stated its request. */
-static int attend(struct attendance *attendance, struct tool *tool, int64_t patience)
+static int log_attempt(struct recording *recording, struct tool *tool, int64_t patience)
 {
-	struct attempt attempt = { attendance, tool, .controlled = is_controlled(tool->request) };
+	struct attempt attempt = { recording, tool, .controlled = is_controlled(tool->request) };
 	const cJSON *controls = read_controls(&attempt);
 
 	if (!attempt.controlled ||
-	    !(attempt.refusal = controls_refusal(attendance->record, controls)))
+	    !(attempt.refusal = controls_refusal(recording->record, controls)))
 		see_through(&attempt, controls, patience);
 	int status = conclude(&attempt);
 
 	if (!tool->killed)
-		tool_send_home(&the_understudy);
+		tool_cancel(&the_undoer);
 	const cJSON *held = json_get(tool->done, "held");
 
 	if (cJSON_IsArray(held) && !cJSON_Compare(held, json_get(controls, "held"), true))
@@ -170,13 +170,11 @@ static int attend(struct attendance *attendance, struct tool *tool, int64_t pati
 		return status;
 	if (!attempt.intent)
 		record_intent(&attempt);
-	cJSON *outcome = log_outcome(attempt.intent,
-	    !attempt.released	      ? "refused" :
-		status && !tool->done ? "failed-or-partial" :
-					"succeeded");
+	const char *fate = status && !tool->done ? "failed-or-partial" : "succeeded";
+	cJSON *outcome = log_outcome(attempt.intent, attempt.released ? fate : "refused");
 
 	add_ending(outcome, tool, status);
-	attendance_append(attendance, outcome);
+	recording_append(recording, outcome);
 	json_merge(tool->reply, outcome, WORDS("attempt_id", "outcome"));
 	return status;
 }
@@ -196,27 +194,27 @@ static void become_actor(const struct store *store)
 		die_system("cannot lock %s", store->path);
 }
 
-int attend_input(const struct store *store, struct command *command, int64_t patience,
+int log_input(const struct store *store, struct command *command, int64_t patience,
     const char *const *undo, bool automatic)
 {
-	int turn = attendance_share_turn(store, command);
+	int turn = recording_share_turn(store, command);
 	struct command undoer = *command;
 
 	undoer.words = undo;
-	if (!attendance_begin(store, command, undo ? &undoer : NULL))
+	if (!recording_begin(store, command, undo ? &undoer : NULL))
 		return pass_on_reply(true);
-	struct attendance attendance = attendance_take_turn(store, turn, patience, true);
+	struct recording recording = recording_take_turn(store, turn, patience, true);
 
 	if (automatic)
 		json_set_bool(json_get(the_tool.request, "parameters"), "automatic", true);
 	become_actor(store);
-	int status = attend(&attendance, &the_tool, patience);
+	int status = log_attempt(&recording, &the_tool, patience);
 
 	/* A tool that fails releases what it pressed. One that was killed could not. */
 	if (undo && the_tool.killed && the_tool.intent && !the_tool.done) {
-		tool_cue(&the_understudy);
-		if (tool_listen(&the_understudy))
-			attend(&attendance, &the_understudy, patience);
+		tool_cue(&the_undoer);
+		if (tool_listen(&the_undoer))
+			log_attempt(&recording, &the_undoer, patience);
 	}
 	json_print(the_tool.reply);
 	return status;

@@ -4,6 +4,7 @@ $(call program,record,$(BIN)/recordctl,$(wildcard record/*.c),-lcjson $(SHA256_L
 $(call program,record,$(LIBEXEC)/record-export,$(wildcard record/export/*.c) $(VERIFY_SOURCES),-lcjson $(SHA256_LIBS))
 $(call program,record,$(LIBEXEC)/record-report,record/report/record-report.c $(VERIFY_SOURCES), \
 	-lcjson $(SHA256_LIBS))
+$(call program,record,$(LIBEXEC)/receipt-check,record/receipt/receipt-check.c,-lcjson $(SHA256_LIBS))
 $(call page,record,xwitness-record,5)
 $(call page,record,xwitness-receipt,5)
 $(call page,record,xwitness-bag,5)

@@ -1,5 +1,5 @@
 /* Recording what sends no input: waits, captures and the caller's own events. */
-#include "record/attend.h"
+#include "record/logging.h"
 
 #include <sys/file.h>
 #include <sys/mman.h>
@@ -10,8 +10,8 @@
 #include "lib/base/die.h"
 #include "lib/base/file.h"
 #include "lib/base/options.h"
-#include "record/attendance.h"
 #include "record/controls.h"
+#include "record/recording.h"
 #include "record/screenshots.h"
 
 /* Runs a tool that sends nothing, so one that states an intent is never acknowledged. */
@@ -30,19 +30,19 @@ static cJSON *observe(int *status)
 	return entry;
 }
 
-int attend_wait(const struct store *store, struct command *command, int64_t patience)
+int log_wait(const struct store *store, struct command *command, int64_t patience)
 {
 	int status;
 
-	if (!attendance_begin(store, command, NULL))
+	if (!recording_begin(store, command, NULL))
 		return pass_on_reply(true);
 	if (store_take(store, OBSERVER_LOCK, LOCK_SH, clock_now() + patience) < 0)
 		die(EXIT_REFUSED, "busy", "the session is taking too long to end");
-	struct attendance attendance = attendance_open(store);
+	struct recording recording = recording_open(store);
 	cJSON *entry = observe(&status);
 
 	if (entry)
-		attendance_append(&attendance, entry);
+		recording_append(&recording, entry);
 	json_print(the_tool.reply);
 	return status;
 }
@@ -72,33 +72,32 @@ static struct buffer map_picture(int memory)
 }
 
 /* The tool writes to memory, so that it never holds a file of the session directory. */
-int attend_capture(const struct store *store, struct command *command, int64_t patience,
+int log_capture(const struct store *store, struct command *command, int64_t patience,
     const char *label, bool echo)
 {
-	int turn = attendance_share_turn(store, command),
-	    memory = attendance_share_picture(command), status;
+	int turn = recording_share_turn(store, command), memory = recording_share_picture(command),
+	    status;
 	struct stat file;
 
 	require_plain_name("the label", label);
-	if (!attendance_begin(store, command, NULL))
+	if (!recording_begin(store, command, NULL))
 		return pass_on_reply(!echo);
-	struct attendance attendance = attendance_take_turn(store, turn, patience, false);
+	struct recording recording = recording_take_turn(store, turn, patience, false);
 	cJSON *entry = observe(&status);
 
 	if (status != EXIT_DONE) {
 		if (entry)
-			attendance_append(&attendance, entry);
-		if (!echo)
-			json_print(the_tool.reply);
+			recording_append(&recording, entry);
+		print_reply(!echo);
 		return status;
 	}
 	struct buffer picture = map_picture(memory);
-	int pending = screenshot_begin(store, attendance.record, &picture);
+	int pending = screenshot_begin(store, recording.record, &picture);
 	mode_t mode = fstat(pending < 0 ? memory : pending, &file) == 0 ? file.st_mode & 07777 : 0;
 
-	attendance_lock_log(&attendance);
+	recording_lock_log(&recording);
 	describe_stored(store,
-	    screenshot_commit(store, &attendance.log, attendance.record, label, entry, pending),
+	    screenshot_commit(store, &recording.log, recording.record, label, entry, pending),
 	    entry);
 	store_unlock(store);
 	/* A slow reader of our output must not hold the session up. */
@@ -110,25 +109,25 @@ int attend_capture(const struct store *store, struct command *command, int64_t p
 	return EXIT_DONE;
 }
 
-void attend_event(const struct store *store, const char *action, const cJSON *facts, bool as_input)
+void log_event(const struct store *store, const char *action, const cJSON *facts, bool as_input)
 {
-	struct attendance attendance = attendance_open(store);
+	struct recording recording = recording_open(store);
 	cJSON *entry = log_entry("observation", action, NULL);
 
 	json_merge(entry, facts,
 	    WORDS("parameters", "result", "duration_ms", "outcome", "error", "message"));
-	attendance_lock_log(&attendance);
+	recording_lock_log(&recording);
 	const cJSON *refusal = as_input ?
-	    controls_refusal_of_program(attendance.record,
-		session_folder_controls(store->folder, attendance.log.generation)) :
+	    controls_refusal_of_program(recording.record,
+		session_folder_controls(store->folder, recording.log.generation)) :
 	    NULL;
 
 	if (refusal)
 		json_set_string(entry, "outcome", "refused");
 	json_merge(entry, refusal, NULL);
-	action_log_append(&attendance.log, entry);
+	action_log_append(&recording.log, entry);
 	store_unlock(store);
 	if (refusal)
 		json_die(EXIT_REFUSED, refusal);
-	json_print(action_log_position(&attendance.log));
+	json_print(action_log_position(&recording.log));
 }

@@ -10,17 +10,17 @@
 #include "lib/base/file.h"
 #include "lib/base/number.h"
 #include "lib/base/options.h"
+#include "lib/base/path.h"
 #include "lib/base/text.h"
 #include "record/action-log.h"
-#include "record/attend.h"
 #include "record/controls.h"
 #include "record/generation.h"
-#include "record/receipt.h"
+#include "record/logging.h"
 #include "record/retention.h"
 #include "record/verify.h"
 
 static const char usage[] =
-    "recordctl begin | set | end DIR < FACTS\n"
+    "recordctl begin | set | end | conclude DIR < FACTS\n"
     "       recordctl note DIR KEY [PROGRAM [ARG...]]\n"
     "       recordctl exited DIR KEY CODE SIGNAL EVIDENCE\n"
     "       recordctl input | wait [--join-fd N] [--timeout S] DIR TOOL [ARG...]\n"
@@ -76,6 +76,14 @@ static int run_end(const struct arguments *arguments)
 	return EXIT_DONE;
 }
 
+static int run_conclude(const struct arguments *arguments)
+{
+	struct store store = open_confined(arguments);
+
+	generation_conclude(&store, json_read_input("-", "standard input"));
+	return EXIT_DONE;
+}
+
 static int run_note(const struct arguments *arguments)
 {
 	struct store store = store_open(directory(arguments));
@@ -109,7 +117,7 @@ static int namespace_descriptor(const struct arguments *arguments, const char *o
 static struct command tool_command(const struct arguments *arguments)
 {
 	if (option_given(arguments, "--adopt"))
-		attendance_adopt(
+		recording_adopt(
 		    require_int("--adopt", option_value(arguments, "--adopt", NULL), 1, INT_MAX));
 	return (struct command){ .words = arguments->operands.items + 1,
 		.namespaces = namespace_descriptor(arguments, "--join-fd"),
@@ -130,8 +138,8 @@ static int run_input(const struct arguments *arguments)
 
 	list_add(&undo, command.words[0]);
 	list_extend(&undo, option_values(arguments, "--undo").items);
-	return attend_input(&store, &command, patience(arguments),
-	    undo.count > 1 ? undo.items : NULL, option_given(arguments, "--automatic"));
+	return log_input(&store, &command, patience(arguments), undo.count > 1 ? undo.items : NULL,
+	    option_given(arguments, "--automatic"));
 }
 
 static int run_event(const struct arguments *arguments)
@@ -139,7 +147,7 @@ static int run_event(const struct arguments *arguments)
 	struct store store = open_confined(arguments);
 
 	require_plain_name("the action", arguments->operands.items[1]);
-	attend_event(&store, arguments->operands.items[1], json_read_input("-", "standard input"),
+	log_event(&store, arguments->operands.items[1], json_read_input("-", "standard input"),
 	    option_given(arguments, "--as-input"));
 	return EXIT_DONE;
 }
@@ -162,7 +170,7 @@ static int run_wait(const struct arguments *arguments)
 	struct command command = tool_command(arguments);
 	struct store store = store_open(directory(arguments));
 
-	return attend_wait(&store, &command, patience(arguments));
+	return log_wait(&store, &command, patience(arguments));
 }
 
 static int run_capture(const struct arguments *arguments)
@@ -174,7 +182,7 @@ static int run_capture(const struct arguments *arguments)
 	struct command command = tool_command(arguments);
 	struct store store = store_open(directory(arguments));
 
-	return attend_capture(&store, &command, patience(arguments),
+	return log_capture(&store, &command, patience(arguments),
 	    option_value(arguments, "--label", "screenshot"), echo);
 }
 
@@ -238,8 +246,9 @@ static int run_prune(const struct arguments *arguments)
 
 static int run_verify_receipt(const struct arguments *arguments)
 {
-	verify_receipt(arguments->operands.items[0], option_value(arguments, "--sources", "."));
-	return EXIT_DONE;
+	process_become(&(struct command){
+	    .words = WORDS(path_installed(LIBEXEC_FOLDER "/receipt-check"), "--sources",
+		option_value(arguments, "--sources", "."), "--", arguments->operands.items[0]) });
 }
 
 #define TOOL_USAGE(verb) "recordctl " verb " [--join-fd N] [--timeout S] DIR TOOL [ARG...]"
@@ -251,28 +260,32 @@ static const struct {
 	size_t operands; /* exactly, or at least if a command may follow */
 	struct syntax syntax;
 } verbs[] = {
-	{ "begin", run_begin, 1, { "recordctl begin DIR < FACTS", "", 0 } },
-	{ "set", run_set, 1, { "recordctl set DIR < FACTS", "", 0 } },
-	{ "end", run_end, 1, { "recordctl end DIR < FACTS", "", 0 } },
-	{ "note", run_note, 2, { "recordctl note DIR KEY [PROGRAM [ARG...]]", "", 3 } },
-	{ "exited", run_exited, 5, { "recordctl exited DIR KEY CODE SIGNAL EVIDENCE", "", 0 } },
+	{ "begin", run_begin, 1, { "recordctl begin DIR < FACTS", "", .command_at = 0 } },
+	{ "set", run_set, 1, { "recordctl set DIR < FACTS", "", .command_at = 0 } },
+	{ "end", run_end, 1, { "recordctl end DIR < FACTS", "", .command_at = 0 } },
+	{ "conclude", run_conclude, 1, { "recordctl conclude DIR < FACTS", "", .command_at = 0 } },
+	{ "note", run_note, 2,
+	    { "recordctl note DIR KEY [PROGRAM [ARG...]]", "", .command_at = 3 } },
+	{ "exited", run_exited, 5,
+	    { "recordctl exited DIR KEY CODE SIGNAL EVIDENCE", "", .command_at = 0 } },
 	{ "input", run_input, 2,
 	    { TOOL_USAGE("input [--automatic] [--undo ARG]..."),
-		TOOL_OPTIONS "automatic undo=", 2 } },
+		TOOL_OPTIONS "automatic undo=", .command_at = 2 } },
 	{ "event", run_event, 2,
-	    { "recordctl event [--as-input] DIR ACTION < FACTS", "as-input", 0 } },
+	    { "recordctl event [--as-input] DIR ACTION < FACTS", "as-input", .command_at = 0 } },
 	{ "decide", run_decide, 2,
 	    { "recordctl decide [--attempt ID] DIR pause | resume | approve | deny",
-		"attempt=", 0 } },
-	{ "wait", run_wait, 2, { TOOL_USAGE("wait"), TOOL_OPTIONS, 2 } },
+		"attempt=", .command_at = 0 } },
+	{ "wait", run_wait, 2, { TOOL_USAGE("wait"), TOOL_OPTIONS, .command_at = 2 } },
 	{ "capture", run_capture, 2,
-	    { TOOL_USAGE("capture [--label L] [--stdout]"), TOOL_OPTIONS "label= stdout", 2 } },
+	    { TOOL_USAGE("capture [--label L] [--stdout]"), TOOL_OPTIONS "label= stdout",
+		.command_at = 2 } },
 	{ "actions", run_actions, 1,
-	    { "recordctl actions [--generation N] DIR", "generation=", 0 } },
-	{ "prune", run_prune, 1, { "recordctl prune DIR", "", 0 } },
+	    { "recordctl actions [--generation N] DIR", "generation=", .command_at = 0 } },
+	{ "prune", run_prune, 1, { "recordctl prune DIR", "", .command_at = 0 } },
 	{ "verify-receipt", run_verify_receipt, 1,
-	    { "recordctl verify-receipt [--sources DIR] FILE", "sources=", 0 } },
-	{ "verify", run_verify, 1, { "recordctl verify DIR", "", 0 } },
+	    { "recordctl verify-receipt [--sources DIR] FILE", "sources=", .command_at = 0 } },
+	{ "verify", run_verify, 1, { "recordctl verify DIR", "", .command_at = 0 } },
 };
 
 int main(int argc, char **argv)

@@ -166,6 +166,20 @@ cJSON *store_load(const struct store *store, int64_t generation)
 	return record;
 }
 
+cJSON *store_load_whole(const struct store *store, int64_t generation)
+{
+	cJSON *record = store_load(store, generation);
+	cJSON *apart = json_read_file(
+	    store->folder, format("afterwords/%s.json", generation_name(generation)));
+
+	/* No chain covers that file, so it counts only beside a record from before host_settings.
+	 */
+	if (record && apart && !json_get(record, SCRIPT_ENDING) &&
+	    !json_get(json_get(record, "provenance"), "host_settings"))
+		json_set(record, SCRIPT_ENDING, apart);
+	return record;
+}
+
 cJSON *store_current(const struct store *store)
 {
 	int64_t generation = store_newest(store);

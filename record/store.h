@@ -12,6 +12,9 @@
 /* Held, shared, by whoever waits. It is taken after TURN_LOCK. */
 #define OBSERVER_LOCK "observers"
 
+/* The key under which a run record has how its script went, if the log closed first. */
+#define SCRIPT_ENDING "script_ending"
+
 struct store {
 	const char *path;
 	int folder;
@@ -48,6 +51,8 @@ char *log_folder_name(int64_t generation);
 int64_t store_newest(const struct store *store);
 /* NULL if the record is missing or is not a JSON object. */
 cJSON *store_load(const struct store *store, int64_t generation);
+/* The same, in today's form: schema 1 began with a script's ending in a file of its own. */
+cJSON *store_load_whole(const struct store *store, int64_t generation);
 /* The newest record. Dies if there is none. */
 cJSON *store_current(const struct store *store);
 /* Replaces the generation's record and run.json. A record that has ended is made read-only. */

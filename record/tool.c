@@ -22,7 +22,7 @@ enum {
 	GRACE_MS = 2000,
 };
 
-struct tool tool_attend(const struct command *command, struct launched launched)
+struct tool tool_follow(const struct command *command, struct launched launched)
 {
 	return (struct tool){ .name = path_name(command->words[0]),
 		.child = launched.child,
@@ -65,7 +65,7 @@ void tool_give_turn(struct tool *tool, const cJSON *turn)
 	say(tool, format("%s\n", json_compact(turn)));
 }
 
-void tool_send_home(const struct tool *tool)
+void tool_cancel(const struct tool *tool)
 {
 	if (tool->child.pid)
 		signal_tool(tool, SIGKILL);

@@ -1,4 +1,4 @@
-/* Running a tool and hearing what it says: the other side of lib/session/attended.h. */
+/* Running a tool and hearing what it says: the other side of lib/session/recorder.h. */
 #pragma once
 
 #include "lib/base/json.h"
@@ -21,8 +21,8 @@ struct tool {
 	cJSON *request, *intent, *done, *reply;
 };
 
-struct tool tool_attend(const struct command *command, struct launched launched);
-/* An understudy is forked early, since a confined recorder cannot start a program. This runs it. */
+struct tool tool_follow(const struct command *command, struct launched launched);
+/* An undoer is forked early, since a confined recorder cannot start a program. This runs it. */
 void tool_cue(struct tool *tool);
 /* Listens until the tool states a request or an intent (true), or has no more to say. */
 bool tool_listen(struct tool *tool);
@@ -35,7 +35,7 @@ bool tool_await_news(const struct tool *tool, int64_t deadline);
 void tool_acknowledge(struct tool *tool);
 /* Reaps the tool. Returns its exit status, after which reply is never NULL. */
 int tool_finish(struct tool *tool);
-/* Tells an understudy that it will not be needed, without waiting for it to go. */
-void tool_send_home(const struct tool *tool);
+/* Tells an undoer that it will not be needed, without waiting for it to go. */
+void tool_cancel(const struct tool *tool);
 /* Kills and reaps one that has done nothing, if it was started. */
 void tool_dismiss(struct tool *tool);

@@ -6,53 +6,62 @@
 
 #include "lib/base/die.h"
 #include "lib/base/file.h"
+#include "lib/base/path.h"
 #include "lib/base/text.h"
 #include "lib/command/call.h"
-#include "lib/session/attended.h"
 
-/* These pass their program's status on, and have a status of their own for bad usage. */
-static bool is_refused(const struct step *step, struct called called)
+/* False if it is to be left out: its reference is yet to be made. */
+static bool compose_expectation(const struct script *script, struct step *step, bool updating)
 {
-	return called.status == EXIT_USAGE ||
-	    (called.status == EXIT_RUNNER &&
-		text_is_among(step->words.items[0], WORDS("exec", "with"))) ||
-	    text_equal(json_string(called.said, "error"), "no-a11y");
+	die_at(script->name, step->line);
+	cJSON *error = expect_compose(step);
+	const char *reference = expect_reference(step);
+	bool missing = reference && access(reference, F_OK) < 0;
+
+	if (error)
+		json_die(EXIT_USAGE, error);
+	if (missing && !updating)
+		die(EXIT_USAGE, "bad-file", "there is no %s; play --update makes it", reference);
+	die_at(NULL, 0);
+	return !missing;
 }
 
-static void check_step(const struct script *script, struct step *step, bool updating)
+static void add_command(struct buffer *commands, const struct step *step)
 {
-	bool expects = text_equal(step->words.items[0], "expect");
-	cJSON *error = expects ? expect_compose(step) : NULL;
-	const char *reference = expect_reference(step);
+	cJSON *command = json_object();
+	struct list words = step->words;
 
-	if (reference && access(reference, F_OK) < 0) {
-		if (updating)
-			return;
-		error = json_error(
-		    "bad-file", format("there is no %s; play --update makes it", reference));
+	/* Here a text can be an argument, whatever its length. */
+	if (step->input.length) {
+		words = (struct list){ 0 };
+		list_add(&words, verb_rows[step->verb].name);
+		add_uses(&words, &step->arguments);
+		list_add(&words, "--");
+		list_extend(&words, step->arguments.operands.items);
 	}
-	if (error)
-		script_die(script, step->line, EXIT_USAGE, error);
-	struct called called = call("xwitness", step->words.items, &step->input, false);
+	json_set_integer(command, "line", (int64_t)step->line);
+	json_set_strings(command, "words", &words);
+	char *text = json_compact(command);
 
-	if (is_refused(step, called))
-		script_die(script, step->line, EXIT_USAGE, called.said);
+	buffer_append_string(commands, text);
+	buffer_append_string(commands, "\n");
+	free(text);
+	cJSON_Delete(command);
 }
 
 void script_check(struct script *script, bool updating)
 {
-	setenv(CHECK_VARIABLE, "", true);
-	struct called started = call("xwitness", script->steps[0].words.items, NULL, false);
+	struct buffer commands = { 0 };
 
-	if (!started.ok)
-		script_die(script, script->steps[0].line, started.status, started.said);
-	int configuration = json_memory_file(started.said);
+	for (struct step *step = script->steps; step < script->steps + script->count; step++)
+		if (step->verb != VERB_EXPECT || compose_expectation(script, step, updating))
+			add_command(&commands, step);
+	struct called checked =
+	    call(LIBEXEC_FOLDER "/command-check", WORDS("--", script->name), &commands, false);
 
-	setenv(CHECK_VARIABLE, format("/proc/%d/fd/%d", getpid(), configuration), true);
-	for (size_t i = 1; i < script->count; i++)
-		check_step(script, &script->steps[i], updating);
-	unsetenv(CHECK_VARIABLE);
-	close(configuration);
+	if (!checked.ok)
+		json_die(
+		    checked.status == EXIT_REFUSED ? EXIT_USAGE : checked.status, checked.said);
 }
 
 void script_gather_secrets(struct script *script, struct list files)

@@ -14,43 +14,12 @@
 #include "lib/command/call.h"
 
 #define TARGET "--window-kind", "--title", "--window", "--root", "--screen-number", "--region"
-#define USAGE "expect image PNG | text TEXT | file NAME [TEXT | --same-as FILE] | exit STATUS"
 #define LABEL "expected"
 #define EXPECT_SECONDS "10"
 /* A picture that nothing can be compared with should at least be of a window at rest. */
 #define NEW_PICTURE_REST "0.5"
 
 enum { CONTENT_LIMIT = 64 << 20 };
-
-static void add_uses(struct list *words, const struct arguments *arguments)
-{
-	for (size_t i = 0; i < arguments->use_count; i++)
-		LIST_ADD(words, arguments->uses[i].name, arguments->uses[i].value);
-}
-
-/* Which options are right is for wait to say. Here it matters only which take a value. */
-static struct arguments split(const char *const *words)
-{
-	struct arguments arguments = { 0 };
-	bool ended = false;
-
-	for (; *words; words++) {
-		const char *equals = strchr(*words, '=');
-
-		if (ended || !text_starts_with(*words, "--"))
-			list_add(&arguments.operands, *words);
-		else if (text_equal(*words, "--"))
-			ended = true;
-		else if (equals)
-			arguments_add(
-			    &arguments, format("%.*s", (int)(equals - *words), *words), equals + 1);
-		else if (text_equal(*words, "--root") || !words[1])
-			arguments_add(&arguments, *words, NULL);
-		else
-			arguments_add(&arguments, words[0], words[1]), words++;
-	}
-	return arguments;
-}
 
 /* Editors add or drop a final newline, and Git on Windows turns LF into CRLF. */
 static void add_digests(struct list *words, struct buffer content)
@@ -63,8 +32,8 @@ static void add_digests(struct list *words, struct buffer content)
 	    strlen(content.data) < content.length)
 		return;
 	for (size_t at = 0; at < content.length; at++)
-		buffer_append(
-		    &plain, content.data + at, !text_starts_with(content.data + at, "\r\n"));
+		if (!text_starts_with(content.data + at, "\r\n"))
+			buffer_append(&plain, content.data + at, 1);
 	size_t length = plain.length - (plain.length && plain.data[plain.length - 1] == '\n');
 
 	buffer_append(&plain, "\n", 1);
@@ -75,7 +44,7 @@ static void add_digests(struct list *words, struct buffer content)
 
 static void compose_file(struct step *step, const char *name, const char *text)
 {
-	const char *reference = option_value(&step->expected, "--same-as", NULL);
+	const char *reference = option_value(&step->arguments, "--same-as", NULL);
 	struct buffer content = { 0 };
 
 	LIST_ADD(&step->words, "--file", name);
@@ -88,66 +57,81 @@ static void compose_file(struct step *step, const char *name, const char *text)
 		add_digests(&step->words, content);
 }
 
+static bool is_well_formed(const struct arguments *given)
+{
+	const char *const *operands = given->operands.items;
+
+	if (given->operands.count == 3)
+		return text_equal(operands[0], "file") && !option_given(given, "--same-as");
+	if (given->operands.count != 2)
+		return false;
+	if (text_equal(operands[0], "exit"))
+		return parse_integer(operands[1], 0, 255, &(int64_t){ 0 });
+	return text_is_among(operands[0], WORDS("image", "text", "file"));
+}
+
+/* Which of them fit the condition is for wait to say. */
+static void pass_options_on(struct step *step)
+{
+	for (size_t i = 0; i < step->arguments.use_count; i++) {
+		const struct option_use *use = &step->arguments.uses[i];
+		bool of_picture = step->expects == EXPECT_IMAGE;
+
+		if (of_picture && text_equal(use->name, "--redact"))
+			LIST_ADD(&step->words, "--ignore", use->value);
+		else if (!(of_picture && text_equal(use->name, "--label")) &&
+		    !(step->expects == EXPECT_CONTENT && text_equal(use->name, "--same-as")))
+			LIST_ADD(&step->words, use->name, use->value);
+	}
+}
+
 cJSON *expect_compose(struct step *step)
 {
-	struct arguments *given = &step->expected;
+	const char *const *operands = step->arguments.operands.items;
 
-	*given = split(step->words.items + 1);
-	const char *const *operands = given->operands.items, *kind = operands ? operands[0] : NULL;
-	bool file = text_equal(kind, "file");
-
-	if (!operands || !text_is_among(kind, WORDS("image", "text", "file", "exit")) ||
-	    given->operands.count < 2 ||
-	    given->operands.count > 2U + (file && !option_given(given, "--same-as")) ||
-	    (text_equal(kind, "exit") && !parse_integer(operands[1], 0, 255, &(int64_t){ 0 })))
-		return json_error("bad-script", "usage: " USAGE);
+	if (!is_well_formed(&step->arguments))
+		return json_error(
+		    "bad-script", format("usage: expect %s", verb_rows[VERB_EXPECT].synopsis));
 	step->words = (struct list){ 0 };
 	LIST_ADD(&step->words, "wait", "--timeout", EXPECT_SECONDS);
-	step->expects = text_equal(kind, "image") ? EXPECT_IMAGE :
-	    text_equal(kind, "exit")		  ? EXPECT_EXIT :
-						    EXPECT_NOTHING;
-	if (file)
+	if (text_equal(operands[0], "file")) {
 		compose_file(step, operands[1], operands[2]);
-	else if (step->expects == EXPECT_EXIT)
+	} else if (text_equal(operands[0], "exit")) {
+		step->expects = EXPECT_EXIT;
 		list_add(&step->words, "--exit");
-	else
-		LIST_ADD(&step->words, step->expects ? "--same-as" : "--text", operands[1]);
-	for (size_t i = 0; i < given->use_count; i++)
-		if (step->expects == EXPECT_IMAGE && text_equal(given->uses[i].name, "--redact"))
-			LIST_ADD(&step->words, "--ignore", given->uses[i].value);
-		else if (!text_equal(given->uses[i].name,
-			     file			       ? "--same-as" :
-				 step->expects == EXPECT_IMAGE ? "--label" :
-								 NULL))
-			LIST_ADD(&step->words, given->uses[i].name, given->uses[i].value);
-	return text_is_plain_name(option_value(given, "--label", LABEL)) ?
-	    NULL :
-	    json_error("bad-script", "for a label, " PLAIN_NAME_RULE);
+	} else if (text_equal(operands[0], "image")) {
+		step->expects = EXPECT_IMAGE;
+		LIST_ADD(&step->words, "--same-as", operands[1]);
+	} else {
+		LIST_ADD(&step->words, "--text", operands[1]);
+	}
+	pass_options_on(step);
+	return NULL;
 }
 
 const char *expect_reference(const struct step *step)
 {
-	if (step->expects == EXPECT_IMAGE && !digest_is_valid(step->expected.operands.items[1]))
-		return step->expected.operands.items[1];
-	return step->expects == EXPECT_CONTENT ? option_value(&step->expected, "--same-as", NULL) :
+	if (step->expects == EXPECT_IMAGE && !digest_is_valid(step->arguments.operands.items[1]))
+		return step->arguments.operands.items[1];
+	return step->expects == EXPECT_CONTENT ? option_value(&step->arguments, "--same-as", NULL) :
 						 NULL;
 }
 
 static struct called capture(const struct step *step, const char *session, bool fetching)
 {
 	struct arguments aim =
-	    arguments_only(&step->expected, WORDS(TARGET, "--redact", "--label"));
+	    arguments_only(&step->arguments, WORDS(TARGET, "--redact", "--label"));
 	struct list words = { 0 };
 
-	LIST_ADD(&words, "screenshot", "--session", session, "--label", LABEL,
-	    fetching ? "--stdout" : NULL);
+	LIST_ADD(&words, "screenshot", "--session", session, "--label", LABEL);
+	list_add_if(&words, fetching, "--stdout");
 	add_uses(&words, &aim);
 	return call("xwitness", words.items, NULL, fetching);
 }
 
 static struct called fetch_picture(const struct step *step, const char *session)
 {
-	struct arguments aim = arguments_only(&step->expected, WORDS(TARGET, "--ignore"));
+	struct arguments aim = arguments_only(&step->arguments, WORDS(TARGET, "--ignore"));
 	struct list words = { 0 };
 
 	LIST_ADD(&words, "wait", "--session", session, "--stable-for", NEW_PICTURE_REST,
@@ -160,8 +144,8 @@ static struct called fetch_picture(const struct step *step, const char *session)
 
 static struct called fetch_file(const struct step *step, const char *session)
 {
-	const char *name = step->expected.operands.items[1],
-		   *patience = option_value(&step->expected, "--timeout", EXPECT_SECONDS);
+	const char *name = step->arguments.operands.items[1],
+		   *patience = option_value(&step->arguments, "--timeout", EXPECT_SECONDS);
 	struct called closed = call("xwitness",
 	    WORDS("wait", "--session", session, "--timeout", patience, "--file", name), NULL,
 	    false);
@@ -196,7 +180,7 @@ cJSON *expect_conclude(const struct step *step, const char *session, const cJSON
 	if (step->expects == EXPECT_IMAGE)
 		capture(step, session, false);
 	if (step->expects != EXPECT_EXIT ||
-	    (parse_integer(step->expected.operands.items[1], 0, 255, &wanted) && status == wanted))
+	    (parse_integer(step->arguments.operands.items[1], 0, 255, &wanted) && status == wanted))
 		return NULL;
 	return json_error("program-exited",
 	    format("the program ended with status %d, not %d", (int)status, (int)wanted));

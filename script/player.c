@@ -8,7 +8,6 @@
 
 #include "lib/base/clock.h"
 #include "lib/base/die.h"
-#include "lib/base/output-file.h"
 #include "lib/base/path.h"
 #include "lib/base/text.h"
 #include "lib/command/call.h"
@@ -82,7 +81,7 @@ static void take_steps(const struct script *script, const char *session, bool up
 	     step++) {
 		show_progress(script, step);
 		/* The log closes with it, and must first say how the script went. */
-		if (text_equal(step->words.items[0], "stop"))
+		if (step->verb == VERB_STOP)
 			return;
 		cJSON *error = take_step(step, session, updated);
 
@@ -104,13 +103,9 @@ static cJSON *describe_ending(
 
 	json_set_string(parameters, "script", path_name(script->name));
 	json_set_string(facts, "outcome", failed ? "refused" : "succeeded");
-	json_merge(facts, performance->error, WORDS("error", "message"));
-	const char *message = json_string(facts, "message"),
-		   *advice = message ? strstr(message, "; see /") : NULL;
-
-	/* Where the pictures are is plain from the record itself. */
-	if (advice)
-		json_set_string(facts, "message", format("%.*s", (int)(advice - message), message));
+	json_merge(facts, performance->error, WORDS("error"));
+	if (performance->error)
+		json_set_string(facts, "message", error_summary(performance->error));
 	if (failed) {
 		json_set_integer(parameters, "line", (int64_t)failed->line);
 		json_set_string(
@@ -133,16 +128,11 @@ static bool log_ending(const struct script *script, const char *session, const c
 		   describe_ending(script, activity, performance), NULL, true) == EXIT_DONE;
 }
 
-static void leave_afterword(const cJSON *status, cJSON *facts)
+/* The log has closed, so it goes in the run record. */
+static void record_late_ending(const cJSON *status, cJSON *facts)
 {
-	const char *path = format("%s/%s", json_string(status, "session_dir"),
-	    afterword_name(json_integer(status, "generation", 0)));
-	struct buffer text = { 0 };
-
-	json_set_string(facts, "time", clock_utc().text);
-	buffer_append_string(&text, json_indented(facts));
-	path_make(path_parent(path), 0700);
-	output_finish(output_open(path), &text, NULL);
+	json_merge(facts, status, WORDS("generation"));
+	change_record("conclude", json_string(status, "session_dir"), facts);
 }
 
 /* A program that fails by itself fails the script, unless that was expected. */
@@ -189,9 +179,7 @@ struct performance perform(
 	call_await = NULL;
 	if (started.ok) {
 		logged = log_ending(script, session, activity, &performance);
-		run_in(session,
-		    text_equal(last->words.items[0], "stop") ? last->words.items : WORDS("stop"),
-		    NULL);
+		run_in(session, last->verb == VERB_STOP ? last->words.items : WORDS("stop"), NULL);
 		kill(server.pid, SIGTERM);
 		process_wait(server);
 	}
@@ -202,7 +190,7 @@ struct performance perform(
 
 	judge_ending(script, ended.said, &performance);
 	if (ended.ok && (!logged || performance.error != before))
-		leave_afterword(ended.said, describe_ending(script, activity, &performance));
+		record_late_ending(ended.said, describe_ending(script, activity, &performance));
 	json_set_integer(performance.result, "steps", (int64_t)script->count);
 	json_set_integer(performance.result, "duration_ms", clock_now() - began);
 	json_merge(performance.result, ended.said,

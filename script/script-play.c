@@ -9,21 +9,13 @@
 #include "lib/session/session-folder.h"
 #include "script/player.h"
 
-static const struct syntax syntax = {
-	"xwitness play [--check | --update] [--secret FILE]... SCRIPT"
-	"\n  --check            only check it"
-	"\n  --update           accept the pictures and files that differ from those expected"
-	"\n  --secret FILE      the text of the next secret",
-	"session= check update secret=", 0
-};
-
 int main(int argc, char **argv)
 {
-	struct arguments arguments = options_parse(&syntax, argv + (argc > 0));
+	struct arguments arguments =
+	    command_parse(VERB_PLAY, AS_COMMAND, (const char *const *)argv + (argc > 0));
 	bool updating = option_given(&arguments, "--update"),
 	     checking = option_given(&arguments, "--check");
 
-	options_expect(&arguments, 1, 1);
 	const char *path = arguments.operands.items[0], *session = named_session(&arguments);
 	struct script script = script_parse(path, read_input(path, SCRIPT_LIMIT, "the script"));
 	const char *profile = getenv("XWITNESS_PROFILE");

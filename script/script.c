@@ -8,20 +8,13 @@
 #include "lib/base/text.h"
 #include "script/words.h"
 
-#define SCRIPT_VERBS                                                                               \
-	"start", "stop", "expect", "wait", "key", "type", "mouse", "release", "window",            \
-	    "screenshot", "clipboard", "put", "get", "exec", "with", "a11y", "windows", "status",  \
-	    "audit"
-
 /* The kernel takes no argument of 128 KiB. */
 enum { LONG_WORD = 64 << 10 };
 
 void script_die(const struct script *script, size_t line, int status, cJSON *error)
 {
-	json_set_string(error, "message",
-	    format("%s, line %zu: %s", script->name, line, json_string(error, "message")));
-	json_set_string(error, "script", script->name);
-	json_set_integer(error, "line", (int64_t)line);
+	cJSON_DeleteItemFromObjectCaseSensitive(error, "script");
+	die_at(script->name, line);
 	json_die(status, error);
 }
 
@@ -39,32 +32,40 @@ static const char *lower_case(const char *word)
 	return lower;
 }
 
-/* Only options that take a value can be followed by one, and a text cannot be mistaken for one. */
-static bool has_option(const struct step *step, const char *name)
+static enum verb require_verb(const struct script *script, size_t line, const char *name)
 {
-	for (const char *const *word = step->words.items; *word && !text_equal(*word, "--"); word++)
-		if (text_equal(*word, name) || text_starts_with(*word, format("%s=", name)))
-			return true;
-	return false;
+	struct list known = { 0 };
+
+	for (enum verb verb = 0; verb < VERBS; verb++) {
+		if (verb_rows[verb].in_script && text_equal(verb_rows[verb].name, name))
+			return verb;
+		list_add_if(&known, verb_rows[verb].in_script, verb_rows[verb].name);
+	}
+	const char *nearest = text_nearest(name, known.items);
+
+	refuse(script, line,
+	    format("a script has no command \"%s\"; %s", name,
+		nearest ? format("did you mean %s?", nearest) : "see xwitness-script(5)"));
 }
 
+/* A text comes from a secret, or goes by standard input if it is too long for an argument. */
 static void arrange_input(struct step *step)
 {
-	const char **words = step->words.items, *last = words[step->words.count - 1];
-	bool types = text_equal(words[0], "type");
-	struct list changed = { 0 };
+	const struct list *operands = &step->arguments.operands;
+	bool copies = step->verb == VERB_CLIPBOARD && text_equal(operands->items[0], "set");
+	size_t place = copies ? 1 : 0;
 
-	step->needs_secret = !has_option(step, "--file") &&
-	    (types ? has_option(step, "--secret") :
-		     text_equal(words[0], "clipboard") && step->words.count == 2 &&
-			text_equal(last, "set"));
-	if (strlen(last) < LONG_WORD || !(types || text_equal(words[0], "clipboard")))
+	if ((step->verb != VERB_TYPE && !copies) || option_given(&step->arguments, "--file"))
 		return;
-	buffer_append_string(&step->input, last);
-	words[step->words.count - 1] = NULL;
-	LIST_ADD(&changed, words[0], "--file", "-");
-	list_extend(&changed, words + 1);
-	step->words = changed;
+	step->needs_secret =
+	    copies ? operands->count == 1 : option_given(&step->arguments, "--secret");
+	if (operands->count != place + 1 || strlen(operands->items[place]) < LONG_WORD)
+		return;
+	buffer_append_string(&step->input, operands->items[place]);
+	step->words = (struct list){ 0 };
+	LIST_ADD(&step->words, verb_rows[step->verb].name, "--file", "-");
+	add_uses(&step->words, &step->arguments);
+	list_add_if(&step->words, copies, "set");
 }
 
 static struct step make_step(const struct script *script, size_t line, struct list written)
@@ -73,9 +74,11 @@ static struct step make_step(const struct script *script, size_t line, struct li
 	const char *const *words = written.items;
 
 	/* As pasted from a shell script. */
-	words += words[1] && text_equal(words[0], "xwitness");
+	if (words[1] && text_equal(words[0], "xwitness"))
+		words++;
 	step.may_fail = words[1] && text_equal(lower_case(words[0]), "try");
-	words += step.may_fail;
+	if (step.may_fail)
+		words++;
 	if (text_equal(lower_case(words[0]), "fails")) {
 		int64_t status;
 
@@ -84,22 +87,17 @@ static struct step make_step(const struct script *script, size_t line, struct li
 		step.status = (int)status;
 		words += 2;
 	}
-	const char *verb = lower_case(words[0]), *nearest = text_nearest(verb, WORDS(SCRIPT_VERBS));
-
-	if (!text_is_among(verb, WORDS(SCRIPT_VERBS)))
-		refuse(script, line,
-		    format("a script has no command \"%s\"; %s", verb,
-			nearest ? format("did you mean %s?", nearest) : "see xwitness-script(5)"));
-	if (text_equal(verb, "start") != (script->count == 0) ||
+	step.verb = require_verb(script, line, lower_case(words[0]));
+	if ((step.verb == VERB_START) != (script->count == 0) ||
 	    ((step.may_fail || step.status) && !script->count))
 		refuse(script, line, "a script begins with start, and has only one");
-	if (script->count && text_equal(script->steps[script->count - 1].words.items[0], "stop"))
+	if (script->count && script->steps[script->count - 1].verb == VERB_STOP)
 		refuse(script, line, "nothing can follow stop");
-	list_add(&step.words, verb);
+	list_add(&step.words, verb_rows[step.verb].name);
 	list_extend(&step.words, words + 1);
-	if (has_option(&step, "--session") || has_option(&step, "--discard") ||
-	    has_option(&step, "--stdout"))
-		refuse(script, line, "--session, --discard and --stdout have no place in a script");
+	die_at(script->name, line);
+	step.arguments = command_parse(step.verb, AS_SCRIPT, words + 1);
+	die_at(NULL, 0);
 	arrange_input(&step);
 	return step;
 }

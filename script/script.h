@@ -1,8 +1,7 @@
 /* A script, read and checked: see xwitness-script(5). */
 #pragma once
 
-#include "lib/base/json.h"
-#include "lib/base/options.h"
+#include "lib/command/command.h"
 
 enum { SCRIPT_LIMIT = 16 << 20, MOST_STEPS = 100000 };
 
@@ -11,13 +10,14 @@ enum expectation { EXPECT_NOTHING, EXPECT_IMAGE, EXPECT_CONTENT, EXPECT_EXIT };
 struct step {
 	size_t line;
 	struct list written; /* as in the script */
-	struct list words;   /* for xwitness */
-	struct buffer input; /* its standard input */
+	enum verb verb;
+	struct arguments arguments; /* as written */
+	struct list words;	    /* for xwitness */
+	struct buffer input;	    /* its standard input */
 	bool may_fail, needs_secret;
 	int status; /* with which it must end */
 
 	enum expectation expects;
-	struct arguments expected; /* the rest of an expect line */
 };
 
 struct script {
@@ -31,7 +31,8 @@ struct script script_parse(const char *name, struct buffer text);
 /* Fails with that error, and says where. */
 _Noreturn void script_die(const struct script *script, size_t line, int status, cJSON *error);
 
-/* check.c. Has xwitness judge every line's arguments. With updating, a reference may be missing. */
+/* check.c. Has command-check judge every line's arguments. With updating, a reference may be
+ * missing. */
 void script_check(struct script *script, bool updating);
 /* From the files in order, and after those from the terminal. */
 void script_gather_secrets(struct script *script, struct list files);

@@ -15,7 +15,7 @@
 static const struct syntax syntax = { "stage-verify prepare [--into DIR] [--owner UID:GID] [--base "
 				      "DIR] [--progress-fd N] MANIFEST [SANDBOX...]\n"
 				      "       stage-verify check | review [--into DIR] PREPARED",
-	"into= owner= base= progress-fd=", 3 };
+	"into= owner= base= progress-fd=", .command_at = 3 };
 
 static void check_entry(const cJSON *file, bool preparing, const struct destination *destination)
 {

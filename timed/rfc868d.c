@@ -21,7 +21,7 @@
 
 static const struct syntax syntax = { "rfc868d [--request-sha256 DIGEST] [--timeout S] "
 				      "[--notify-fd N] INTERFACE ADDRESS/PREFIX MAC",
-	"request-sha256= timeout= notify-fd=", 0 };
+	"request-sha256= timeout= notify-fd=", .command_at = 0 };
 
 struct service {
 	struct endpoint server;

@@ -21,10 +21,10 @@ static cJSON *candidates(struct sender *sender, const cJSON *query)
 
 	/* Afresh, since the answer took a while. */
 	scene_read(&sender->scene);
-	target_classify(&sender->selection, &sender->scene);
+	target_classify(&sender->choice, &sender->scene);
 	if (!names_a_window(sender->arguments))
 		return nodes;
-	const struct window *chosen = target_require(&sender->selection, &sender->scene);
+	const struct window *chosen = target_require(&sender->choice, &sender->scene);
 
 	json_each (node, nodes)
 		if (node_locate(node, &sender->scene).window == chosen)

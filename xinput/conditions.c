@@ -22,18 +22,18 @@ void conditions_describe(const struct arguments *arguments, cJSON *parameters)
 }
 
 /* The anchor's own window if it names one, else the target. */
-static struct selection anchor_selection(const struct sender *sender, const cJSON *anchor)
+static struct window_choice anchor_choice(const struct sender *sender, const cJSON *anchor)
 {
-	struct selection selection = target_selection_at(&sender->selection, anchor);
+	struct window_choice choice = choice_at(&sender->choice, anchor);
 
-	return selection.kind || selection.title ? selection : sender_own_selection(sender);
+	return choice.kind || choice.title ? choice : sender_own_choice(sender);
 }
 
 static void require_anchor(const struct sender *sender, const cJSON *anchor)
 {
-	struct selection selection = anchor_selection(sender, anchor);
+	struct window_choice choice = anchor_choice(sender, anchor);
 	struct scene scene = { .connection = sender->scene.connection };
-	struct camera camera = camera_make(sender->arguments, &scene, &selection);
+	struct camera camera = camera_make(sender->arguments, &scene, &choice);
 	struct box box = box_from_json(anchor);
 
 	/* The whole window, since it may have become too small to hold the anchor at all. */

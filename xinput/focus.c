@@ -112,7 +112,7 @@ const struct window *focus_listener(const struct sender *sender)
 	Window focus = current_focus(sender);
 	const struct window *heir = sender->target->managed ? NULL : heir_to_focus(sender, focus);
 
-	return heir		 ? heir :
-	    focus == PointerRoot ? under_pointer(sender) :
-				   top_level_of(sender, focus);
+	if (heir)
+		return heir;
+	return focus == PointerRoot ? under_pointer(sender) : top_level_of(sender, focus);
 }

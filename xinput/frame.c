@@ -14,15 +14,12 @@ enum { BLINK_MS = 1300 };
 static const char *digest;
 static struct picture reference;
 
-bool frame_describe(const struct arguments *arguments, cJSON *parameters)
+void frame_describe(const struct arguments *arguments, cJSON *parameters)
 {
 	const char *path = option_value(arguments, "--if-pixels", NULL);
 	FILE *stream = path ? fdopen(open_input(path), "r") : NULL;
 
-	option_choice(arguments, WORDS("--if-frame", "--if-pixels"));
 	digest = option_value(arguments, "--if-frame", NULL);
-	if (digest && !digest_is_valid(digest))
-		die_usage("--if-frame needs a pixel digest of 64 hexadecimal digits");
 	if (path) {
 		connection_prepare(&(struct confinement){ 0 });
 		if (!stream || !ppm_read(stream, &reference))
@@ -31,7 +28,6 @@ bool frame_describe(const struct arguments *arguments, cJSON *parameters)
 	if (digest || path)
 		json_set_string(
 		    parameters, "if_frame", digest ? digest : picture_digest(&reference).text);
-	return path != NULL;
 }
 
 static noreturn void refuse(const struct sender *sender, struct box change, const char *how)
@@ -69,12 +65,12 @@ static void await_drawing(struct sender *sender, int64_t deadline)
 /* A thin line is taken for a cursor at once, since some stop blinking. A block must blink back. */
 void frame_require(struct sender *sender)
 {
-	struct selection selection = sender_own_selection(sender);
+	struct window_choice choice = sender_own_choice(sender);
 	struct scene scene = { .connection = sender->scene.connection };
 
 	if (!digest && !reference.rgb)
 		return;
-	struct camera camera = camera_make(sender->arguments, &scene, &selection);
+	struct camera camera = camera_make(sender->arguments, &scene, &choice);
 
 	for (int64_t deadline = clock_now() + BLINK_MS;;) {
 		if (!digest)

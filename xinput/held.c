@@ -7,7 +7,7 @@
 
 #include <xkbcommon/xkbcommon.h>
 
-#include "lib/session/attended.h"
+#include "lib/session/recorder.h"
 
 /* The core protocol reports no others. */
 enum { REPORTED_BUTTONS = 5 };
@@ -82,7 +82,7 @@ void held_begin(struct sender *sender, bool everything)
 {
 	bool down[KEYCODES];
 
-	held = everything ? json_array() : attended_held();
+	held = everything ? json_array() : recorder_held();
 	if (!held)
 		return;
 	keys_down(sender->display, down);
@@ -113,19 +113,12 @@ void held_report(struct sender *sender)
 		json_set(sender->result, "held", json_copy(held));
 }
 
-void verb_release(char **words)
+void verb_release(const struct arguments *arguments, const struct request *request)
 {
-	static const struct syntax syntax = { "xinput-send release [--strays] [--timeout S]",
-		"strays timeout=", 0 };
-	struct arguments arguments = options_parse(&syntax, words);
-	cJSON *parameters = json_object();
-
-	options_expect(&arguments, 0, 0);
-	json_set_bool(parameters, "strays_only", option_given(&arguments, "--strays"));
-	struct sender *sender = sender_connect(&arguments, "release", parameters, 0);
+	struct sender *sender = sender_connect(arguments, request, 0);
 
 	sender_aim(sender, &sender->scene.roots[0]);
-	sender->releases_everything = !option_given(&arguments, "--strays");
+	sender->releases_everything = !option_given(arguments, "--strays");
 	sender_commit(sender);
 	sender_dispatch(sender);
 	sender_finish(sender);

@@ -6,27 +6,15 @@
 #include "lib/base/die.h"
 #include "lib/x11/presses.h"
 
-static struct presses presses;
 static KeyCode codes[2 * CHORD_LIMIT];
 static size_t count;
 
-void hold_describe(const struct arguments *arguments, cJSON *parameters)
+void hold_prepare(struct sender *sender, const struct presses *presses)
 {
-	const char *chord = option_value(arguments, "--hold", NULL);
-	const char *problem = chord ? presses_add_chord(&presses, chord, NULL) : NULL;
+	const struct keymap *keymap = presses->count ? keymap_read(sender->display) : NULL;
 
-	if (problem)
-		die(EXIT_USAGE, "bad-key", "%s", problem);
-	if (chord)
-		json_set_string(parameters, "hold", chord);
-}
-
-void hold_prepare(struct sender *sender)
-{
-	const struct keymap *keymap = presses.count ? keymap_read(sender->display) : NULL;
-
-	for (size_t i = 0; i < presses.count; i++) {
-		const struct stroke *stroke = keymap_find(keymap, presses.items[i].keysym),
+	for (size_t i = 0; i < presses->count; i++) {
+		const struct stroke *stroke = keymap_find(keymap, presses->items[i].keysym),
 				    *shift = keymap_find(keymap, XK_Shift_L);
 
 		if (!stroke || stroke->group || !shift)

@@ -7,9 +7,6 @@
 
 #include "lib/base/clock.h"
 #include "lib/base/die.h"
-#include "lib/base/file.h"
-#include "lib/base/number.h"
-#include "lib/base/text.h"
 #include "lib/x11/presses.h"
 
 enum {
@@ -256,13 +253,12 @@ static void send_text_to_dialog(struct sender *sender)
 	send_range(sender, text, count);
 }
 
-static noreturn void send_presses(
-    const struct arguments *arguments, const char *action, cJSON *parameters)
+static noreturn void send_presses(const struct arguments *arguments, const struct request *request)
 {
-	typist.delay =
-	    require_int("--delay-ms", option_value(arguments, "--delay-ms", "0"), 0, 60000);
-	json_set_integer(parameters, "delay_ms", typist.delay);
-	struct sender *sender = sender_open(arguments, action, parameters,
+	typist.presses = request->presses;
+	typist.delay = json_integer(request->parameters, "delay_ms", 0);
+	typist.hold = json_integer(request->parameters, "hold_ms", 0);
+	struct sender *sender = sender_open(arguments, request,
 	    (int64_t)typist.presses.count * (typist.delay + typist.hold + ALLOWANCE_PER_KEY_MS));
 
 	typist.sender = sender;
@@ -291,72 +287,17 @@ static noreturn void send_presses(
 	sender_finish(sender);
 }
 
-void verb_key(char **words)
+void verb_key(const struct arguments *arguments, const struct request *request)
 {
-	static const struct syntax syntax = {
-		"xinput-send key [--down | --up] [--delay-ms N] [--alias NAME=KEY]... [TARGET] "
-		"KEY...\n" TARGET_USAGE,
-		SENDER_OPTIONS "down up hold-ms= delay-ms= alias=", 0
-	};
-	struct arguments arguments = options_parse(&syntax, words);
-	struct list aliases = option_values(&arguments, "--alias");
-	const char *motion = option_choice(&arguments, WORDS("--down", "--up"));
-
-	cJSON *parameters = json_object();
-
-	options_expect(&arguments, 1, SIZE_MAX);
-	for (size_t i = 0; i < arguments.operands.count; i++) {
-		const char *problem =
-		    presses_add_chord(&typist.presses, arguments.operands.items[i], &aliases);
-
-		if (problem)
-			die(EXIT_USAGE, "bad-key", "%s", problem);
-	}
-	typist.motion = !motion ? TAP : text_equal(motion, "--down") ? DOWN : UP;
-	option_choice(&arguments, WORDS("--down", "--up", "--hold-ms"));
-	if ((typist.hold = require_int(
-		 "--hold-ms", option_value(&arguments, "--hold-ms", "0"), 0, 600000)))
-		json_set_integer(parameters, "hold_ms", typist.hold);
-	json_set_strings(parameters, "keys", &arguments.operands);
-	json_set_string(parameters, "motion", motion ? motion + 2 : "tap");
-	send_presses(&arguments, "key", parameters);
+	if (option_given(arguments, "--down"))
+		typist.motion = DOWN;
+	if (option_given(arguments, "--up"))
+		typist.motion = UP;
+	send_presses(arguments, request);
 }
 
-void verb_type(char **words)
+void verb_type(const struct arguments *arguments, const struct request *request)
 {
-	static const struct syntax syntax = {
-		"xinput-send type [--delay-ms N] [--enter] [--secret] [TARGET] "
-		"TEXT | --file FILE\n" TARGET_USAGE,
-		SENDER_OPTIONS "delay-ms= enter file= secret us-keys", 0
-	};
-	struct arguments arguments = options_parse(&syntax, words);
-	bool secret = option_given(&arguments, "--secret");
-	const char *file = option_value(&arguments, "--file", secret ? "-" : NULL);
-	bool enter = option_given(&arguments, "--enter");
-	struct buffer text = { 0 };
-	cJSON *parameters = json_object();
-
-	if (secret && arguments.operands.count)
-		die_usage("with --secret the text comes from --file or standard input");
-	options_expect(&arguments, file ? 0 : 1, file ? 0 : 1);
-	if (file) {
-		text = read_input(file, TEXT_FILE_LIMIT, "the file");
-		text_from_saved_file(&text);
-	} else {
-		buffer_append_string(&text, arguments.operands.items[0]);
-	}
-	const char *problem = presses_add_text(&typist.presses, text.data, text.length);
-
-	if (problem)
-		die(EXIT_USAGE, "bad-text", "%s",
-		    secret ? "the secret is too long, is not UTF-8, or has a control character" :
-			     problem);
-	if (enter)
-		presses_add_text(&typist.presses, "\n", 1);
 	typist.exact = true;
-	/* Not even a digest or a length, with which a short secret could be guessed. */
-	json_set_string(parameters, "text", secret ? NULL : text.data);
-	json_set_bool(parameters, "secret", secret);
-	json_set_bool(parameters, "enter", enter);
-	send_presses(&arguments, "type", parameters);
+	send_presses(arguments, request);
 }

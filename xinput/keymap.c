@@ -76,6 +76,8 @@ struct keymap *keymap_read(Display *display)
 			read_slots(keymap, (KeyCode)code, ours);
 		else
 			read_levels(keymap, (KeyCode)code);
+		keymap->layout[keymap->layout_count++] =
+		    (struct stroke){ BY_KEYCODE | (uint32_t)code, (KeyCode)code, false, 0 };
 	}
 	return keymap;
 }

@@ -20,7 +20,7 @@ struct stroke {
 struct keymap {
 	Display *display;
 	XkbDescPtr description;
-	struct stroke layout[2 * KEYCODES], slots[SLOTS_PER_KEY * KEYCODES];
+	struct stroke layout[3 * KEYCODES], slots[SLOTS_PER_KEY * KEYCODES];
 	size_t layout_count, slot_count;
 	bool changed; /* since the server last heard */
 };

@@ -3,7 +3,6 @@
 
 #include "lib/base/clock.h"
 #include "lib/base/die.h"
-#include "lib/base/number.h"
 #include "lib/base/text.h"
 
 enum {
@@ -13,16 +12,11 @@ enum {
 	FROM_USER = 2 << 12,
 };
 
-enum change { RAISE, MOVE, RESIZE, CLOSE, CHANGES };
+enum change { RAISE, MOVE, RESIZE, CLOSE };
 
 static const char *const change_names[] = { "raise", "move", "resize", "close", NULL };
 
-static const struct syntax syntax = {
-	"xinput-send window [TARGET] raise | move X Y | resize W H | close\n" TARGET_USAGE,
-	SENDER_OPTIONS, 0
-};
-
-static void request(struct sender *sender, enum change change, int first, int second)
+static void ask_for(struct sender *sender, enum change change, int first, int second)
 {
 	const struct window *target = sender->target;
 	long to_manager = SubstructureRedirectMask | SubstructureNotifyMask;
@@ -81,33 +75,16 @@ static void read_back(struct sender *sender, enum change change, int first, int 
 		json_set_string(sender->result, "delivery", "confirmed");
 }
 
-void verb_window(char **words)
+void verb_window(const struct arguments *arguments, const struct request *request)
 {
-	struct arguments arguments = options_parse(&syntax, words);
-	cJSON *parameters = json_object();
 	enum change change = RAISE;
-	int numbers[2] = { 0, 0 };
 
-	options_expect(&arguments, 1, SIZE_MAX);
-	while (change < CHANGES && !text_equal(arguments.operands.items[0], change_names[change]))
+	while (change < CLOSE && !text_equal(arguments->operands.items[0], change_names[change]))
 		change++;
-	if (change == CHANGES)
-		options_refuse_verb(arguments.operands.items[0], change_names, syntax.usage);
-	size_t count = change == MOVE || change == RESIZE ? 2 : 0;
-
-	options_expect(&arguments, 1 + count, 1 + count);
-	for (size_t i = 0; i < count; i++) {
-		const char *name =
-		    change == MOVE ? WORDS("x", "y")[i] : WORDS("width", "height")[i];
-
-		numbers[i] = require_int(name, arguments.operands.items[1 + i],
-		    change == MOVE ? -COORDINATE_LIMIT : 2, COORDINATE_LIMIT);
-		json_set_integer(parameters, name, numbers[i]);
-	}
-	if (option_given(&arguments, "--root"))
-		die_usage("a screen cannot be raised, moved, resized or closed");
-	struct sender *sender =
-	    sender_open(&arguments, format("window-%s", change_names[change]), parameters, 0);
+	int numbers[2] = { (int)json_integer(
+			       request->parameters, change == MOVE ? "x" : "width", 0),
+		(int)json_integer(request->parameters, change == MOVE ? "y" : "height", 0) };
+	struct sender *sender = sender_open(arguments, request, 0);
 	const struct window *target = sender->target;
 	struct box moved = { numbers[0], numbers[1], target->area.width, target->area.height };
 
@@ -120,7 +97,7 @@ void verb_window(char **words)
 		die(EXIT_REFUSED, "unsupported",
 		    "%s does not take requests to close; use its own keys", window_wording(target));
 	sender_commit(sender);
-	request(sender, change, numbers[0], numbers[1]);
+	ask_for(sender, change, numbers[0], numbers[1]);
 	sender_dispatch(sender);
 	if (change != CLOSE)
 		read_back(sender, change, numbers[0], numbers[1]);

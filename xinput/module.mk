@@ -6,5 +6,5 @@ $(call program,xinput,$(BIN)/xwindows,$(LOOKUP_SOURCES) xinput/xwindows.c,$(X_LI
 $(call program,xinput,$(BIN)/xselection,$(addprefix xinput/,xselection.c selection-owner.c \
 	selection-fetch.c) lib/x11/connection.c lib/x11/dial.c,$(X_LIBS) -lcjson)
 $(call program,xinput,$(BIN)/xa11y,$(addprefix xinput/,xa11y.c a11y-walk.c) lib/x11/nodes.c, \
-	-latspi -lglib-2.0 -lcjson)
+	-latspi -lglib-2.0 -lcjson $(SHA256_LIBS))
 $(call objects,xinput/a11y-walk.c): private INCLUDES = $(call system_includes,atspi-2)

@@ -2,14 +2,12 @@
 #include "xinput/sender.h"
 
 #include <X11/extensions/XTest.h>
-#include <strings.h>
 
 #include "lib/base/clock.h"
 #include "lib/base/die.h"
-#include "lib/base/number.h"
 #include "lib/base/text.h"
 
-enum { MOST_REPEATS = 1000, STEP_MS = 500, DRAG_IDLE_MS = 5000 };
+enum { STEP_MS = 500, DRAG_IDLE_MS = 5000 };
 
 struct point {
 	int x, y;
@@ -21,123 +19,55 @@ struct gesture {
 	struct point from, *path; /* of a drag, after from */
 	int legs;
 	int button, count, steps, duration;
+	int64_t hold;
 };
 
-static const char usage[] =
-    "xinput-send mouse [TARGET] move X Y | click X Y | down N | up N | drag X1 Y1 X2 Y2 | scroll X "
-    "Y DIRECTION N\n"
-    "move, click: --role R --name N, in place of X Y\n"
-    "click: --button N, --count N;  drag: --button N, --duration-ms N, --steps N\n" TARGET_USAGE;
-
-static struct point read_point(
-    const char *const *words, cJSON *parameters, const char *x, const char *y)
+static struct point point_at(const cJSON *object, const char *x, const char *y)
 {
-	struct point point = { require_int("X", words[0], -COORDINATE_LIMIT, COORDINATE_LIMIT),
-		require_int("Y", words[1], -COORDINATE_LIMIT, COORDINATE_LIMIT) };
-
-	json_set_integer(parameters, x, point.x);
-	json_set_integer(parameters, y, point.y);
-	return point;
-}
-
-static int read_number(
-    cJSON *parameters, const char *key, const char *what, const char *text, int least, int most)
-{
-	int number = require_int(what, text, least, most);
-
-	json_set_integer(parameters, key, number);
-	return number;
+	return (struct point){ (int)json_integer(object, x, 0), (int)json_integer(object, y, 0) };
 }
 
 static int scroll_button(const char *direction)
 {
-	static const char *const directions[] = { "up", "down", "left", "right" };
+	int button = 4;
 
-	for (int i = 0; i < (int)LENGTH(directions); i++)
-		if (strcasecmp(direction, directions[i]) == 0)
-			return 4 + i;
-	die_usage("the direction must be up, down, left or right, not \"%s\"", direction);
+	for (const char *const *name = WORDS("up", "down", "left");
+	     *name && !text_equal(*name, direction); name++)
+		button++;
+	return button;
 }
 
-static void read_path(
-    struct gesture *gesture, const char *const *words, int legs, cJSON *parameters)
+static void read_path(struct gesture *gesture, const cJSON *parameters)
 {
-	cJSON *via = legs > 1 ? json_set(parameters, "via", json_array()) : NULL;
+	const cJSON *via = json_get(parameters, "via");
+	int steps = (int)json_integer(parameters, "steps", 1);
 
-	if (legs < 1 || legs > MOST_REPEATS)
-		die_usage("a drag can have at most %d points", MOST_REPEATS);
-	gesture->legs = legs;
-	gesture->path = allocate((size_t)legs, sizeof(*gesture->path));
-	for (int i = 0; i < legs - 1; i++)
-		gesture->path[i] =
-		    read_point(words + 2 * i, json_append(via, json_object()), "x", "y");
-	gesture->path[legs - 1] = read_point(words + 2 * (legs - 1), parameters, "to_x", "to_y");
+	gesture->path = allocate((size_t)cJSON_GetArraySize(via) + 1, sizeof(*gesture->path));
+	json_each (point, via)
+		gesture->path[gesture->legs++] = point_at(point, "x", "y");
+	gesture->path[gesture->legs++] = point_at(parameters, "to_x", "to_y");
+	/* Each leg gets an equal share, and at least one. */
+	gesture->steps = (steps + gesture->legs - 1) / gesture->legs * gesture->legs;
 }
 
-static void allow_only_with(const struct arguments *arguments, const char *option, bool allowed)
+static struct gesture read_gesture(const char *name, const cJSON *parameters)
 {
-	if (!allowed && option_given(arguments, option))
-		die_usage("%s does not apply to mouse %s", option, arguments->operands.items[0]);
-}
+	struct gesture gesture = { .placed = !text_is_among(name, WORDS("down", "up")),
+		.at_node = json_get(parameters, "node") != NULL,
+		.dragged = text_equal(name, "drag"),
+		.scrolls = text_equal(name, "scroll"),
+		.presses = !text_is_among(name, WORDS("move", "up")),
+		.releases = !text_is_among(name, WORDS("move", "down")),
+		.from = point_at(parameters, "x", "y"),
+		.button = (int)json_integer(parameters, "button", 0),
+		.count = (int)json_integer(parameters, "count", 1),
+		.duration = (int)json_integer(parameters, "duration_ms", 0),
+		.hold = json_integer(parameters, "hold_ms", 0) };
 
-static struct gesture read_gesture(const struct arguments *arguments, cJSON *parameters)
-{
-	const char *const *words = arguments->operands.items, *verb = words[0];
-	bool move = text_equal(verb, "move"), click = text_equal(verb, "click");
-	bool down = text_equal(verb, "down"), up = text_equal(verb, "up");
-	bool drag = text_equal(verb, "drag"), scroll = text_equal(verb, "scroll");
-	bool at_node = option_given(arguments, "--role") || option_given(arguments, "--name");
-	size_t operands = at_node ? 1 :
-	    down || up		  ? 2 :
-	    move || click	  ? 3 :
-	    drag		  ? MAX(5, arguments->operands.count | 1) :
-				    5;
-	struct gesture gesture = { .placed = !down && !up,
-		.at_node = at_node,
-		.dragged = drag,
-		.scrolls = scroll,
-		.presses = !move && !up,
-		.releases = !move && !down,
-		.count = 1 };
-
-	if (!move && !click && !down && !up && !drag && !scroll)
-		options_refuse_verb(
-		    verb, WORDS("move", "click", "down", "up", "drag", "scroll"), usage);
-	allow_only_with(arguments, "--role", move || click);
-	allow_only_with(arguments, "--name", move || click);
-	options_expect(arguments, operands, operands);
-	allow_only_with(arguments, "--button", click || drag);
-	allow_only_with(arguments, "--count", click);
-	allow_only_with(arguments, "--steps", drag);
-	allow_only_with(arguments, "--duration-ms", drag);
-	if (at_node) {
-		cJSON *query = json_set(parameters, "node", json_object());
-
-		json_set_string(query, "role", option_value(arguments, "--role", NULL));
-		json_set_string(query, "name", option_value(arguments, "--name", NULL));
-	} else if (gesture.placed)
-		gesture.from = read_point(words + 1, parameters, "x", "y");
-	if (!move && !scroll)
-		gesture.button = read_number(parameters, "button", "the button",
-		    gesture.placed ? option_value(arguments, "--button", "1") : words[1], 1,
-		    LAST_BUTTON);
-	if (click || scroll)
-		gesture.count = read_number(parameters, "count", "the count",
-		    scroll ? words[4] : option_value(arguments, "--count", "1"), 1, MOST_REPEATS);
-	if (scroll) {
-		gesture.button = scroll_button(words[3]);
-		json_set_string(parameters, "direction", words[3]);
-	}
-	if (drag) {
-		/* Browsers see no drag in fewer steps, or quicker ones. */
-		read_path(&gesture, words + 3, (int)(operands - 3) / 2, parameters);
-		gesture.steps = read_number(parameters, "steps", "--steps",
-		    option_value(arguments, "--steps", "12"), 1, MOST_REPEATS);
-		/* Each leg gets an equal share, and at least one. */
-		gesture.steps = (gesture.steps + gesture.legs - 1) / gesture.legs * gesture.legs;
-		gesture.duration = read_number(parameters, "duration_ms", "--duration-ms",
-		    option_value(arguments, "--duration-ms", "240"), 0, 600000);
-	}
+	if (gesture.scrolls)
+		gesture.button = scroll_button(json_string(parameters, "direction"));
+	if (gesture.dragged)
+		read_path(&gesture, parameters);
 	return gesture;
 }
 
@@ -228,6 +158,8 @@ static void perform(struct sender *sender, const struct gesture *gesture)
 			sender_button(sender, (unsigned int)gesture->button, true);
 			barrier_pass_manager(sender);
 		}
+		if (gesture->hold)
+			sender_pause(sender, gesture->hold);
 		if (gesture->dragged)
 			drag(sender, gesture);
 		if (gesture->releases)
@@ -240,31 +172,19 @@ static void perform(struct sender *sender, const struct gesture *gesture)
 		held_set_button(gesture->button, !gesture->releases);
 }
 
-void verb_mouse(char **words)
+void verb_mouse(const struct arguments *arguments, const struct request *request)
 {
-	static const struct syntax syntax = { usage,
-		SENDER_OPTIONS "hold= role= name= last-button= button= count= steps= duration-ms=",
-		0 };
-	struct arguments arguments = options_parse(&syntax, words);
-	cJSON *parameters = json_object();
-
-	options_expect(&arguments, 1, SIZE_MAX);
-	struct gesture gesture = read_gesture(&arguments, parameters);
-	int last = require_int(
-	    "--last-button", option_value(&arguments, "--last-button", "9"), 1, LAST_BUTTON);
-
-	hold_describe(&arguments, parameters);
-	if (gesture.button > last)
-		die_usage("that needs button %d, but this program has only buttons 1 to %d",
-		    gesture.button, last);
+	const cJSON *parameters = request->parameters;
+	struct gesture gesture = read_gesture(arguments->operands.items[0], parameters);
+	int64_t dragging =
+	    gesture.dragged ? gesture.duration + gesture.steps * STEP_MS + DRAG_IDLE_MS : 0;
 	struct sender *sender =
-	    sender_connect(&arguments, format("mouse-%s", arguments.operands.items[0]), parameters,
-		gesture.duration + gesture.steps * STEP_MS + gesture.dragged * DRAG_IDLE_MS);
+	    sender_connect(arguments, request, dragging + gesture.count * gesture.hold);
 
 	if (gesture.at_node)
 		aim_at_node(sender, json_get(parameters, "node"), &gesture.from.x, &gesture.from.y);
 	else
-		sender_aim(sender, target_require(&sender->selection, &sender->scene));
+		sender_aim(sender, target_require(&sender->choice, &sender->scene));
 	if (!gesture.placed && !locate(sender, &gesture.from) && gesture.presses)
 		die(EXIT_REFUSED, "outside-window",
 		    "the pointer is on another screen; move it first");
@@ -274,7 +194,7 @@ void verb_mouse(char **words)
 		    gesture.placed && !gesture.at_node ? EXIT_USAGE : EXIT_REFUSED);
 	for (int i = 0; i < gesture.legs; i++)
 		require_reachable(sender, gesture.path[i], EXIT_USAGE);
-	hold_prepare(sender);
+	hold_prepare(sender, &request->presses);
 	if (gesture.presses)
 		sender_refuse_if_blocked(sender);
 	if (gesture.dragged)

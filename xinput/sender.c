@@ -9,7 +9,7 @@
 #include "lib/base/clock.h"
 #include "lib/base/die.h"
 #include "lib/base/process.h"
-#include "lib/session/attended.h"
+#include "lib/session/recorder.h"
 #include "lib/x11/connection.h"
 
 enum { RELEASE_MS = 500 };
@@ -52,27 +52,24 @@ static void lose_server(void)
 }
 
 struct sender *sender_connect(
-    const struct arguments *arguments, const char *action, cJSON *parameters, int64_t allowance)
+    const struct arguments *arguments, const struct request *request, int64_t allowance)
 {
 	struct sender *sender = &the_sender;
 	int64_t limit = connection_timeout(arguments, X_TIMEOUT_MS + allowance);
 	int unused;
 
 	sender->arguments = arguments;
-	sender->selection = target_selection(arguments, "main");
+	sender->choice = request->choice;
 	sender->result = json_object();
-	json_set_string(sender->result, "action", action);
+	json_set_string(sender->result, "action", request->action);
 	json_set_string(sender->result, "delivery", "sent");
 	if (option_given(arguments, "--no-ping"))
 		barrier_do_without_pings();
-	conditions_describe(arguments, parameters);
-	bool compares = frame_describe(arguments, parameters);
-	int64_t afterwards = settle_describe(arguments, parameters);
-
-	option_needs(arguments, WORDS("--ignore"), compares || afterwards,
-	    "--settle, or --if-frame with a picture");
-	sender->ignored = option_boxes(arguments, "--ignore", parameters);
-	attended_request(action, parameters, limit + RELEASE_MS + afterwards);
+	conditions_describe(arguments, request->parameters);
+	frame_describe(arguments, request->parameters);
+	sender->ignored = boxes_from_json(json_get(request->parameters, "ignore"));
+	recorder_request(request->action, request->parameters,
+	    limit + RELEASE_MS + settle_expect(request->parameters));
 	/* The watchdog cannot release anything, so it comes only after our own deadline. */
 	sender->display = display_open(limit + RELEASE_MS);
 	sender->limit = limit;
@@ -97,11 +94,11 @@ void sender_aim(struct sender *sender, const struct window *target)
 }
 
 struct sender *sender_open(
-    const struct arguments *arguments, const char *action, cJSON *parameters, int64_t allowance)
+    const struct arguments *arguments, const struct request *request, int64_t allowance)
 {
-	struct sender *sender = sender_connect(arguments, action, parameters, allowance);
+	struct sender *sender = sender_connect(arguments, request, allowance);
 
-	sender_aim(sender, target_require(&sender->selection, &sender->scene));
+	sender_aim(sender, target_require(&sender->choice, &sender->scene));
 	return sender;
 }
 
@@ -113,7 +110,7 @@ static void look_again(struct sender *sender)
 	frame_require_same_windows(sender);
 	conditions_require(sender);
 	settle_begin(sender);
-	attended_go();
+	recorder_go();
 }
 
 void sender_commit(struct sender *sender)
@@ -125,9 +122,9 @@ void sender_commit(struct sender *sender)
 	}
 	/* Before the intent, so that a failure is a refusal; unless a person is to be waited for.
 	 */
-	if (!attended_will_wait())
+	if (!recorder_will_wait())
 		settle_begin(sender);
-	if (attended_intent(window_json(sender->target)))
+	if (recorder_intent(window_json(sender->target)))
 		look_again(sender);
 	/* From here on a signal is taken between keys, so that none is left down. */
 	sender->signals = signal_descriptor((const int[]){ SIGTERM, SIGINT, SIGHUP, 0 });
@@ -177,14 +174,14 @@ void sender_button(struct sender *sender, unsigned int button, bool down)
 	sender->buttons[button] = down;
 }
 
-struct selection sender_own_selection(const struct sender *sender)
+struct window_choice sender_own_choice(const struct sender *sender)
 {
-	struct selection selection = target_selection_at(&sender->selection, NULL);
+	struct window_choice choice = choice_at(&sender->choice, NULL);
 
-	selection.root = sender->target->role == ROLE_ROOT;
-	selection.id = sender->target->id;
-	selection.screen = sender->target->screen;
-	return selection;
+	choice.root = sender->target->role == ROLE_ROOT;
+	choice.id = sender->target->id;
+	choice.screen = sender->target->screen;
+	return choice;
 }
 
 void sender_watch(struct sender *sender)
@@ -259,7 +256,7 @@ void sender_dispatch(struct sender *sender)
 	sender_sync(sender);
 	armed = false;
 	sender->dispatched = true;
-	attended_done(sender->result);
+	recorder_done(sender->result);
 }
 
 void sender_finish(struct sender *sender)

@@ -1,25 +1,20 @@
 /* One act of input: find the target, state the intent, send, and leave nothing held down. */
 #pragma once
 
+#include "lib/command/request.h"
 #include "lib/x11/display.h"
 #include "lib/x11/target.h"
 #include "lib/x11/watch.h"
 #include "xinput/keymap.h"
 
-#define SENDER_OPTIONS                                                                             \
-	TARGET_OPTIONS CAMERA_OPTIONS                                                              \
-	    "dry-run if-frame= if-pixels= anchor= require-node= settle try-settle "                \
-	    "settle-for= settle-timeout= ignore= idle-fd= no-ping "
-
 enum {
-	LAST_BUTTON = 9,
 	/* How long a window manager gets to grant a request. It is free not to. */
 	MANAGER_MS = 2000,
 };
 
 struct sender {
 	const struct arguments *arguments;
-	struct selection selection;
+	struct window_choice choice;
 	Display *display;
 	struct scene scene;
 	const struct window *target;
@@ -45,11 +40,11 @@ struct pointer {
 
 /* States the request, connects and reads the scene. allowance extends the time limit. */
 struct sender *sender_connect(
-    const struct arguments *arguments, const char *action, cJSON *parameters, int64_t allowance);
+    const struct arguments *arguments, const struct request *request, int64_t allowance);
 void sender_aim(struct sender *sender, const struct window *target);
 /* Both of those, with the window that the arguments select. */
 struct sender *sender_open(
-    const struct arguments *arguments, const char *action, cJSON *parameters, int64_t allowance);
+    const struct arguments *arguments, const struct request *request, int64_t allowance);
 /* Returns once the conditions hold and the intent is recorded. Nothing may be sent before. */
 void sender_commit(struct sender *sender);
 _Noreturn void sender_refuse_occluded(
@@ -60,7 +55,7 @@ void sender_refuse_if_blocked(const struct sender *sender);
 void sender_key(struct sender *sender, KeyCode code, bool down);
 void sender_button(struct sender *sender, unsigned int button, bool down);
 /* One that matches the target, and nothing else. */
-struct selection sender_own_selection(const struct sender *sender);
+struct window_choice sender_own_choice(const struct sender *sender);
 /* From now on, drawing brings events, which go to watch. */
 void sender_watch(struct sender *sender);
 struct pointer sender_pointer(const struct sender *sender, int screen);
@@ -116,8 +111,8 @@ void idle_begin(const struct sender *sender, int64_t milliseconds);
 /* Returns when no thread of the guest can run, or at once without --idle-fd. */
 void idle_await(struct sender *sender);
 
-/* settle.c: reads the options, and returns how long settling may take. */
-int64_t settle_describe(const struct arguments *arguments, cJSON *parameters);
+/* settle.c: notes what was asked, and returns how long settling may take. */
+int64_t settle_expect(const cJSON *parameters);
 /* Both do nothing unless it was asked for. The second adds to the result, or dies. */
 void settle_begin(struct sender *sender);
 void settle_finish(struct sender *sender);
@@ -131,20 +126,16 @@ void aim_at_node(struct sender *sender, const cJSON *query, int *x, int *y);
 void conditions_describe(const struct arguments *arguments, cJSON *parameters);
 void conditions_require(struct sender *sender);
 
-/* frame.c: --if-frame and --if-pixels, likewise. The first returns whether --ignore applies. */
-bool frame_describe(const struct arguments *arguments, cJSON *parameters);
+/* frame.c: --if-frame and --if-pixels, likewise. */
+void frame_describe(const struct arguments *arguments, cJSON *parameters);
 void frame_require(struct sender *sender);
 /* Dies unless the windows are where they were when the target was chosen. */
 void frame_require_same_windows(const struct sender *sender);
 
-/* hold.c: keys that are down during a gesture. The first reads --hold, and the second checks it. */
-void hold_describe(const struct arguments *arguments, cJSON *parameters);
-void hold_prepare(struct sender *sender);
+/* hold.c: keys that are down during a gesture. The first finds them on the keyboard. */
+void hold_prepare(struct sender *sender, const struct presses *presses);
 void hold_move(struct sender *sender, bool down);
 
-/* The verbs. Each takes the words after its name. */
-_Noreturn void verb_key(char **words);
-_Noreturn void verb_type(char **words);
-_Noreturn void verb_mouse(char **words);
-_Noreturn void verb_window(char **words);
-_Noreturn void verb_release(char **words);
+/* The verbs. */
+typedef void input_verb(const struct arguments *arguments, const struct request *request);
+input_verb verb_key, verb_type, verb_mouse, verb_window, verb_release;

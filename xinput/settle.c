@@ -3,39 +3,24 @@
 
 #include "lib/base/clock.h"
 #include "lib/base/die.h"
-#include "lib/base/number.h"
-
-#define QUIET_SECONDS "0.2"
-#define LIMIT_SECONDS "10"
 
 static struct {
 	bool asked;
 	int64_t quiet, limit;
 	struct scene scene;
-	struct selection screen;
+	struct window_choice screen;
 	struct camera camera;
 	struct picture before;
 } settling;
 
-int64_t settle_describe(const struct arguments *arguments, cJSON *parameters)
+int64_t settle_expect(const cJSON *parameters)
 {
-	settling.asked = option_choice(arguments, WORDS("--settle", "--try-settle")) != NULL;
-	option_needs(
-	    arguments, WORDS("--settle-for", "--settle-timeout"), settling.asked, "--settle");
-	settling.quiet =
-	    require_seconds("--settle-for", option_value(arguments, "--settle-for", QUIET_SECONDS));
-	if (!settling.asked)
-		return 0;
-	const char *limit = option_value(arguments, "--settle-timeout", NULL);
-	cJSON *described = json_set(parameters, "settle", json_object());
+	const cJSON *asked = json_get(parameters, "settle");
 
-	settling.limit = require_seconds("--settle-timeout", limit ? limit : LIMIT_SECONDS) +
-	    (limit ? 0 : settling.quiet);
-	if (settling.limit < settling.quiet)
-		die_usage("--settle-timeout is shorter than the time of rest");
-	json_set_integer(described, "for_ms", settling.quiet);
-	json_set_integer(described, "timeout_ms", settling.limit);
-	return settling.limit + LOOK_MS;
+	settling.asked = asked != NULL;
+	settling.quiet = json_integer(asked, "for_ms", USUAL_REST_MS);
+	settling.limit = json_integer(asked, "timeout_ms", 0);
+	return asked ? settling.limit + LOOK_MS : 0;
 }
 
 static struct shot shoot_screen(void)
@@ -50,7 +35,7 @@ static void watch_screen(struct sender *sender, const struct arguments *privacy)
 	struct boxes ignored = { 0 };
 
 	settling.scene.connection = sender->scene.connection;
-	settling.screen = target_selection_at(&sender->selection, NULL);
+	settling.screen = choice_at(&sender->choice, NULL);
 	settling.screen.root = true;
 	settling.screen.screen = sender->target->screen;
 	settling.camera = camera_make(privacy, &settling.scene, &settling.screen);

@@ -7,13 +7,9 @@
 #include "lib/base/number.h"
 #include "lib/base/options.h"
 #include "lib/base/text.h"
+#include "lib/command/request.h"
 #include "lib/x11/nodes.h"
 #include "xinput/a11y-walk.h"
-
-static const struct syntax syntax = {
-	"xa11y [--timeout S] tree [--all] | find [--role ROLE] [--name NAME] | serve",
-	"timeout= all role= name=", 0
-};
 
 /* A search of part of the tree could miss a second match, or a password field. */
 static cJSON *whole_tree(bool with_text)
@@ -49,12 +45,8 @@ static void print_tree(bool all)
 	json_print(result);
 }
 
-static void print_match(const struct arguments *arguments)
+static void print_match(const cJSON *query)
 {
-	cJSON *query = json_object();
-
-	json_set_string(query, "role", option_value(arguments, "--role", NULL));
-	json_set_string(query, "name", option_value(arguments, "--name", NULL));
 	cJSON *node = nodes_only(nodes_select(whole_tree(false), query), query);
 
 	json_set_bool(node, "self_reported", true);
@@ -84,24 +76,24 @@ static void serve(int64_t timeout)
 
 int main(int argc, char **argv)
 {
-	struct arguments arguments = options_parse(&syntax, argv + (argc > 0));
+	struct arguments arguments =
+	    command_parse(VERB_A11Y, AS_TOOL, (const char *const *)argv + (argc > 0));
 	int64_t timeout = require_seconds("--timeout", option_value(&arguments, "--timeout", "8"));
 
 	options_expect(&arguments, 1, 1);
 	const char *verb = arguments.operands.items[0];
 
-	if (!text_is_among(verb, WORDS("tree", "find", "serve")))
-		options_refuse_verb(verb, WORDS("tree", "find", "serve"), syntax.usage);
-	if (text_equal(verb, "find") !=
-	    (option_given(&arguments, "--role") || option_given(&arguments, "--name")))
-		die_usage("find, and only find, needs --role or --name");
+	if (!text_equal(verb, "serve"))
+		command_expect_operands(VERB_A11Y, &arguments);
+	const cJSON *query = a11y_request(&arguments);
+
 	confine(&(struct confinement){ .calls = CALLS_UNIX | CALLS_GLIB });
 	limit_time(timeout);
 	walk_connect(timeout);
 	if (text_equal(verb, "tree"))
 		print_tree(option_given(&arguments, "--all"));
 	else if (text_equal(verb, "find"))
-		print_match(&arguments);
+		print_match(query);
 	else
 		serve(timeout);
 	return EXIT_DONE;

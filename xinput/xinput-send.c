@@ -1,27 +1,27 @@
 /* xinput-send: real input, through XTEST, to exactly one window. */
-#include "lib/base/text.h"
 #include "xinput/sender.h"
 
 static const char usage[] =
-    "xinput-send key [--down | --up] [--delay-ms N] [TARGET] KEY...\n"
-    "       xinput-send type [--delay-ms N] [--enter] [TARGET] TEXT | --file FILE\n"
-    "       xinput-send mouse [TARGET] move | click | down | up | drag | scroll ...\n"
-    "       xinput-send window [TARGET] raise | move X Y | resize W H | close\n"
-    "       xinput-send release\n" TARGET_USAGE;
+    "xinput-send key | type | mouse | window | release ...\nEach takes --help.";
+
+static input_verb *const verbs[VERBS + 1] = { [VERB_KEY] = verb_key,
+	[VERB_TYPE] = verb_type,
+	[VERB_MOUSE] = verb_mouse,
+	[VERB_WINDOW] = verb_window,
+	[VERB_RELEASE] = verb_release };
 
 int main(int argc, char **argv)
 {
-	const char *verb = argc > 1 ? argv[1] : NULL;
+	const char *name = argc > 1 ? argv[1] : NULL;
+	enum verb verb = verb_named(name);
 
-	if (text_equal(verb, "key"))
-		verb_key(argv + 2);
-	if (text_equal(verb, "type"))
-		verb_type(argv + 2);
-	if (text_equal(verb, "mouse"))
-		verb_mouse(argv + 2);
-	if (text_equal(verb, "window"))
-		verb_window(argv + 2);
-	if (text_equal(verb, "release"))
-		verb_release(argv + 2);
-	options_refuse_verb(verb, WORDS("key", "type", "mouse", "window", "release"), usage);
+	if (!verbs[verb])
+		options_refuse_verb(
+		    name, WORDS("key", "type", "mouse", "window", "release"), usage);
+	struct arguments arguments = command_parse(verb, AS_TOOL, (const char *const *)argv + 2);
+	struct buffer text =
+	    verb == VERB_TYPE ? request_text(verb, &arguments) : (struct buffer){ 0 };
+	struct request request = input_request(verb, &arguments, text);
+
+	verbs[verb](&arguments, &request);
 }

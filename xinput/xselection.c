@@ -9,14 +9,10 @@
 #include "lib/base/file.h"
 #include "lib/base/number.h"
 #include "lib/base/text.h"
-#include "lib/session/attended.h"
+#include "lib/command/request.h"
+#include "lib/session/recorder.h"
 #include "lib/x11/connection.h"
 #include "xinput/selection.h"
-
-static const struct syntax syntax = {
-	"xselection [--timeout S] set [TEXT | --file FILE] | get [--output-fd N]",
-	"timeout= file= output-fd=", 0
-};
 
 static const char *const atom_names[SELECTION_ATOMS] = { "CLIPBOARD", "TARGETS", "TIMESTAMP",
 	"UTF8_STRING", "text/plain;charset=utf-8", "TEXT", "INCR", "XSELECTION" };
@@ -47,7 +43,7 @@ static struct clipboard open_clipboard(
 {
 	int64_t limit = connection_timeout(arguments, X_TIMEOUT_MS);
 
-	attended_request(action, parameters, limit);
+	recorder_request(action, parameters, limit);
 	xcb_connection_t *connection = connection_open(limit);
 	struct clipboard clipboard = { .connection = connection,
 		.window = xcb_generate_id(connection) };
@@ -67,29 +63,6 @@ static struct clipboard open_clipboard(
 			clipboard.time = ((const xcb_property_notify_event_t *)event)->time;
 	}
 	return clipboard;
-}
-
-static struct buffer read_text(const struct arguments *arguments)
-{
-	const char *file = option_value(arguments, "--file", NULL);
-	struct buffer text = { 0 };
-
-	if (arguments->operands.count > (file ? 1 : 2))
-		die_usage("set takes one TEXT, or --file");
-	if (arguments->operands.count == 2) {
-		buffer_append_string(&text, arguments->operands.items[1]);
-	} else {
-		text = read_input(file ? file : "-", CLIPBOARD_LIMIT, "the text");
-		text_from_saved_file(&text);
-	}
-	size_t valid = text_valid_length(text.data, text.length);
-
-	if (text.length > CLIPBOARD_LIMIT)
-		die(EXIT_USAGE, "too-large", "the text is larger than the limit of %d MiB",
-		    CLIPBOARD_LIMIT >> 20);
-	if (valid < text.length)
-		die(EXIT_USAGE, "bad-text", "the text is not valid UTF-8 at byte %zu", valid + 1);
-	return text;
 }
 
 /*
@@ -118,7 +91,7 @@ static void leave_owner(const struct clipboard *clipboard, const struct buffer *
 
 static cJSON *set(const struct arguments *arguments)
 {
-	struct buffer text = read_text(arguments);
+	struct buffer text = request_text(VERB_CLIPBOARD, arguments);
 	cJSON *result = json_object();
 
 	int nowhere = open("/dev/null", O_RDWR | O_CLOEXEC);
@@ -129,8 +102,8 @@ static cJSON *set(const struct arguments *arguments)
 	json_set_integer(result, "bytes", (int64_t)text.length);
 	struct clipboard clipboard = open_clipboard(arguments, "clipboard-set", result);
 
-	if (attended_intent(NULL))
-		attended_go();
+	if (recorder_intent(NULL))
+		recorder_go();
 	xcb_set_selection_owner(
 	    clipboard.connection, clipboard.window, clipboard.atoms[CLIPBOARD], clipboard.time);
 	if (clipboard_owner(&clipboard) != clipboard.window)
@@ -159,17 +132,16 @@ static cJSON *get(const struct arguments *arguments, int output)
 
 int main(int argc, char **argv)
 {
-	struct arguments arguments = options_parse(&syntax, argv + (argc > 0));
+	struct arguments arguments =
+	    command_parse(VERB_CLIPBOARD, AS_TOOL, (const char *const *)argv + (argc > 0));
 	int output =
 	    require_int("--output-fd", option_value(&arguments, "--output-fd", "1"), 1, INT_MAX);
 
-	options_expect(&arguments, 1, SIZE_MAX);
+	command_expect_operands(VERB_CLIPBOARD, &arguments);
 	const char *verb = arguments.operands.items[0];
 
 	if (text_equal(verb, "set")) {
 		json_print(set(&arguments));
-	} else if (!text_equal(verb, "get")) {
-		options_refuse_verb(verb, WORDS("set", "get"), syntax.usage);
 	} else if (output == STDOUT_FILENO) {
 		die_without_json();
 		get(&arguments, output);

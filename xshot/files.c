@@ -7,7 +7,7 @@
 #include "lib/base/file.h"
 #include "lib/base/number.h"
 #include "lib/base/text.h"
-#include "lib/session/attended.h"
+#include "lib/session/recorder.h"
 #include "xshot/animation.h"
 #include "xshot/compare.h"
 
@@ -48,11 +48,13 @@ static void finish_png(struct output output, const struct picture *picture, cJSO
 
 int compare_files(char **words, bool only_picture)
 {
-	static const struct syntax syntaxes[] = { { "xshot compare [--tolerance N] [--ignore "
-						    "X,Y,W,H]... [--output FILE] BEFORE AFTER",
-						      "tolerance= ignore= output=", 0 },
+	static const struct syntax syntaxes[] = {
+		{ "xshot compare [--tolerance N] [--ignore "
+		  "X,Y,W,H]... [--output FILE] BEFORE AFTER",
+		    "tolerance= ignore= output=", .command_at = 0 },
 		{ "xshot difference [--tolerance N] [--ignore X,Y,W,H]... BEFORE AFTER OUTPUT",
-		    "tolerance= ignore= output-fd=", 0 } };
+		    "tolerance= ignore= output-fd=", .command_at = 0 }
+	};
 	struct arguments arguments = options_parse(&syntaxes[only_picture], words);
 	const char *const *names = arguments.operands.items,
 			  *path = option_value(&arguments, "--output", NULL);
@@ -71,8 +73,8 @@ int compare_files(char **words, bool only_picture)
 					      (struct output){ .descriptor = -1 };
 
 	confine(&output.needs);
-	attended_request("difference", result, COMPARE_MS);
-	attended_await_turn();
+	recorder_request("difference", result, COMPARE_MS);
+	recorder_await_turn();
 	for (size_t i = 0; i < LENGTH(files); i++) {
 		pictures[i] = png_decode(&files[i], names[i]);
 		picture_blank_all(&pictures[i], ignored);
@@ -97,7 +99,7 @@ int convert_file(char **words, const char *verb)
 {
 	static const struct syntax syntax = {
 		"xshot scale WxH FILE OUTPUT | crop X,Y,W,H FILE OUTPUT | pixels FILE OUTPUT",
-		"output-fd=", 0
+		"output-fd=", .command_at = 0
 	};
 	struct arguments arguments = options_parse(&syntax, words);
 	bool scaling = text_equal(verb, "scale"), cropping = text_equal(verb, "crop");
@@ -132,7 +134,7 @@ int convert_file(char **words, const char *verb)
 int animate_files(char **words)
 {
 	static const struct syntax syntax = { "xshot animate [--frame-ms N] FILE... OUTPUT",
-		"frame-ms=", 0 };
+		"frame-ms=", .command_at = 0 };
 	struct arguments arguments = options_parse(&syntax, words);
 	int milliseconds = require_int(
 	    "--frame-ms", option_value(&arguments, "--frame-ms", "1000"), 10, UINT16_MAX);
@@ -161,7 +163,7 @@ int animate_files(char **words)
 
 int digest_of_file(char **words)
 {
-	static const struct syntax syntax = { "xshot digest FILE", "", 0 };
+	static const struct syntax syntax = { "xshot digest FILE", "", .command_at = 0 };
 	struct arguments arguments = options_parse(&syntax, words);
 
 	options_expect(&arguments, 1, 1);

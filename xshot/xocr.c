@@ -17,7 +17,7 @@
 enum { LARGEST_SCALE = 3, SCALED_PIXELS = 16 << 20, SCALED_SIDE = 32000 };
 enum { TSV_LEFT = 6, TSV_TEXT = 11, TSV_COLUMNS };
 
-static const struct syntax syntax = { "xocr < PPM...", "", 0 };
+static const struct syntax syntax = { "xocr < PPM...", "", .command_at = 0 };
 
 static int grey_at(const struct picture *picture, int x, int y)
 {

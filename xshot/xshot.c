@@ -2,7 +2,8 @@
 #include "lib/base/clock.h"
 #include "lib/base/die.h"
 #include "lib/base/text.h"
-#include "lib/session/attended.h"
+#include "lib/command/request.h"
+#include "lib/session/recorder.h"
 #include "lib/x11/camera.h"
 #include "lib/x11/connection.h"
 #include "xshot/files.h"
@@ -10,12 +11,12 @@
 enum { COVERS_LISTED = 50 };
 
 static const char usage[] =
-    "xshot capture [--region X,Y,W,H] [--redact X,Y,W,H]... [TARGET] FILE | - | --output-fd N\n"
+    "xshot capture [OPTION...] FILE | - | --output-fd N\n"
     "       xshot compare [--tolerance N] [--ignore X,Y,W,H]... [--output FILE] BEFORE AFTER\n"
     "       xshot difference [--tolerance N] [--ignore X,Y,W,H]... BEFORE AFTER OUTPUT\n"
     "       xshot scale WxH FILE OUTPUT | crop X,Y,W,H FILE OUTPUT | pixels FILE OUTPUT\n"
     "       xshot animate [--frame-ms N] FILE... OUTPUT\n"
-    "       xshot digest FILE\n" TARGET_USAGE;
+    "       xshot digest FILE";
 
 static void describe_view(
     cJSON *result, const struct scene *scene, const struct window *target, struct view view)
@@ -40,24 +41,19 @@ static void describe_view(
 
 static int capture(char **words)
 {
-	static const struct syntax syntax = { usage,
-		TARGET_OPTIONS CAMERA_OPTIONS "region= output-fd=", 0 };
-	struct arguments arguments = options_parse(&syntax, words);
-	struct selection selection = target_selection(&arguments, "main");
-	const char *given = option_value(&arguments, "--region", NULL);
-	struct box region = given ? require_box("--region", given) : (struct box){ 0 };
+	struct arguments arguments =
+	    command_parse(VERB_SCREENSHOT, AS_TOOL, (const char *const *)words);
+	struct request request = capture_request(&arguments);
+	struct box region = box_from_json(json_get(request.parameters, "region"));
 	int64_t limit = connection_timeout(&arguments, X_TIMEOUT_MS);
 	struct scene scene = { 0 };
-	struct camera camera = camera_make(&arguments, &scene, &selection);
-	cJSON *parameters = json_object();
+	struct camera camera = camera_make(&arguments, &scene, &request.choice);
 
 	/* First, so that a place where we cannot write is refused before the capture. */
 	struct output output = open_last(&arguments, 0);
 
 	connection_prepare(&output.needs);
-	json_set(parameters, "region", given ? box_json(region) : json_text(NULL));
-	json_set(parameters, "redact", json_copy(camera.redact));
-	attended_request("screenshot", parameters, limit);
+	recorder_request(request.action, request.parameters, limit);
 	scene.connection = connection_open(limit);
 	struct shot shot = camera_shoot(&camera, target_require, region, true);
 

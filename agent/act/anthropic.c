@@ -26,7 +26,7 @@ static void add_point(struct gesture *gesture, struct fields *input, const char 
 		    read_point(input, field(input, key), format("\"%s\"", key));
 }
 
-static bool use_pointer(struct desk *desk, const struct pointer_action *action,
+static bool use_pointer(struct screen *screen, const struct pointer_action *action,
     struct fields *input, struct answer *answer)
 {
 	const char *const *directions = WORDS("up", "down", "left", "right");
@@ -46,11 +46,11 @@ static bool use_pointer(struct desk *desk, const struct pointer_action *action,
 		gesture.count = field_whole(input, "scroll_amount", 0, MOST_REPEATS, REQUIRED);
 		gesture.motion = gesture.count ? SCROLL : MOVE;
 	}
-	return answer_accepts(answer, input) && desk_gesture(desk, &gesture, answer);
+	return answer_accepts(answer, input) && screen_gesture(screen, &gesture, answer);
 }
 
 static bool use_keys(
-    struct desk *desk, const char *name, struct fields *input, struct answer *answer)
+    struct screen *screen, const char *name, struct fields *input, struct answer *answer)
 {
 	const char *text = field_text(input, "text", true);
 	bool holds = text_equal(name, "hold_key");
@@ -61,39 +61,39 @@ static bool use_keys(
 	if (!answer_accepts(answer, input))
 		return false;
 	if (holds)
-		return desk_send(desk, "key",
+		return screen_send(screen, "key",
 		    WORDS(
 			"--hold-ms", format("%.0f", 1000 * seconds), "--", format("%.1000s", text)),
 		    NULL, answer);
-	return text_equal(name, "type") ? desk_type(desk, text, answer) :
-					  desk_keys(desk, text, count, answer);
+	return text_equal(name, "type") ? screen_type(screen, text, NULL, answer) :
+					  screen_keys(screen, text, count, answer);
 }
 
 static bool perform(
-    struct desk *desk, const char *name, struct fields *input, struct answer *answer)
+    struct screen *screen, const char *name, struct fields *input, struct answer *answer)
 {
 	struct point pointer;
 
 	for (size_t i = 0; i < LENGTH(pointer_actions); i++)
 		if (text_equal(name, pointer_actions[i].name))
-			return use_pointer(desk, &pointer_actions[i], input, answer);
+			return use_pointer(screen, &pointer_actions[i], input, answer);
 	if (text_is_among(name, WORDS("key", "type", "hold_key")))
-		return use_keys(desk, name, input, answer);
+		return use_keys(screen, name, input, answer);
 	if (text_equal(name, "screenshot"))
-		return desk_look(desk, NULL, answer);
+		return screen_look(screen, NULL, answer);
 	if (text_equal(name, "zoom"))
-		return desk_look(
-		    desk, field(input, "region") ? field(input, "region") : json_array(), answer);
+		return screen_look(
+		    screen, field(input, "region") ? field(input, "region") : json_array(), answer);
 	if (text_equal(name, "wait")) {
 		double seconds = field_number(input, "duration", 0, LONGEST_WAIT_SECONDS, REQUIRED);
 
-		return answer_accepts(answer, input) && desk_wait(desk, seconds, answer);
+		return answer_accepts(answer, input) && screen_wait(screen, seconds, answer);
 	}
 	if (!text_equal(name, "cursor_position"))
 		return answer_refuse(answer, "bad-action",
 		    name ? format("there is no action \"%.100s\"", name) :
 			   "the call names no action");
-	if (desk_pointer(desk, &pointer, answer))
+	if (screen_pointer(screen, &pointer, answer))
 		answer->text = format("X=%d,Y=%d", pointer.x, pointer.y);
 	return !answer->error;
 }
@@ -134,7 +134,7 @@ cJSON *anthropic_refusal(const char *code, const char *message)
 }
 
 /* The older tools expect a picture after each action. In the toolset, the model asks for one. */
-cJSON *anthropic_answer(struct desk *desk, const cJSON *call, bool *failed)
+cJSON *anthropic_answer(struct screen *screen, const cJSON *call, bool *failed)
 {
 	struct fields input = { json_get(call, "name") ? json_get(call, "input") : call, NULL };
 	const char *toolset = json_string(call, "toolset_name");
@@ -148,11 +148,12 @@ cJSON *anthropic_answer(struct desk *desk, const cJSON *call, bool *failed)
 	if (input.object && !cJSON_IsObject(input.object))
 		fields_refuse(&input, "a call and its input must be objects");
 	*failed = !answer_accepts(&answer, &input) ||
-	    !perform(desk, older ? json_string(input.object, "action") : json_string(call, "name"),
-		&input, &answer);
+	    !perform(screen,
+		older ? json_string(input.object, "action") : json_string(call, "name"), &input,
+		&answer);
 	/* The action stands even if it has ended the session, and left nothing to see. */
 	if (!*failed && older && !answer.png.length && !answer.text &&
-	    !desk_look(desk, NULL, &answer)) {
+	    !screen_look(screen, NULL, &answer)) {
 		answer.text = format("OK, but there is no picture. %s", answer_wording(&answer));
 		answer.error = NULL;
 	}

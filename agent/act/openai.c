@@ -19,7 +19,7 @@ enum type {
 };
 
 static bool scroll(
-    struct desk *desk, struct gesture *gesture, struct fields *action, struct answer *answer)
+    struct screen *screen, struct gesture *gesture, struct fields *action, struct answer *answer)
 {
 	int distances[] = { (int)field_number(
 				action, "scroll_y", -NOTCH * MOST_REPEATS, NOTCH * MOST_REPEATS, 0),
@@ -29,20 +29,20 @@ static bool scroll(
 
 	if (done && !distances[0] && !distances[1]) {
 		gesture->motion = MOVE;
-		return desk_gesture(desk, gesture, answer);
+		return screen_gesture(screen, gesture, answer);
 	}
 	for (int axis = 0; axis < 2 && done; axis++) {
 		gesture->motion = SCROLL;
 		gesture->direction =
 		    WORDS("up", "down", "left", "right")[2 * axis + (distances[axis] > 0)];
 		gesture->count = MAX(1, (abs(distances[axis]) + NOTCH / 2) / NOTCH);
-		done = !distances[axis] || desk_gesture(desk, gesture, answer);
+		done = !distances[axis] || screen_gesture(screen, gesture, answer);
 	}
 	return done;
 }
 
 static bool use_pointer(
-    struct desk *desk, enum type type, struct fields *action, struct answer *answer)
+    struct screen *screen, enum type type, struct fields *action, struct answer *answer)
 {
 	static const int buttons[] = { 1, 2, 3, 8, 9, 2 };
 	const cJSON *path = field(action, "path");
@@ -64,11 +64,11 @@ static bool use_pointer(
 			gesture.points[gesture.point_count++] =
 			    read_point(action, point, "each point of \"path\"");
 	if (type == TYPE_SCROLL)
-		return scroll(desk, &gesture, action, answer);
-	return answer_accepts(answer, action) && desk_gesture(desk, &gesture, answer);
+		return scroll(screen, &gesture, action, answer);
+	return answer_accepts(answer, action) && screen_gesture(screen, &gesture, answer);
 }
 
-static bool perform(struct desk *desk, const cJSON *object, struct answer *answer)
+static bool perform(struct screen *screen, const cJSON *object, struct answer *answer)
 {
 	struct fields action = { object, NULL };
 	enum type type = (enum type)field_choice(&action, "type",
@@ -77,7 +77,7 @@ static bool perform(struct desk *desk, const cJSON *object, struct answer *answe
 	    -1);
 
 	if (type <= TYPE_DRAG)
-		return use_pointer(desk, type, &action, answer);
+		return use_pointer(screen, type, &action, answer);
 	const char *text =
 	    type == TYPE_TYPE ? field_text(&action, "text", true) : field_chord(&action, "keys");
 
@@ -86,14 +86,14 @@ static bool perform(struct desk *desk, const cJSON *object, struct answer *answe
 	if (!answer_accepts(answer, &action))
 		return false;
 	if (type == TYPE_TYPE)
-		return desk_type(desk, text, answer);
+		return screen_type(screen, text, NULL, answer);
 	/* Names come in upper case, and a letter alone is the key, not the capital. */
 	if (type == TYPE_KEYPRESS && text)
-		return desk_keys(desk,
+		return screen_keys(screen,
 		    *text >= 'A' && *text <= 'Z' && !text[1] ? format("%c", *text - 'A' + 'a') :
 							       text,
 		    1, answer);
-	return type == TYPE_SCREENSHOT || desk_wait(desk, WAIT_SECONDS, answer);
+	return type == TYPE_SCREENSHOT || screen_wait(screen, WAIT_SECONDS, answer);
 }
 
 /* The caller's harness adds these once a person has agreed. */
@@ -114,21 +114,21 @@ static bool checks_are_acknowledged(const cJSON *call, struct answer *answer)
 }
 
 /* Returns how many were carried out. */
-static int perform_all(struct desk *desk, const cJSON *call, struct answer *answer)
+static int perform_all(struct screen *screen, const cJSON *call, struct answer *answer)
 {
 	struct fields fields = { call, NULL };
 	const cJSON *actions = field(&fields, "actions");
 	int count = 0;
 
 	if (!text_equal(json_string(call, "type"), "computer_call"))
-		return perform(desk, call, answer);
+		return perform(screen, call, answer);
 	if (actions && !cJSON_IsArray(actions))
 		fields_refuse(&fields, "\"actions\" must be a list");
 	if (!answer_accepts(answer, &fields) || !checks_are_acknowledged(call, answer))
 		return 0;
 	if (!actions)
-		return perform(desk, field(&fields, "action"), answer);
-	for (const cJSON *action = json_first(actions); action && perform(desk, action, answer);
+		return perform(screen, field(&fields, "action"), answer);
+	for (const cJSON *action = json_first(actions); action && perform(screen, action, answer);
 	     action = action->next)
 		count++;
 	return count;
@@ -136,17 +136,17 @@ static int perform_all(struct desk *desk, const cJSON *call, struct answer *answ
 
 /* The protocol has no place for an error, so those fields are ours, and are there only after one.
  */
-cJSON *openai_answer(struct desk *desk, const cJSON *call, bool *failed)
+cJSON *openai_answer(struct screen *screen, const cJSON *call, bool *failed)
 {
 	struct answer answer = { 0 }, picture = { 0 };
 	cJSON *result = json_object(), *output = json_object();
 	int count = *failed ? answer_refuse(&answer, "not-executed", NOT_EXECUTED) :
-			      perform_all(desk, call, &answer);
+			      perform_all(screen, call, &answer);
 
 	json_set_string(result, "type", "computer_call_output");
 	json_merge(result, call, WORDS("call_id", "acknowledged_safety_checks"));
 	json_set_string(output, "type", "computer_screenshot");
-	if (desk_look(desk, NULL, &picture))
+	if (screen_look(screen, NULL, &picture))
 		json_set(output, "image_url", json_base64("data:image/png;base64,", &picture.png));
 	json_set(result, "output", output);
 	answer.error = answer.error ? answer.error : picture.error;

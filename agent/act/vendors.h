@@ -2,12 +2,12 @@
  * back. */
 #pragma once
 
-#include "agent/desk.h"
+#include "agent/screen.h"
 
 /* A tool_use block, or its bare input. After a failure in the same turn, it is not carried out. */
-cJSON *anthropic_answer(struct desk *desk, const cJSON *call, bool *failed);
+cJSON *anthropic_answer(struct screen *screen, const cJSON *call, bool *failed);
 /* A computer_call, or one bare action. */
-cJSON *openai_answer(struct desk *desk, const cJSON *call, bool *failed);
+cJSON *openai_answer(struct screen *screen, const cJSON *call, bool *failed);
 
 /* For a line that is neither. */
 cJSON *anthropic_refusal(const char *code, const char *message);

@@ -33,7 +33,7 @@ enum { CACHE_MS = 3600000, MOST_QUEUED = 256 };
 
 static const struct syntax syntax = { "agent-mcp [--offer JSON]... [--session NAME] [--max-starts "
 				      "N] [--size WxH | --native] [-- START-ARG...]",
-	DESK_OPTIONS "offer= session= max-starts=", 0 };
+	SCREEN_OPTIONS "offer= session= max-starts=", .command_at = 0 };
 
 static struct {
 	struct lines lines;
@@ -146,7 +146,10 @@ static cJSON *take_request(const cJSON *request, const char *method)
 			    format("there is no tool \"%.100s\"", tool ? tool : ""));
 		if (cJSON_GetArraySize(server.queue) >= MOST_QUEUED)
 			return fault(INVALID_REQUEST, "too many calls are waiting");
+		struct arena *current = arena_use(NULL);
+
 		json_append(server.queue, json_copy(request));
+		arena_use(current);
 		return NULL;
 	}
 	if (text_equal(method, "initialize")) {
@@ -195,25 +198,35 @@ static void take_message(const cJSON *message)
 		respond(has_good_id ? id : NULL, "error", error);
 }
 
+/* False if no whole line has come. */
+static bool take_line(void)
+{
+	struct arena arena = { 0 }, *outer = arena_use(&arena);
+	struct line line;
+	bool taken = lines_take(&server.lines, &line);
+
+	if (taken && line.value)
+		take_message(line.value);
+	else if (taken)
+		respond(NULL, "error", fault(PARSE_ERROR, line.problem));
+	arena_use(outer);
+	arena_free(&arena);
+	return taken;
+}
+
 /* Takes in what comes, once. True if the descriptor is ready. */
 static bool listen_once(int descriptor)
 {
 	/* An error on our output means that the client has gone. */
 	struct pollfd watched[] = { { server.lines.ended ? -1 : STDIN_FILENO, POLLIN, 0 },
 		{ server.signals, POLLIN, 0 }, { STDOUT_FILENO, 0, 0 }, { descriptor, POLLIN, 0 } };
-	struct line line;
 
 	poll_until(watched, LENGTH(watched), NO_DEADLINE);
 	server.leaving = watched[1].revents || watched[2].revents;
 	if (watched[0].revents && !server.leaving)
 		lines_fill(&server.lines);
-	while (lines_take(&server.lines, &line)) {
-		if (line.value)
-			take_message(line.value);
-		else
-			respond(NULL, "error", fault(PARSE_ERROR, line.problem));
-		cJSON_Delete(line.value);
-	}
+	while (take_line())
+		continue;
 	return watched[3].revents;
 }
 
@@ -226,6 +239,9 @@ static bool await_unless_cancelled(int descriptor)
 
 static void run_next_call(void)
 {
+	struct arena arena = { 0 };
+
+	arena_use(&arena);
 	server.current = cJSON_DetachItemFromArray(server.queue, 0);
 	server.cancelled = false;
 	const cJSON *parameters = json_get(server.current, "params");
@@ -241,16 +257,25 @@ static void run_next_call(void)
 		succeed(server.current, result, false);
 	cJSON_Delete(server.current);
 	server.current = NULL;
+	arena_use(NULL);
+	arena_free(&arena);
 }
 
 int main(int argc, char **argv)
 {
 	die_without_json();
+	/* What lasts until the end is in an arena too, so that a leak checker can judge the rest.
+	 */
+	static struct arena lasting;
+
+	json_use_arenas();
+	arena_use(&lasting);
 	struct arguments arguments = options_parse(&syntax, argv + (argc > 0));
 
-	desk_check_options(&arguments);
+	screen_check_options(&arguments);
 	sessions_begin(&arguments);
 	server.queue = json_array();
+	arena_use(NULL);
 	server.signals = signal_descriptor((const int[]){ SIGTERM, SIGINT, SIGHUP, 0 });
 	signal(SIGPIPE, SIG_IGN);
 	while (!server.leaving && (json_first(server.queue) || !server.lines.ended)) {

@@ -3,6 +3,7 @@
 
 #include <string.h>
 
+#include "agent/mcp/options.h"
 #include "agent/mcp/sessions.h"
 #include "lib/base/text.h"
 
@@ -60,17 +61,13 @@ static const struct {
 	  PROPERTY("to_y", "integer", "Where a drag ends.")
 	  CHOICE("button", "'left', 'middle', 'right'", "left by default.")
 	  PROPERTY("count", "integer", "2 for a double click; or the notches to scroll.")
-	  CHOICE("direction", "'up', 'down', 'left', 'right'", "For scroll.")
-	  PROPERTY("hold", "string", "Keys to hold meanwhile, such as ctrl.")
-	  PROPERTY("role", "string", "Of a control, as accessibility lists it.")
-	  PROPERTY("name", "string", "Of a control, as accessibility lists it."),
+	  CHOICE("direction", "'up', 'down', 'left', 'right'", "For scroll."),
 	  "", false },
 	{ "wait",
 	  "Wait for one thing. Input already waits for the screen to settle, so this is for slow work.",
 	  PICTURE
 	  PROPERTY("window", "string", "A regular expression: until a title matches.")
 	  PROPERTY("gone", "string", "A regular expression: until no title matches.")
-	  PROPERTY("text", "string", "Until the screen shows this.")
 	  PROPERTY("still", "number", "Until nothing has changed for these seconds.")
 	  PROPERTY("seconds", "number", "For this long.")
 	  PROPERTY("timeout", "number", "In seconds; 30 by default."),
@@ -101,6 +98,20 @@ static cJSON *make_schema(const char *properties, const char *required)
 	return json_parse_object(text, strlen(text));
 }
 
+/* The options that the table of commands offers to models. */
+static void add_options(cJSON *schema, enum verb verb)
+{
+	each_option (row, UINT64_C(1) << verb) {
+		if (!row->for_models)
+			continue;
+		cJSON *property =
+		    json_set(json_get(schema, "properties"), argument_name(row), json_object());
+
+		json_set_string(property, "type", argument_type(row));
+		json_set_string(property, "description", row->for_models);
+	}
+}
+
 static void describe_offers(cJSON *start)
 {
 	cJSON *profile =
@@ -125,6 +136,10 @@ static const cJSON *catalogue(void)
 
 	if (all)
 		return all;
+	struct arena *current = arena_use(NULL);
+	struct arena scratch = { 0 };
+
+	arena_use(&scratch);
 	all = json_array();
 	/* With nothing to start, there is nothing to stop. */
 	for (size_t i = json_first(sessions_offers()) ? 0 : 2; i < LENGTH(tools); i++) {
@@ -132,12 +147,18 @@ static const cJSON *catalogue(void)
 
 		json_set_string(tool, "name", tools[i].name);
 		json_set_string(tool, "description", tools[i].description);
-		json_set(tool, "inputSchema", make_schema(tools[i].properties, tools[i].required));
+		add_options(json_set(tool, "inputSchema",
+				make_schema(tools[i].properties, tools[i].required)),
+		    verb_named(tools[i].name));
 		json_set_bool(json_set(tool, "annotations", json_object()), "readOnlyHint",
 		    tools[i].read_only);
 		if (i == 0)
 			describe_offers(tool);
 	}
+	arena_use(NULL);
+	all = json_copy(all);
+	arena_free(&scratch);
+	arena_use(current);
 	return all;
 }
 

@@ -1,6 +1,7 @@
 #include "agent/mcp/sessions.h"
 
 #include <signal.h>
+#include <stdio.h>
 
 #include "lib/base/number.h"
 #include "lib/base/text.h"
@@ -10,8 +11,9 @@ enum { AT_ONCE = 4 };
 
 /* The first is the operator's, and has no server. A free place has no name. */
 static struct place {
-	struct desk desk;
+	struct screen screen;
 	struct child server;
+	char name[PLAIN_NAME_LIMIT + 1];
 } places[1 + AT_ONCE];
 
 static const struct arguments *options;
@@ -24,8 +26,8 @@ void sessions_begin(const struct arguments *arguments)
 	offers = option_objects(arguments, "--offer");
 	starts_left = require_integer(
 	    "--max-starts", option_value(arguments, "--max-starts", "1000000"), 0, INT32_MAX);
-	places[0].desk =
-	    (struct desk){ arguments, .session = option_value(arguments, "--session", NULL) };
+	places[0].screen =
+	    (struct screen){ arguments, .session = option_value(arguments, "--session", NULL) };
 }
 
 const cJSON *sessions_offers(void)
@@ -33,21 +35,21 @@ const cJSON *sessions_offers(void)
 	return offers;
 }
 
-struct desk *sessions_find(struct fields *fields, struct answer *answer)
+struct screen *sessions_find(struct fields *fields, struct answer *answer)
 {
 	const char *name = field_text(fields, "session", false);
 	struct list known = { 0 };
-	struct desk *found = NULL;
+	struct screen *found = NULL;
 
 	for (struct place *place = places; place < places + LENGTH(places); place++) {
-		LIST_ADD(&known, place->desk.session);
-		if (place->desk.session && (!name || text_equal(name, place->desk.session)))
-			found = &place->desk;
+		LIST_ADD(&known, place->screen.session);
+		if (place->screen.session && (!name || text_equal(name, place->screen.session)))
+			found = &place->screen;
 	}
 	if (!answer_accepts(answer, fields))
 		return NULL;
 	if (found && (name || known.count == 1))
-		return found->folder || desk_open(found, answer) ? found : NULL;
+		return *found->folder || screen_open(found, answer) ? found : NULL;
 	answer_refuse(answer, "no-session",
 	    known.count ? format("\"session\" must be one of: %s", list_join(&known, ", ")) :
 			  "there is no session yet; call start");
@@ -60,7 +62,8 @@ static bool none_is_paused(struct answer *answer)
 	for (const struct place *place = places; place < places + LENGTH(places); place++) {
 		struct answer status = { 0 };
 
-		if (place->desk.session && desk_run(&place->desk, "status", NULL, NULL, &status) &&
+		if (place->screen.session &&
+		    screen_run(&place->screen, "status", NULL, NULL, &status) &&
 		    json_true(status.said, "paused"))
 			return answer_refuse(answer, "paused", "the operator has paused a session");
 	}
@@ -78,9 +81,10 @@ static bool serve(struct place *place, const char *profile, struct answer *answe
 {
 	struct list words = { 0 };
 
-	LIST_ADD(&words, profile ? "--profile" : NULL, profile);
+	list_add_option(&words, "--profile", profile);
 	list_extend(&words, options->operands.items);
-	struct called called = call_serve(place->desk.session, words.items, false, &place->server);
+	struct called called =
+	    call_serve(place->screen.session, words.items, false, &place->server);
 
 	if (called.ok)
 		return true;
@@ -104,12 +108,12 @@ static const cJSON *choose_offer(struct fields *fields)
 	    offers, field_choice(fields, "profile", names.items, names.count == 1 ? 0 : -1));
 }
 
-struct desk *sessions_start(struct fields *fields, struct answer *answer)
+struct screen *sessions_start(struct fields *fields, struct answer *answer)
 {
 	const cJSON *offer = choose_offer(fields);
 	struct place *place = places + 1;
 
-	while (place < places + LENGTH(places) && place->desk.session)
+	while (place < places + LENGTH(places) && place->screen.session)
 		place++;
 	if (!answer_accepts(answer, fields) || !none_is_paused(answer))
 		return NULL;
@@ -119,22 +123,23 @@ struct desk *sessions_start(struct fields *fields, struct answer *answer)
 				  "the operator allows no more sessions");
 		return NULL;
 	}
-	place->desk = (struct desk){ options, .session = session_unique_name("mcp") };
+	snprintf(place->name, sizeof(place->name), "%s", session_unique_name("mcp"));
+	place->screen = (struct screen){ options, .session = place->name };
 	if (!serve(place, json_string(offer, "profile"), answer))
 		return NULL;
 	starts_left--;
-	warn("started session %s", place->desk.session);
-	return desk_open(&place->desk, answer) ? &place->desk : NULL;
+	warn("started session %s", place->screen.session);
+	return screen_open(&place->screen, answer) ? &place->screen : NULL;
 }
 
-bool sessions_stop(struct desk *desk, struct answer *answer)
+bool sessions_stop(struct screen *screen, struct answer *answer)
 {
-	if (desk == &places[0].desk)
+	if (screen == &places[0].screen)
 		return answer_refuse(
 		    answer, "not-allowed", "that session is the operator's to stop");
 	if (!none_is_paused(answer))
 		return false;
-	end((struct place *)desk);
+	end((struct place *)screen);
 	return true;
 }
 

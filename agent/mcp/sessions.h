@@ -2,7 +2,7 @@
  * offered. */
 #pragma once
 
-#include "agent/desk.h"
+#include "agent/screen.h"
 
 /* The operands are the options and program of every start. */
 void sessions_begin(const struct arguments *arguments);
@@ -10,8 +10,8 @@ void sessions_begin(const struct arguments *arguments);
 const cJSON *sessions_offers(void);
 
 /* By the name in fields, which may be left out while there is only one. NULL after an error. */
-struct desk *sessions_find(struct fields *fields, struct answer *answer);
-struct desk *sessions_start(struct fields *fields, struct answer *answer);
-bool sessions_stop(struct desk *desk, struct answer *answer);
+struct screen *sessions_find(struct fields *fields, struct answer *answer);
+struct screen *sessions_start(struct fields *fields, struct answer *answer);
+bool sessions_stop(struct screen *screen, struct answer *answer);
 /* Returns once those that we started have ended. */
 void sessions_end(void);

@@ -2,14 +2,15 @@
 
 #include <string.h>
 
+#include "agent/mcp/options.h"
 #include "agent/mcp/sessions.h"
 #include "lib/base/text.h"
 
-enum { MOST_STEPS = 100, MOST_LINES = 200, TITLE_LIMIT = 120, ARGUMENT_LIMIT = 1000 };
+enum { MOST_STEPS = 100, MOST_LINES = 200, TITLE_LIMIT = 120 };
 
-typedef bool tool_function(struct desk *desk, struct fields *fields, struct answer *answer);
+typedef bool tool_function(struct screen *screen, struct fields *fields, struct answer *answer);
 
-static struct desk *in_use;
+static struct screen *in_use;
 
 static const char *quoted(const char *text)
 {
@@ -18,9 +19,9 @@ static const char *quoted(const char *text)
 		"");
 }
 
-static struct point shown_at(const struct desk *desk, const cJSON *box, int halves)
+static struct point shown_at(const struct screen *screen, const cJSON *box, int halves)
 {
-	return view_to_shown(&desk->view,
+	return view_to_shown(&screen->view,
 	    (struct point){
 		(int)(json_integer(box, "x", 0) + halves * json_integer(box, "width", 0) / 2),
 		(int)(json_integer(box, "y", 0) + halves * json_integer(box, "height", 0) / 2) });
@@ -38,16 +39,16 @@ static void list_lines(struct list lines, const char *if_none, struct answer *an
 		total > MOST_LINES ? format("\nand %zu more", total - MOST_LINES) : "");
 }
 
-static bool use_windows(struct desk *desk, struct fields *fields, struct answer *answer)
+static bool use_windows(struct screen *screen, struct fields *fields, struct answer *answer)
 {
 	struct list lines = { 0 };
 
 	(void)fields;
-	if (!desk_run(desk, "windows", WORDS("--screen-number", "0"), NULL, answer))
+	if (!screen_run(screen, "windows", WORDS("--screen-number", "0"), NULL, answer))
 		return false;
 	json_each (window, json_get(answer->said, "windows")) {
-		struct point from = shown_at(desk, json_get(window, "window_geometry"), 0),
-			     to = shown_at(desk, json_get(window, "window_geometry"), 2);
+		struct point from = shown_at(screen, json_get(window, "window_geometry"), 0),
+			     to = shown_at(screen, json_get(window, "window_geometry"), 2);
 
 		list_add(&lines,
 		    format("%s %s from %d,%d to %d,%d", json_string(window, "window_kind"),
@@ -57,16 +58,17 @@ static bool use_windows(struct desk *desk, struct fields *fields, struct answer 
 	return true;
 }
 
-static bool use_accessibility(struct desk *desk, struct fields *fields, struct answer *answer)
+static bool use_accessibility(struct screen *screen, struct fields *fields, struct answer *answer)
 {
 	const char *wanted = field_text(fields, "contains", false);
 	struct list lines = { 0 };
 
-	if (!answer_accepts(answer, fields) || !desk_run(desk, "a11y", WORDS("tree"), NULL, answer))
+	if (!answer_accepts(answer, fields) ||
+	    !screen_run(screen, "a11y", WORDS("tree"), NULL, answer))
 		return false;
 	json_each (node, json_get(answer->said, "nodes")) {
 		struct list states = json_strings(json_get(node, "states"));
-		struct point middle = shown_at(desk, json_get(node, "extents"), 1);
+		struct point middle = shown_at(screen, json_get(node, "extents"), 1);
 		const char *words = format("%s %s", text_inert(json_string(node, "role")),
 		    quoted(json_string(node, "name")));
 
@@ -79,34 +81,25 @@ static bool use_accessibility(struct desk *desk, struct fields *fields, struct a
 	return true;
 }
 
-static bool use_screenshot(struct desk *desk, struct fields *fields, struct answer *answer)
+static bool use_screenshot(struct screen *screen, struct fields *fields, struct answer *answer)
 {
-	return desk_look(desk, field(fields, "region"), answer);
+	return screen_look(screen, field(fields, "region"), answer);
 }
 
-static bool use_type(struct desk *desk, struct fields *fields, struct answer *answer)
+static bool use_type(struct screen *screen, struct fields *fields, struct answer *answer)
 {
 	const char *text = field_text(fields, "text", true);
+	struct list options = option_words(VERB_TYPE, fields);
 
-	return answer_accepts(answer, fields) && desk_type(desk, text, answer);
+	return answer_accepts(answer, fields) && screen_type(screen, text, options.items, answer);
 }
 
-static bool use_key(struct desk *desk, struct fields *fields, struct answer *answer)
+static bool use_key(struct screen *screen, struct fields *fields, struct answer *answer)
 {
 	const char *keys = field_text(fields, "keys", true);
 	int count = field_whole(fields, "repeat", 1, MOST_REPEATS, 1);
 
-	return answer_accepts(answer, fields) && desk_keys(desk, keys, count, answer);
-}
-
-/* A word for a command line, which has its own limits. */
-static const char *field_word(struct fields *fields, const char *key)
-{
-	const char *text = field_text(fields, key, false);
-
-	if (text && strlen(text) > ARGUMENT_LIMIT)
-		fields_refuse(fields, "\"%s\" is longer than %d bytes", key, ARGUMENT_LIMIT);
-	return text;
+	return answer_accepts(answer, fields) && screen_keys(screen, keys, count, answer);
 }
 
 static void add_point(
@@ -118,27 +111,23 @@ static void add_point(
 			    field_whole(fields, y, -INT16_MAX, INT16_MAX, REQUIRED) };
 }
 
-static bool use_control(
-    struct desk *desk, const struct gesture *gesture, struct fields *fields, struct answer *answer)
+static bool use_control(struct screen *screen, const struct gesture *gesture, struct fields *fields,
+    struct answer *answer)
 {
-	const char *role = field_word(fields, "role"), *name = field_word(fields, "name");
-	struct list words = { 0 };
+	struct list words = gesture->options;
 
 	if (gesture->motion > CLICK || gesture->point_count)
 		fields_refuse(
 		    fields, "\"role\" and \"name\" take the place of x and y, for move and click");
-	LIST_ADD(&words, role ? "--role" : NULL, role);
-	LIST_ADD(&words, name ? "--name" : NULL, name);
-	LIST_ADD(&words, gesture->hold ? "--hold" : NULL, gesture->hold);
 	if (gesture->motion == CLICK)
 		LIST_ADD(&words, "--button", format("%d", gesture->button), "--count",
 		    format("%d", gesture->count));
 	list_add(&words, gesture->motion == CLICK ? "click" : "move");
 	return answer_accepts(answer, fields) &&
-	    desk_send(desk, "mouse", words.items, NULL, answer);
+	    screen_send_aimed(screen, "mouse", words.items, NULL, answer);
 }
 
-static bool use_mouse(struct desk *desk, struct fields *fields, struct answer *answer)
+static bool use_mouse(struct screen *screen, struct fields *fields, struct answer *answer)
 {
 	const char *const *directions = WORDS("up", "down", "left", "right");
 	struct gesture gesture = { (enum motion)field_choice(fields, "action",
@@ -146,44 +135,45 @@ static bool use_mouse(struct desk *desk, struct fields *fields, struct answer *a
 				       CLICK),
 		.button = 1 + field_choice(fields, "button", WORDS("left", "middle", "right"), 0),
 		.count = field_whole(fields, "count", 1, MOST_REPEATS, 1),
-		.hold = field_word(fields, "hold") };
+		.options = option_words(VERB_MOUSE, fields) };
 
 	add_point(&gesture, fields, "x", "y", false);
 	if (field(fields, "role") || field(fields, "name"))
-		return use_control(desk, &gesture, fields, answer);
+		return use_control(screen, &gesture, fields, answer);
 	if (gesture.motion == DRAG)
 		add_point(&gesture, fields, "to_x", "to_y", true);
 	if (gesture.motion == SCROLL)
 		gesture.direction = directions[field_choice(fields, "direction", directions, -1)];
 	if (gesture.motion >= DOWN && gesture.point_count)
 		fields_refuse(fields, "down and up act where the pointer is; move it first");
-	return answer_accepts(answer, fields) && desk_gesture(desk, &gesture, answer);
+	return answer_accepts(answer, fields) && screen_gesture(screen, &gesture, answer);
 }
 
-static bool use_wait(struct desk *desk, struct fields *fields, struct answer *answer)
+static bool use_wait(struct screen *screen, struct fields *fields, struct answer *answer)
 {
 	const char *window = field_word(fields, "window"), *gone = field_word(fields, "gone"),
 		   *text = field_word(fields, "text");
 	double still = field_number(fields, "still", 0, LONGEST_WAIT_SECONDS, -1),
 	       seconds = field_number(fields, "seconds", 0, LONGEST_WAIT_SECONDS, -1);
 	double timeout = field_number(fields, "timeout", 0, LONGEST_WAIT_SECONDS, 30);
-	struct list words = { 0 };
+	struct list words = option_words(VERB_WAIT, fields);
 
 	if (!!window + !!gone + !!text + (still >= 0) + (seconds >= 0) != 1)
 		fields_refuse(fields, "give exactly one of window, gone, text, still and seconds");
 	if (!answer_accepts(answer, fields))
 		return false;
 	if (seconds >= 0)
-		return desk_wait(desk, seconds, answer);
+		return screen_wait(screen, seconds, answer);
 	if (window || gone)
 		LIST_ADD(&words, window ? "--any" : "--gone", "--title", window ? window : gone);
 	else
-		LIST_ADD(&words, "--root", text ? "--text" : "--stable-for",
-		    text ? text : format("%.3f", still));
+		list_add(&words, "--root");
+	if (still >= 0)
+		LIST_ADD(&words, "--stable-for", format("%.3f", still));
 	LIST_ADD(&words, "--timeout", format("%.3f", timeout + (still > 0 ? still : 0)));
-	if (!desk_run(desk, "wait", words.items, NULL, answer))
+	if (!screen_run(screen, "wait", words.items, NULL, answer))
 		return false;
-	struct point middle = shown_at(desk, json_get(answer->said, "match"), 1);
+	struct point middle = shown_at(screen, json_get(answer->said, "match"), 1);
 
 	answer->text = text ? format("It is at %d,%d.", middle.x, middle.y) : NULL;
 	return true;
@@ -246,18 +236,19 @@ static bool add_answer(cJSON *content, struct answer *answer)
 	return true;
 }
 
-static bool add_picture_if_asked(cJSON *content, struct desk *desk, const struct fields *fields)
+static bool add_picture_if_asked(cJSON *content, struct screen *screen, const struct fields *fields)
 {
 	struct answer answer = { 0 };
 
 	if (json_true(fields->object, "screenshot")) {
-		desk_look(desk, NULL, &answer);
+		screen_look(screen, NULL, &answer);
 		add_answer(content, &answer);
 	}
 	return true;
 }
 
-static bool take_step(cJSON *content, struct desk *desk, const char *name, const cJSON *arguments)
+static bool take_step(
+    cJSON *content, struct screen *screen, const char *name, const cJSON *arguments)
 {
 	struct fields fields = check_arguments(name, arguments);
 	struct answer answer = { 0 };
@@ -270,15 +261,15 @@ static bool take_step(cJSON *content, struct desk *desk, const char *name, const
 		    "a step's \"tool\" must be type, key, mouse, wait, windows, accessibility or "
 		    "screenshot");
 	else if (json_string(arguments, "session") &&
-	    !text_equal(json_string(arguments, "session"), desk->session))
+	    !text_equal(json_string(arguments, "session"), screen->session))
 		answer_refuse(
 		    &answer, "bad-action", "all the steps of a batch are in its one session");
 	else if (answer_accepts(&answer, &fields))
-		steps[i].use(desk, &fields, &answer);
-	return add_answer(content, &answer) && add_picture_if_asked(content, desk, &fields);
+		steps[i].use(screen, &fields, &answer);
+	return add_answer(content, &answer) && add_picture_if_asked(content, screen, &fields);
 }
 
-static bool use_batch(cJSON *content, struct desk *desk, struct fields *fields)
+static bool use_batch(cJSON *content, struct screen *screen, struct fields *fields)
 {
 	const cJSON *listed = field(fields, "steps");
 	struct answer answer = { 0 };
@@ -289,13 +280,13 @@ static bool use_batch(cJSON *content, struct desk *desk, struct fields *fields)
 	if (!answer_accepts(&answer, fields))
 		return add_answer(content, &answer);
 	for (const cJSON *step = json_first(listed); step &&
-	     take_step(content, desk, json_string(step, "tool"), json_get(step, "arguments"));
+	     take_step(content, screen, json_string(step, "tool"), json_get(step, "arguments"));
 	     step = step->next)
 		done++;
 	if (done < count)
 		add_text(content,
 		    format("Step %d of %d failed, and no later one was tried.", done + 1, count));
-	return add_picture_if_asked(content, desk, fields) && done == count;
+	return add_picture_if_asked(content, screen, fields) && done == count;
 }
 
 static bool dispatch(cJSON *content, const char *name, const cJSON *arguments)
@@ -303,24 +294,24 @@ static bool dispatch(cJSON *content, const char *name, const cJSON *arguments)
 	struct fields fields = check_arguments(name, arguments);
 	struct answer answer = { 0 };
 	bool starts = text_equal(name, "start");
-	struct desk *desk = in_use =
+	struct screen *screen = in_use =
 	    starts ? sessions_start(&fields, &answer) : sessions_find(&fields, &answer);
 
-	if (!desk)
+	if (!screen)
 		return add_answer(content, &answer);
 	if (starts) {
 		add_text(content,
-		    format("Session %s is running. Its screen is %dx%d.", desk->session,
-			desk->view.shown.width, desk->view.shown.height));
-		return add_picture_if_asked(content, desk, &fields);
+		    format("Session %s is running. Its screen is %dx%d.", screen->session,
+			screen->view.shown.width, screen->view.shown.height));
+		return add_picture_if_asked(content, screen, &fields);
 	}
 	if (text_equal(name, "stop")) {
 		in_use = NULL;
-		sessions_stop(desk, &answer);
+		sessions_stop(screen, &answer);
 		return add_answer(content, &answer);
 	}
-	return text_equal(name, "batch") ? use_batch(content, desk, &fields) :
-					   take_step(content, desk, name, arguments);
+	return text_equal(name, "batch") ? use_batch(content, screen, &fields) :
+					   take_step(content, screen, name, arguments);
 }
 
 cJSON *tool_call(const char *name, const cJSON *arguments)
@@ -336,5 +327,5 @@ cJSON *tool_call(const char *name, const cJSON *arguments)
 void tools_release(void)
 {
 	if (in_use)
-		desk_run(in_use, "release", WORDS("--timeout", "2"), NULL, &(struct answer){ 0 });
+		screen_run(in_use, "release", WORDS("--timeout", "2"), NULL, &(struct answer){ 0 });
 }

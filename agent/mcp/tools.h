@@ -1,7 +1,7 @@
 /* The tools that a model is given. */
 #pragma once
 
-#include "agent/desk.h"
+#include "agent/screen.h"
 
 /* catalogue.c: for tools/list; and one of those by its name, or NULL. */
 cJSON *tools_list(void);

@@ -5,9 +5,9 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "cli/action.h"
 #include "cli/configure/profile.h"
 #include "cli/configure/program-file.h"
+#include "cli/plan.h"
 #include "lib/base/die.h"
 #include "lib/base/number.h"
 #include "lib/base/path.h"

@@ -31,7 +31,7 @@ char *screen_normalize(const char *text)
 		*at = (char)tolower((unsigned char)*at);
 	bool valid = parse_integers(lower, 'x', 2, size) || parse_integers(lower, 'x', 3, size);
 
-	free(lower);
+	release(lower);
 	for (int i = 0; i < 2; i++)
 		valid = valid && size[i] >= 16 && size[i] <= PICTURE_SIDE_LIMIT;
 	if (!valid || size[0] * size[1] > PICTURE_PIXEL_LIMIT ||
@@ -275,6 +275,8 @@ static const struct field profile_fields[] = {
 	{ "window_kinds", LIST(FIELDS(kind_fields)), false },
 	{ "key_aliases", MAP(check_word, TEXT(NULL)), false },
 	{ "key_delay_ms", WHOLE(0, 60000), false },
+	{ "hold_ms", WHOLE(0, 60000), false },
+	{ "xdotool_keys", TRUTH, false },
 	{ "buttons", WHOLE(1, 9), false },
 	{ "a11y", TRUTH, false },
 	{ "require_nodes", SOME(32, FIELDS(node_fields)), false },

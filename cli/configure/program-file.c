@@ -60,7 +60,7 @@ bool program_needs_gl(const char *path)
 
 	while (*name && !memmem(text.data, text.length, *name, strlen(*name)))
 		name++;
-	free(text.data);
+	release(text.data);
 	return *name != NULL;
 }
 

@@ -16,7 +16,8 @@ static const struct syntax syntax = {
 	"NAME=KEYCODE,...]... [--dpi N] [--managed] [--a11y-bus ADDRESS] [--untrusted-cookie FILE] "
 	"[--timeout "
 	"S]",
-	"absent= present= modifier= dpi= managed a11y-bus= untrusted-cookie= timeout=", 0
+	"absent= present= modifier= dpi= managed a11y-bus= untrusted-cookie= timeout=",
+	.command_at = 0
 };
 
 void *guard_reply(void *reply)

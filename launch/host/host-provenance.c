@@ -16,7 +16,7 @@
 
 enum { PATIENCE_MS = 60000 };
 
-static const struct syntax syntax = { "host-provenance [FILE...]", "", 0 };
+static const struct syntax syntax = { "host-provenance [FILE...]", "", .command_at = 0 };
 
 /* What it printed, whatever its status; "" if the host has no such program. */
 static char *output_of(const char *const *words)

@@ -4,7 +4,7 @@
 #include "lib/base/options.h"
 #include "lib/base/path.h"
 
-static const struct syntax syntax = { "host-settings RECORDS", "", 0 };
+static const struct syntax syntax = { "host-settings RECORDS", "", .command_at = 0 };
 
 int main(int argc, char **argv)
 {

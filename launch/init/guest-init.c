@@ -31,7 +31,7 @@ static const struct syntax syntax = {
 	"[ARG...]",
 	"control-fd= environment-fd= mkdir= path= umask= skip-pids= processes= file-bytes= "
 	"address-space-bytes=",
-	1
+	.command_at = 1
 };
 
 struct init {
@@ -191,7 +191,7 @@ static void await_news(struct init *init)
  * A guest that was told to end may have been only a wrapper, so what it leaves behind is told too,
  * and gets the rest of the time. Only as pid 1 does "everyone" mean the sandbox.
  */
-static void attend(struct init *init)
+static void supervise(struct init *init)
 {
 	for (int passed_on = 0;; await_news(init)) {
 		bool others = reap(init);
@@ -236,7 +236,7 @@ int main(int argc, char **argv)
 		warn("cannot make %s: %s", folder, strerror(errno));
 	if (!later)
 		start_guest(&init, &go);
-	attend(&init);
+	supervise(&init);
 	require_said(say_status(init.control, init.status));
 	return process_shell_status(init.status);
 }

@@ -18,7 +18,8 @@ bool forward_start(struct keeper *keeper, int64_t deadline)
 	if (!json_first(ports))
 		return true;
 	LIST_ADD(&words, path_installed(LIBEXEC_FOLDER "/port-relay"), "--session-fd", "3",
-	    "--guest-fd", "4", user ? "--user" : NULL, user);
+	    "--guest-fd", "4");
+	list_add_option(&words, "--user", user);
 	json_each (port, ports)
 		list_add(&words, json_compact(port));
 	struct command command = {

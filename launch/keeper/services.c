@@ -166,8 +166,9 @@ static struct list network_setup(const struct configuration *configuration)
 	if (json_string(ethernet, "mac"))
 		LIST_ADD(&words, "--mac", json_string(ethernet, "mac"));
 	/* bwrap needs the first to build the sandbox, and then gives it up. */
-	LIST_ADD(&words, "--keep", "cap_sys_admin",
-	    json_true(network, "net_admin") ? "--keep" : NULL, "cap_net_admin");
+	LIST_ADD(&words, "--keep", "cap_sys_admin");
+	if (json_true(network, "net_admin"))
+		LIST_ADD(&words, "--keep", "cap_net_admin");
 	return words;
 }
 

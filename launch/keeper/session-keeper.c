@@ -34,7 +34,8 @@
 enum { OLD_TREE_MS = 10000, FAILED_START_GRACE_MS = 1000 };
 
 static const struct syntax syntax = {
-	"session-keeper [--notify-fd N] [--detach] DIR < CONFIGURATION", "notify-fd= detach", 0
+	"session-keeper [--notify-fd N] [--detach] DIR < CONFIGURATION", "notify-fd= detach",
+	.command_at = 0
 };
 
 static void claim(struct keeper *keeper)

@@ -138,8 +138,8 @@ static cJSON *prepare(struct keeper *keeper, const char *into)
 		LIST_ADD(&words, "--owner", owner);
 	/* What an archive is unpacked under. */
 	LIST_ADD(&words, "-", path_installed(LIBEXEC_FOLDER "/session-ns"), "--bind",
-	    path_installed(LIBEXEC_FOLDER "/sandbox"), "/tmp/sandbox", "/tmp/sandbox",
-	    user ? "--user" : NULL, user);
+	    path_installed(LIBEXEC_FOLDER "/sandbox"), "/tmp/sandbox", "/tmp/sandbox");
+	list_add_option(&words, "--user", user);
 	struct command command = { .words = words.items };
 
 	command_pass(&command, STDERR_FILENO, 3);

@@ -11,7 +11,7 @@
 
 static const struct syntax syntax = {
 	"sandbox-probe [--allow-net-admin] [--allow-root] [--allow-our-ipc] PID | --socket PATH",
-	"socket= allow-net-admin allow-root allow-our-ipc", 0
+	"socket= allow-net-admin allow-root allow-our-ipc", .command_at = 0
 };
 
 int main(int argc, char **argv)

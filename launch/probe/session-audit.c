@@ -15,7 +15,7 @@
 	"recordctl", "xinput-send", "xshot", "xwait", "xwindows", "xselection", "guest-log",       \
 	    "guest-file", "guest-wait", "port-relay", "watch-relay", "with-display", "rfc868d"
 
-static const struct syntax syntax = { "session-audit < RECORD", "", 0 };
+static const struct syntax syntax = { "session-audit < RECORD", "", .command_at = 0 };
 
 struct audit {
 	const cJSON *provenance;
@@ -64,7 +64,7 @@ static const char *role_of(
 		    "service";
 	if (text_equal(member->program, "recordctl") && parent &&
 	    text_equal(parent->program, "recordctl"))
-		return "understudy";
+		return "undoer";
 	if (member->program && text_is_among(member->program, WORDS(TOOLS)))
 		return "tool";
 	if (member->program && text_is_among(member->program, WORDS(SUPERVISORS)))

@@ -21,7 +21,7 @@
 
 static const struct syntax syntax = {
 	"guest-exec --socket-fd N [--detach] [--report-fd N] [PROGRAM [ARG...]]",
-	"socket-fd= detach report-fd=", 1
+	"socket-fd= detach report-fd=", .command_at = 1
 };
 
 static struct stdio stdio;

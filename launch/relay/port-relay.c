@@ -28,7 +28,7 @@ enum { CONNECT_SECONDS = 2 };
 
 static const struct syntax syntax = {
 	"port-relay --session-fd N --guest-fd N [--user UID:GID] PORT...",
-	"session-fd= guest-fd= user=", 0
+	"session-fd= guest-fd= user=", .command_at = 0
 };
 
 static int listeners[2 * FORWARD_LIMIT], ports[2 * FORWARD_LIMIT];

@@ -12,7 +12,7 @@
 
 static const struct syntax syntax = {
 	"watch-relay --session-fd N --listen-fd N --socket-fd N --until-fd N",
-	"session-fd= listen-fd= socket-fd= until-fd=", 0
+	"session-fd= listen-fd= socket-fd= until-fd=", .command_at = 0
 };
 
 static const char *path;

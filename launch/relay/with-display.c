@@ -29,7 +29,7 @@
 #define DISPLAY_SOCKET SOCKETS "/X0"
 
 static const struct syntax syntax = { "with-display --session-fd N --root DIR PROGRAM [ARG...]",
-	"session-fd= root=", 1 };
+	"session-fd= root=", .command_at = 1 };
 
 static const char *server_path;
 

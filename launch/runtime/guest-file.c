@@ -16,7 +16,7 @@
 #include "lib/base/number.h"
 #include "lib/base/path.h"
 #include "lib/base/text.h"
-#include "lib/session/attended.h"
+#include "lib/session/recorder.h"
 #include "lib/session/runtime.h"
 #include "lib/session/trees.h"
 
@@ -24,7 +24,7 @@ enum { COPY_MS = 600000, TERMINAL_LIMIT = 16 << 20 };
 
 static const struct syntax syntax = {
 	"guest-file --runtime-fd N [--timeout S] put NAME < FILE | --output-fd N get NAME",
-	"runtime-fd= output-fd= timeout=", 0
+	"runtime-fd= output-fd= timeout=", .command_at = 0
 };
 
 /* Up to most bytes: the guest may go on writing for ever. */
@@ -108,8 +108,8 @@ static void put(int runtime, const char *name, cJSON *result)
 	struct stat status;
 	uint64_t random;
 
-	if (attended_intent(json_object()))
-		attended_go();
+	if (recorder_intent(json_object()))
+		recorder_go();
 	draft.folder = open_parent(runtime, name);
 	if (fstat(STDIN_FILENO, &status) < 0 || getrandom(&random, sizeof(random), 0) < 0)
 		die_system("cannot read the file");
@@ -146,11 +146,11 @@ int main(int argc, char **argv)
 	if (!text_is_among(verb, WORDS("put", "get")))
 		options_refuse_verb(verb, WORDS("put", "get"), syntax.usage);
 	json_set_string(result, "name", name);
-	attended_request(verb, result, limit);
+	recorder_request(verb, result, limit);
 	signal(SIGPIPE, SIG_IGN);
 	int runtime = runtime_enter(&arguments, text_equal(verb, "put"));
 
-	attended_await_turn();
+	recorder_await_turn();
 
 	if (text_equal(verb, "put"))
 		put(runtime, name, result);

@@ -18,18 +18,13 @@
 #include "lib/base/number.h"
 #include "lib/base/path.h"
 #include "lib/base/text.h"
-#include "lib/session/attended.h"
+#include "lib/command/request.h"
 #include "lib/session/log-reader.h"
+#include "lib/session/recorder.h"
 #include "lib/session/runtime.h"
 
 enum { GRACE_MS = 3000, SEARCH_LIMIT = 64 << 20, LINE_REACH = 500 };
 #define CHANGES (IN_MODIFY | IN_CREATE | IN_MOVED_TO | IN_CLOSE_WRITE | IN_ATTRIB | IN_DELETE)
-
-static const struct syntax syntax = { "guest-wait [--session-fd N] [--timeout S] --exit\n"
-				      "       guest-wait ... --logs-fd N --log TEXT [--count N]\n"
-				      "       guest-wait ... --runtime-fd N --file NAME [--text "
-				      "TEXT [--count N] | --sha256 DIGEST...]",
-	"session-fd= logs-fd= runtime-fd= timeout= exit log= file= text= count= sha256=", 0 };
 
 struct waiter {
 	int folder, changes;
@@ -195,52 +190,21 @@ static void take_changes(struct waiter *waiter)
 	}
 }
 
-static cJSON *read_condition(struct waiter *waiter, const struct arguments *arguments)
-{
-	const char *option = option_choice(arguments, WORDS("--exit", "--log", "--file"));
-	const char *file = option_value(arguments, "--file", NULL);
-	cJSON *parameters = json_object();
-
-	options_expect(arguments, 0, 0);
-	if (!option)
-		die_usage("--exit, --log or --file is needed");
-	waiter->name = file ? runtime_name(file) : NULL;
-	waiter->text = option_value(arguments, file ? "--text" : "--log", NULL);
-	option_needs(arguments, WORDS("--text", "--sha256"), file, "--file, here");
-	option_choice(arguments, WORDS("--text", "--sha256"));
-	waiter->digests = option_values(arguments, "--sha256");
-	for (size_t i = 0; i < waiter->digests.count; i++)
-		if (!digest_is_valid(waiter->digests.items[i]))
-			die_usage("--sha256 needs 64 hexadecimal digits");
-	option_needs(arguments, WORDS("--count"), waiter->text, "a text to count");
-	waiter->count = require_int("--count", option_value(arguments, "--count", "1"), 1, INT_MAX);
-	if (waiter->text && !*waiter->text)
-		die_usage("the text to wait for is empty");
-	json_set_string(parameters, "condition", option + 2);
-	if (file)
-		json_set_string(parameters, "name", waiter->name);
-	waiter->result = json_copy(parameters);
-	if (waiter->digests.count)
-		json_set_strings(parameters, "sha256", &waiter->digests);
-	if (waiter->text) {
-		json_set_string(parameters, "text", waiter->text);
-		json_set_integer(parameters, "count", waiter->count);
-	}
-	return parameters;
-}
-
 int main(int argc, char **argv)
 {
-	struct arguments arguments = options_parse(&syntax, argv + (argc > 0));
-	struct waiter waiter = { 0 };
-	cJSON *parameters = read_condition(&waiter, &arguments);
-	const char *given = option_value(&arguments, "--timeout", NULL);
-	int64_t timeout = given ? require_seconds("--timeout", given) : WAIT_TIMEOUT_MS,
-		started = clock_now();
+	struct arguments arguments =
+	    command_parse(VERB_GUEST_WAIT, AS_TOOL, (const char *const *)argv + (argc > 0));
+	const cJSON *parameters = guest_wait_request(&arguments).parameters;
+	struct waiter waiter = { .name = json_string(parameters, "name"),
+		.text = json_string(parameters, "text"),
+		.count = json_integer(parameters, "count", 1),
+		.digests = json_strings(json_get(parameters, "sha256")),
+		.result = json_object() };
+	int64_t timeout = json_integer(parameters, "timeout_ms", 0), started = clock_now();
 	int session = option_descriptor(&arguments, "--session-fd", false);
 
-	json_set_integer(parameters, "timeout_ms", timeout);
-	attended_request("wait", parameters, timeout + GRACE_MS);
+	json_merge(waiter.result, parameters, WORDS("condition", "name"));
+	recorder_request("wait", parameters, timeout + GRACE_MS);
 	/* What a lease's holder gets when another opens the file. */
 	signal(SIGIO, SIG_IGN);
 	waiter.folder = waiter.name ? runtime_enter(&arguments, false) :
@@ -248,7 +212,7 @@ int main(int argc, char **argv)
 	if (!waiter.name)
 		confine(&(struct confinement){
 		    waiter.text ? CALLS_READ | CALLS_RUNTIME : 0, .folder = waiter.folder });
-	attended_await_turn();
+	recorder_await_turn();
 	if ((waiter.changes = waiter.folder < 0 ? -1 : inotify_init1(IN_CLOEXEC)) < 0 &&
 	    waiter.folder >= 0)
 		die_system("cannot watch for changes");

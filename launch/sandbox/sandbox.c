@@ -24,7 +24,7 @@ static const struct syntax syntax = {
 	"--keep-root\n  --tmp-bytes N  --empty DIR  --session-ipc",
 	"env= user= ro== rw== share= hostname= chdir= keep-fd= as-pid-1 in-network net-admin tun "
 	"keep-root tmp-bytes= empty= session-ipc",
-	1
+	.command_at = 1
 };
 
 static void add_isolation(struct list *words, const struct arguments *arguments)

@@ -34,7 +34,7 @@ bool parse_ipv4_prefix(const char *text, struct in_addr *address, int *prefix)
 	bool valid = slash && parse_ipv4(before, address) &&
 	    parse_integers(slash + 1, '/', 1, prefix) && *prefix >= 1 && *prefix <= 32;
 
-	free(before);
+	release(before);
 	return valid;
 }
 

@@ -122,3 +122,12 @@ struct boxes option_boxes(const struct arguments *arguments, const char *name, c
 	}
 	return boxes;
 }
+
+struct boxes boxes_from_json(const cJSON *array)
+{
+	struct boxes boxes = { 0 };
+
+	json_each (box, array)
+		boxes_add(&boxes, box_from_json(box));
+	return boxes;
+}

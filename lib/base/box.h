@@ -43,3 +43,4 @@ void boxes_add(struct boxes *boxes, struct box box);
 bool boxes_meet(struct boxes boxes, struct box box);
 /* Every value of an option. Any are also listed in parameters, under the option's name. */
 struct boxes option_boxes(const struct arguments *arguments, const char *name, cJSON *parameters);
+struct boxes boxes_from_json(const cJSON *array);

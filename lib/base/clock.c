@@ -12,6 +12,7 @@
 #include <unistd.h>
 
 #include "lib/base/die.h"
+#include "lib/base/memory.h"
 
 static char *watchdog_json, *watchdog_line;
 
@@ -131,8 +132,8 @@ static void expire(int signal_number)
 void watchdog_start(int64_t milliseconds, const char *message)
 {
 	watchdog_stop();
-	free(watchdog_json);
-	free(watchdog_line);
+	release(watchdog_json);
+	release(watchdog_line);
 	watchdog_json = die_json_text("timeout", message);
 	watchdog_line = die_line_text(message);
 	set_alarm(milliseconds, expire);

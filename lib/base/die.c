@@ -6,11 +6,15 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 
 #include "lib/base/memory.h"
 #include "lib/base/text.h"
 
-static const char *details;
+#define REPORT_VARIABLE "XWITNESS_REPORT_INODE"
+
+static const char *details, *script;
+static size_t script_line;
 static bool without_json, runner;
 
 void die_add_details(const char *object)
@@ -28,12 +32,52 @@ void die_as_runner(void)
 	without_json = runner = true;
 }
 
+void die_at(const char *name, size_t line)
+{
+	script = name;
+	script_line = line;
+}
+
+int report_descriptor(void)
+{
+	const char *inode = getenv(REPORT_VARIABLE);
+	struct stat status;
+
+	/* A program further down may have the variable, and some other file under that number. */
+	if (!inode || fstat(REPORT_DESCRIPTOR, &status) < 0 ||
+	    strtoull(inode, NULL, 10) != status.st_ino)
+		return -1;
+	return REPORT_DESCRIPTOR;
+}
+
+char *report_variable(int descriptor)
+{
+	struct stat status = { 0 };
+
+	fstat(descriptor, &status);
+	return format(REPORT_VARIABLE "=%llu", (unsigned long long)status.st_ino);
+}
+
+static const char *placed(const char *message)
+{
+	return script ? format("%s, line %zu: %s", script, script_line, message) : message;
+}
+
+static char *error_object(const char *code, const char *message)
+{
+	const char *place = script ?
+	    format(",\"script\":%s,\"line\":%zu,\"reason\":%s", text_json_string(script),
+		script_line, text_json_string(message)) :
+	    "";
+
+	return format("{\"error\":%s,\"message\":%s%s%s%s\n", text_json_string(code),
+	    text_json_string(placed(message)), place, details ? "," : "",
+	    details ? details + 1 : "}");
+}
+
 char *die_json_text(const char *code, const char *message)
 {
-	if (without_json)
-		return copy_string("");
-	return format("{\"error\":%s,\"message\":%s%s%s\n", text_json_string(code),
-	    text_json_string(message), details ? "," : "", details ? details + 1 : "}");
+	return without_json ? copy_string("") : error_object(code, message);
 }
 
 char *die_line_text(const char *message)
@@ -45,15 +89,17 @@ void die(enum exit_status status, const char *code, const char *pattern, ...)
 {
 	va_list arguments;
 
-	if (runner)
-		status = !text_equal(code, "no-program") ? EXIT_RUNNER :
-		    errno == ENOENT			 ? EXIT_NOT_FOUND :
-							   EXIT_CANNOT_RUN;
+	if (runner && text_equal(code, "no-program"))
+		status = errno == ENOENT ? EXIT_NOT_FOUND : EXIT_CANNOT_RUN;
+	else if (runner)
+		status = EXIT_RUNNER;
 	va_start(arguments, pattern);
 	char *message = format_list(pattern, arguments);
 	va_end(arguments);
-	fputs(die_line_text(message), stderr);
+	fputs(die_line_text(placed(message)), stderr);
 	fputs(die_json_text(code, message), stdout);
+	if (without_json && report_descriptor() >= 0)
+		dprintf(report_descriptor(), "%s", error_object(code, message));
 	exit((int)status);
 }
 
@@ -76,5 +122,5 @@ void warn(const char *pattern, ...)
 	char *message = format_list(pattern, arguments);
 	va_end(arguments);
 	fputs(die_line_text(message), stderr);
-	free(message);
+	release(message);
 }

@@ -1,6 +1,7 @@
 /* The one exit table, and the one way to fail. */
 #pragma once
 
+#include <stddef.h>
 #include <stdnoreturn.h>
 
 enum exit_status {
@@ -29,7 +30,17 @@ noreturn void die_system(const char *pattern, ...) PRINTF_LIKE(1);
 /* Adds the members of a compact, non-empty JSON object to the error that die() will print. */
 void die_add_details(const char *object);
 
-/* For programs whose standard output is not JSON: failures go to standard error alone. */
+/* From now on a failure is said to be on that line of that script; with NULL, of none. */
+void die_at(const char *script, size_t line);
+
+/* Where a program of ours hears the JSON of one whose standard output is bytes. */
+enum { REPORT_DESCRIPTOR = 8 };
+/* That descriptor, if the caller listens there; otherwise -1. */
+int report_descriptor(void);
+/* The NAME=VALUE that tells a program that it has been given that file there. */
+char *report_variable(int descriptor);
+
+/* For programs whose standard output is not JSON: failures go to standard error, and there. */
 void die_without_json(void);
 
 /*

@@ -38,6 +38,6 @@ cJSON *helper_ask(int socket, const void *question, size_t length)
 	}
 	cJSON *answer = json_parse_object(buffer_string(&text), text.length);
 
-	free(text.data);
+	release(text.data);
 	return answer;
 }

@@ -242,7 +242,7 @@ static const cJSON *repeated_member(const cJSON *object)
 			json_each (member, object)
 				if (text_equal(member->string, keys.items[i]))
 					repeated = member;
-	free(keys.items);
+	release(keys.items);
 	return repeated;
 }
 

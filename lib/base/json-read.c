@@ -24,7 +24,7 @@ cJSON *json_read_input(const char *path, const char *what)
 		die(EXIT_USAGE, "bad-json", "%s, line %zu: %s", what, error.line, error.problem);
 	if (!cJSON_IsObject(value))
 		die(EXIT_USAGE, "bad-json", "%s must be a JSON object", what);
-	free(text.data);
+	release(text.data);
 	return value;
 }
 
@@ -36,7 +36,7 @@ cJSON *json_read_back(int file)
 		die_system("cannot read another program's result");
 	cJSON *object = json_parse_object(text.data, text.length);
 
-	free(text.data);
+	release(text.data);
 	return object;
 }
 
@@ -47,7 +47,7 @@ cJSON *json_read_file(int folder, const char *name)
 	    json_parse_object(text.data, text.length) :
 	    NULL;
 
-	free(text.data);
+	release(text.data);
 	return object;
 }
 

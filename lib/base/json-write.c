@@ -17,7 +17,7 @@ static void append_text(struct buffer *out, const char *text)
 	char *quoted = text_json_string(text);
 
 	buffer_append_string(out, quoted);
-	free(quoted);
+	release(quoted);
 }
 
 static void break_line(struct buffer *out, int depth)
@@ -87,7 +87,7 @@ void json_write(int descriptor, const cJSON *value)
 	buffer_append_string(&out, "\n");
 	if (!write_all(descriptor, out.data, out.length))
 		die_system("cannot write the result");
-	free(out.data);
+	release(out.data);
 }
 
 void json_print(const cJSON *value)
@@ -100,7 +100,7 @@ int json_memory_file(const cJSON *value)
 	char *text = value ? json_compact(value) : copy_string("");
 	int file = memory_file(text, strlen(text));
 
-	free(text);
+	release(text);
 	return file;
 }
 

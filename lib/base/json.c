@@ -14,6 +14,16 @@ static cJSON *checked(cJSON *value)
 	return value;
 }
 
+static void *allocate_bytes(size_t size)
+{
+	return allocate(size, 1);
+}
+
+void json_use_arenas(void)
+{
+	cJSON_InitHooks(&(cJSON_Hooks){ allocate_bytes, release });
+}
+
 cJSON *json_object(void)
 {
 	return checked(cJSON_CreateObject());
@@ -31,7 +41,7 @@ cJSON *json_text(const char *text)
 	char *valid = text_repair(text, strlen(text));
 	cJSON *value = checked(cJSON_CreateString(valid));
 
-	free(valid);
+	release(valid);
 	return value;
 }
 
@@ -138,4 +148,9 @@ void json_merge(cJSON *object, const cJSON *source, const char *const *keys)
 	for (; keys && *keys; keys++)
 		if (json_get(source, *keys))
 			json_set(object, *keys, json_copy(json_get(source, *keys)));
+}
+
+const char *error_summary(const cJSON *error)
+{
+	return json_string(error, json_string(error, "summary") ? "summary" : "message");
 }

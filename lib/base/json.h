@@ -36,12 +36,18 @@ cJSON *json_read_back(int file);
 /* The line on which node, a part of the unchanged root that was parsed from text, begins. */
 size_t json_line_of(const char *text, size_t length, const cJSON *root, const cJSON *node);
 
+/* From now on, values are allocated in any arena that is in use. */
+void json_use_arenas(void);
+
 NEVER_NULL cJSON *json_object(void);
 NEVER_NULL cJSON *json_array(void);
 /* Repairs invalid UTF-8. NULL gives null. */
 NEVER_NULL cJSON *json_text(const char *text);
 /* {"error": code, "message": message} */
 NEVER_NULL cJSON *json_error(const char *code, const char *message);
+/* What may be recorded of an error: its summary, if its message also has things for the caller
+ * alone. */
+const char *error_summary(const cJSON *error);
 /* A deep copy. NULL gives null. */
 NEVER_NULL cJSON *json_copy(const cJSON *value);
 

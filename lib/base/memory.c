@@ -1,6 +1,8 @@
 #include "lib/base/memory.h"
 
 #include <errno.h>
+#include <search.h>
+#include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -9,13 +11,70 @@
 #include "lib/base/die.h"
 
 /* die() allocates, so this one failure is reported without it. */
-static void *checked(void *memory)
+static void *required(void *memory)
 {
 	if (!memory) {
 		fprintf(stderr, "%s: out of memory\n", program_invocation_short_name);
 		exit(EXIT_SYSTEM);
 	}
 	return memory;
+}
+
+static struct arena *in_use, *open_arenas;
+
+static int compare_addresses(const void *left, const void *right)
+{
+	return ((uintptr_t)left > (uintptr_t)right) - ((uintptr_t)left < (uintptr_t)right);
+}
+
+static void *put_in(struct arena *arena, void *memory)
+{
+	if (arena)
+		required(tsearch(memory, &arena->blocks, compare_addresses));
+	return memory;
+}
+
+/* Returns the arena that it was in, or NULL. */
+static struct arena *take_out(const void *memory)
+{
+	struct arena *arena = open_arenas;
+
+	while (arena && !tdelete(memory, &arena->blocks, compare_addresses))
+		arena = arena->next;
+	return arena;
+}
+
+static void *checked(void *memory)
+{
+	return put_in(in_use, required(memory));
+}
+
+struct arena *arena_use(struct arena *arena)
+{
+	struct arena *before = in_use, **link = &open_arenas;
+
+	while (*link && *link != arena)
+		link = &(*link)->next;
+	*link = arena;
+	in_use = arena;
+	return before;
+}
+
+void arena_free(struct arena *arena)
+{
+	struct arena **link = &open_arenas;
+
+	while (*link && *link != arena)
+		link = &(*link)->next;
+	*link = arena->next;
+	tdestroy(arena->blocks, free);
+	*arena = (struct arena){ 0 };
+}
+
+void release(void *memory)
+{
+	take_out(memory);
+	free(memory);
 }
 
 void *allocate(size_t count, size_t size)
@@ -37,7 +96,9 @@ void *allocate_bulk(size_t size)
 
 void *reallocate(void *memory, size_t count, size_t size)
 {
-	return checked(reallocarray(memory, count ? count : 1, size));
+	struct arena *arena = memory ? take_out(memory) : in_use;
+
+	return put_in(arena, required(reallocarray(memory, count ? count : 1, size)));
 }
 
 char *copy_string(const char *string)
@@ -98,6 +159,18 @@ void list_extend(struct list *list, const char *const *items)
 {
 	for (; items && *items; items++)
 		list_add(list, *items);
+}
+
+void list_add_option(struct list *list, const char *option, const char *value)
+{
+	if (value)
+		LIST_ADD(list, option, value);
+}
+
+void list_add_if(struct list *list, bool condition, const char *item)
+{
+	if (condition)
+		list_add(list, item);
 }
 
 static int compare_items(const void *left, const void *right)

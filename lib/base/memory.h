@@ -1,6 +1,7 @@
 /*
  * Allocation that never returns NULL, and two growing containers. The programs are short-lived:
- * they free what a loop allocates, and leave the rest to exit.
+ * they free what a loop allocates, and leave the rest to exit. One that serves many requests gives
+ * each an arena.
  */
 #pragma once
 
@@ -22,6 +23,20 @@ NEVER_NULL char *format(const char *pattern, ...) __attribute__((format(printf, 
 NEVER_NULL char *format_list(const char *pattern, va_list arguments)
     __attribute__((format(printf, 1, 0)));
 
+/* free(), for any code that may run while an arena is in use. */
+void release(void *memory);
+
+/* All that is allocated here while it is in use, and not yet released. Starts zeroed. */
+struct arena {
+	void *blocks;
+	struct arena *next;
+};
+
+/* Returns the one that was in use. With NULL, what is allocated lasts. */
+struct arena *arena_use(struct arena *arena);
+/* Frees all that is in it. It must no longer be in use. */
+void arena_free(struct arena *arena);
+
 /* Bytes. Starts zeroed; after any append, even of nothing, data is followed by a NUL. */
 struct buffer {
 	char *data;
@@ -42,6 +57,10 @@ struct list {
 void list_add(struct list *list, const char *item);
 /* Adds every item of a NULL-terminated array, which may itself be NULL. */
 void list_extend(struct list *list, const char *const *items);
+/* Adds the option and its value, unless that is NULL. */
+void list_add_option(struct list *list, const char *option, const char *value);
+/* Adds item if the condition holds. */
+void list_add_if(struct list *list, bool condition, const char *item);
 void list_sort(struct list *list);
 bool list_sorted_contains(const struct list *list, const char *item);
 NEVER_NULL char *list_join(const struct list *list, const char *separator);

@@ -30,27 +30,41 @@ static noreturn void refuse(const char *what, const char *word, const char *cons
 	die_usage("unknown %s \"%s\"; see --help", what, word);
 }
 
-/* How many values the option takes. An unknown one is refused if required, and else gives -1. */
-static int look_up(const struct syntax *syntax, const char *name, bool required)
+int option_arity(const struct syntax *syntax, const char *name)
 {
-	struct list known = { 0 };
-
 	for (const char *at = syntax->options; *at; at += strspn(at, "= ")) {
-		size_t length = strcspn(at, "= ");
+		size_t length = strcspn(at, "= "), dashes = *at == '-' ? 0 : strlen("--");
 
-		list_add(&known, format("%s%.*s", *at == '-' ? "" : "--", (int)length, at));
+		if (strncmp(name, "--", dashes) == 0 && strncmp(name + dashes, at, length) == 0 &&
+		    !name[dashes + length])
+			return (int)strspn(at + length, "=");
 		at += length;
-		if (text_equal(known.items[known.count - 1], name))
-			return (int)strspn(at, "=");
 	}
-	if (required)
-		refuse("option", name, known.items);
 	return -1;
 }
 
-int option_arity(const struct syntax *syntax, const char *name)
+/* Each with its dashes, and an = for each value. */
+static struct list spell_options(const struct syntax *syntax)
 {
-	return look_up(syntax, name, false);
+	struct list spelled = { 0 };
+
+	for (char *rest = copy_string(syntax->options), *name; (name = strsep(&rest, " "));)
+		if (*name)
+			list_add(&spelled, format("%s%s", *name == '-' ? "" : "--", name));
+	return spelled;
+}
+
+static size_t require_arity(const struct syntax *syntax, const char *name)
+{
+	int arity = option_arity(syntax, name);
+
+	if (arity >= 0)
+		return (size_t)arity;
+	struct list known = spell_options(syntax);
+
+	for (size_t i = 0; i < known.count; i++)
+		known.items[i] = format("%.*s", (int)strcspn(known.items[i], "="), known.items[i]);
+	refuse("option", name, known.count ? known.items : WORDS("--help"));
 }
 
 void arguments_add(struct arguments *arguments, const char *name, const char *value)
@@ -70,12 +84,16 @@ struct arguments arguments_only(const struct arguments *arguments, const char *c
 	return kept;
 }
 
-/* For completion: one a line, with an = for each value. */
-static noreturn void list_options(const struct syntax *syntax)
+/* For completion. */
+static void answer_listing(const char *word, const struct syntax *syntax)
 {
-	for (char *rest = copy_string(syntax->options), *name; (name = strsep(&rest, " "));)
-		if (*name)
-			printf("%s%s\n", *name == '-' ? "" : "--", name);
+	if (!text_is_among(word, WORDS("--list-options", "--list-words")))
+		return;
+	const char *const *listed =
+	    text_equal(word, "--list-words") ? syntax->words : spell_options(syntax).items;
+
+	for (; listed && *listed; listed++)
+		puts(*listed);
 	exit(fflush(stdout) ? EXIT_SYSTEM : EXIT_DONE);
 }
 
@@ -84,7 +102,7 @@ static size_t take_option(struct arguments *arguments, char *const *words)
 {
 	const char *attached = strchr(words[0], '='), *values[2] = { NULL, NULL };
 	char *name = format("%.*s", (int)strcspn(words[0], "="), words[0]);
-	size_t wanted = (size_t)look_up(arguments->syntax, name, true), used = 0;
+	size_t wanted = require_arity(arguments->syntax, name), used = 0;
 
 	if (attached && !wanted)
 		die_usage("%s takes no value", name);
@@ -104,14 +122,14 @@ struct arguments options_parse(const struct syntax *syntax, char *const *words)
 	bool ended = false;
 
 	for (; *words; words++) {
-		if (!ended)
+		if (!ended && !syntax->gives_no_help) {
 			answer_standard_options(*words, syntax->usage);
-		if (!ended && text_equal(*words, "--list-options"))
-			list_options(syntax);
+			answer_listing(*words, syntax);
+		}
 		if (!ended && text_equal(*words, "--")) {
 			ended = true;
 		} else if (!ended && **words == '-' &&
-		    ((*words)[1] == '-' || look_up(syntax, *words, false) >= 0)) {
+		    ((*words)[1] == '-' || option_arity(syntax, *words) >= 0)) {
 			words += take_option(&arguments, words);
 		} else {
 			list_add(&arguments.operands, *words);

@@ -1,7 +1,7 @@
 /*
  * Command lines. Unlike getopt_long(), this takes no abbreviations, which a later flag would
- * break, and leaves -5 an operand. Every program gets --help, --version and --list-options from
- * here.
+ * break, and leaves -5 an operand. Every program gets --help, --version, --list-options and
+ * --list-words from here.
  */
 #pragma once
 
@@ -17,6 +17,10 @@ struct syntax {
 	const char *options;
 	/* If not 0, operand number command_at (from 1) begins a command, which is not parsed. */
 	size_t command_at;
+	/* For completion: what the first operand may be, or NULL. */
+	const char *const *words;
+	/* --help and its like are then unknown options. */
+	bool gives_no_help;
 };
 
 struct option_use {

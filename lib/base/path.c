@@ -22,7 +22,7 @@ char *path_parent(const char *path)
 {
 	char *scratch = copy_string(path), *parent = copy_string(dirname(scratch));
 
-	free(scratch);
+	release(scratch);
 	return parent;
 }
 
@@ -35,10 +35,13 @@ char *path_installed(const char *relative)
 
 		if (readlink("/proc/self/exe", self, sizeof(self) - 1) < 0)
 			die_system("cannot find this program through /proc/self/exe");
-		const char *folder = path_parent(self);
+		struct arena *current = arena_use(NULL);
+		char *folder = path_parent(self), *above = path_parent(folder);
 
-		prefix = path_parent(
-		    text_equal(path_name(folder), BIN_FOLDER) ? folder : path_parent(folder));
+		prefix = path_parent(text_equal(path_name(folder), BIN_FOLDER) ? folder : above);
+		release(folder);
+		release(above);
+		arena_use(current);
 	}
 	return format("%s/%s", text_equal(prefix, "/") ? "" : prefix, relative);
 }
@@ -53,7 +56,7 @@ char *path_search(const char *name, const char *search)
 		if (length && stat(candidate, &status) == 0 && S_ISREG(status.st_mode) &&
 		    access(candidate, X_OK) == 0)
 			return candidate;
-		free(candidate);
+		release(candidate);
 		search += length;
 	}
 	errno = ENOENT;

@@ -125,7 +125,7 @@ int process_wait(struct child child)
 	return process_shell_status(status);
 }
 
-int process_attend(const struct command *command)
+int process_stand_in(const struct command *command)
 {
 	int signals = signal_descriptor(passed_signals);
 	struct child child = process_start(command);

@@ -29,7 +29,7 @@ struct command {
 	bool outlives_us;
 	/* If above 0, two ends of a socket: the child does nothing until we write to the first. */
 	int cue[2];
-	/* If above 0, a descriptor of ours that process_attend() closes once the child has it. */
+	/* If above 0, a descriptor of ours that process_stand_in() closes once the child has it. */
 	int given;
 	/* Out of reach of the terminal's signals, and off our working directory. */
 	bool own_session;
@@ -53,7 +53,7 @@ int process_wait(struct child child);
 int process_shell_status(int wait_status);
 /* Runs the command to its end, and passes signals on to it, except those that a terminal sent to
  * both. */
-int process_attend(const struct command *command);
+int process_stand_in(const struct command *command);
 /* Runs the command to its end, and appends its standard output to output. */
 int process_capture(struct command *command, struct buffer *output);
 

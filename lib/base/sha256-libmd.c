@@ -26,7 +26,7 @@ void sha256_add(struct sha256 *hash, const void *bytes, size_t length)
 void sha256_end(struct sha256 *hash, uint8_t sum[SHA256_SIZE])
 {
 	SHA256Final(sum, &hash->context);
-	free(hash);
+	release(hash);
 }
 
 void md5_sum(const void *bytes, size_t length, uint8_t sum[MD5_SIZE])

@@ -46,6 +46,6 @@ char *text_markup(const char *text)
 			buffer_append(&out, at, 1);
 		}
 	}
-	free(inert);
+	release(inert);
 	return buffer_string(&out);
 }

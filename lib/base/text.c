@@ -179,7 +179,7 @@ static void convert_utf16(struct buffer *text, bool big_endian)
 		text_encode(&out, unit);
 	}
 	buffer_append_string(&out, at < text->length ? "\xff" : "");
-	free(text->data);
+	release(text->data);
 	*text = out;
 }
 
@@ -207,7 +207,7 @@ bool text_is_plain_name(const char *name)
 	bool plain = *name && *name != '.' && *name != '-' && strlen(name) <= PLAIN_NAME_LIMIT &&
 	    !strchr(name, '/') && text_equal(inert, name);
 
-	free(inert);
+	release(inert);
 	return plain;
 }
 
@@ -232,7 +232,7 @@ static size_t distance(const char *left, const char *right)
 		}
 	}
 	size_t result = row[width];
-	free(row);
+	release(row);
 	return result;
 }
 

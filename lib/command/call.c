@@ -6,8 +6,10 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "lib/base/die.h"
 #include "lib/base/file.h"
 #include "lib/base/path.h"
+#include "lib/session/cause.h"
 
 bool (*call_await)(int descriptor);
 
@@ -23,13 +25,26 @@ static struct buffer contents_of(int file)
 	return contents;
 }
 
-/* A program that prints bytes says what went wrong in a line: "NAME: MESSAGE". */
-static cJSON *error_from_line(const char *line, int status)
+/* For a program that is not ours, or has crashed. What it said is for the caller, not the record.
+ */
+static cJSON *unexplained(int status, struct buffer errors)
 {
-	const char *colon = strstr(line, ": "),
-		   *message = colon ? colon + 2 : format("it ended with status %d", status);
+	const char *summary = format("it ended with status %d", status),
+		   *cause = cause_find(cause_lines(errors));
+	cJSON *error = json_error("failed", cause ? format("%s: %s", summary, cause) : summary);
 
-	return json_error("failed", format("%.*s", (int)strcspn(message, "\n"), message));
+	json_set_string(error, "summary", summary);
+	return error;
+}
+
+/* With the variable that has it report to REPORT_DESCRIPTOR. */
+static struct list listening_environment(int reported)
+{
+	struct list environment = { 0 };
+
+	list_add(&environment, report_variable(reported));
+	list_extend(&environment, (const char *const *)environ);
+	return environment;
 }
 
 struct called call(
@@ -40,13 +55,18 @@ struct called call(
 			.said = json_error("interrupted", "it was cancelled") };
 	int files[] = { memory_file(input ? input->data : "", input ? input->length : 0),
 		memory_file("", 0), memory_file("", 0) };
-	struct list all = { 0 };
+	int reported = memory_file("", 0);
+	struct list all = { 0 }, environment = listening_environment(reported);
 
-	list_add(&all, path_installed(format(BIN_FOLDER "/%s", program)));
+	list_add(&all,
+	    path_installed(strchr(program, '/') ? program : format(BIN_FOLDER "/%s", program)));
 	list_extend(&all, words);
 	/* Not SIGKILL: it is to release its keys, and log how it ended. */
-	struct command command = { .words = all.items, .death_signal = SIGTERM };
+	struct command command = {
+		.words = all.items, .environment = environment.items, .death_signal = SIGTERM
+	};
 
+	command_pass(&command, reported, REPORT_DESCRIPTOR);
 	for (int i = 0; i < 3; i++)
 		command_pass(&command, files[i], i);
 	struct child child = process_start(&command);
@@ -62,14 +82,18 @@ struct called call(
 	if (!called.said && called.ok)
 		called.said = json_object();
 	if (!called.ok && !json_string(called.said, "message"))
-		called.said = error_from_line(errors.data, status);
+		called.said = json_read_back(reported);
+	if (!called.ok && !json_string(called.said, "message"))
+		called.said = unexplained(status, errors);
 	if (bytes && called.ok)
 		called.bytes = output;
 	else
-		free(output.data);
+		release(output.data);
 	close(files[0]);
-	free(errors.data);
-	free(all.items);
+	close(reported);
+	release(environment.items);
+	release(errors.data);
+	release(all.items);
 	return called;
 }
 

@@ -15,8 +15,8 @@ struct called {
 	struct buffer bytes;
 };
 
-/* A program of bin/, with input (or NULL) to read. With bytes, it prints those, and its JSON on
- * standard error. */
+/* A program of bin/, or a path below the prefix, with input (or NULL) to read. With bytes, it
+ * prints those, and its JSON on standard error. */
 struct called call(
     const char *program, const char *const *words, const struct buffer *input, bool bytes);
 /* Starts a session whose supervisor is our child, so that it ends with us even if we are killed.

@@ -39,8 +39,8 @@ struct configuration {
 
 	/* Input and pictures. */
 	cJSON *window_kinds, *key_aliases, *require_nodes, *anchor, *sensitive;
-	int64_t key_delay_ms, buttons, retention_ms;
-	bool us_keys, always_busy, raise_first;
+	int64_t key_delay_ms, hold_ms, buttons, retention_ms;
+	bool us_keys, xdotool_keys, always_busy, raise_first;
 
 	/* The operator's controls. */
 	int64_t max_actions, max_seconds_ms;

@@ -19,7 +19,7 @@ static void read_part(int folder, const char *path, const char *suffix, struct b
 	if (!read_file(folder, name, LOG_LIMIT_MOST, out) && errno != ENOENT)
 		die_system("cannot read %s", name);
 	buffer_string(out);
-	free(name);
+	release(name);
 }
 
 struct buffer log_read_at(int folder, const char *path)
@@ -33,7 +33,7 @@ struct buffer log_read_at(int folder, const char *path)
 		    format("\n[xwitness: %lld bytes dropped]\n", strtoll(dropped.data, NULL, 10)));
 	read_part(folder, path, LOG_PREVIOUS, &text);
 	read_part(folder, path, "", &text);
-	free(dropped.data);
+	release(dropped.data);
 	return text;
 }
 

@@ -20,7 +20,7 @@ cJSON *change_record(const char *verb, const char *session_path, const cJSON *fa
 	cJSON *said = json_parse_object(output.data, output.length);
 
 	close(input);
-	free(output.data);
+	release(output.data);
 	if (!said)
 		die(EXIT_SYSTEM, "not-recorded", "recordctl %s ended with status %d", verb, status);
 	if (status != EXIT_DONE) {

@@ -101,14 +101,14 @@ char *runtime_absence(int runtime, const char *name, int cause)
 			    strcasecmp(entry->d_name, path_name(name)) == 0)
 				found = path + strlen("./");
 			else
-				free(path);
+				release(path);
 		}
 		if (entries)
 			closedir(entries);
 	}
 	for (size_t i = 0; i < folders.count; i++)
-		free((char *)folders.items[i]);
-	free(folders.items);
+		release((char *)folders.items[i]);
+	release(folders.items);
 	if (found)
 		return format("the guest's %s does not exist, but %s does", name,
 		    text_repair(found, strlen(found)));

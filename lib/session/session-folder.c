@@ -23,7 +23,7 @@ bool session_folder_is_marked(int folder)
 	bool marked = read_file(folder, SESSION_MARKER, sizeof(marker_text), &text) &&
 	    text_equal(text.data, marker_text);
 
-	free(text.data);
+	release(text.data);
 	return marked;
 }
 
@@ -97,7 +97,7 @@ static cJSON *read_record(int folder, bool *usable)
 	*usable = !present ||
 	    (json_integer(record, "schema", 0) == RECORD_SCHEMA &&
 		json_integer(record, "generation", 0) > 0 && json_string(record, "status"));
-	free(text.data);
+	release(text.data);
 	return record;
 }
 
@@ -165,9 +165,4 @@ bool record_has_ended(const cJSON *record)
 char *generation_name(int64_t generation)
 {
 	return format("generation-%04" PRId64, generation);
-}
-
-char *afterword_name(int64_t generation)
-{
-	return format("afterwords/%s.json", generation_name(generation));
 }

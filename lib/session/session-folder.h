@@ -62,7 +62,5 @@ bool record_has_ended(const cJSON *record);
 const char *state_root(bool create);
 /* A session's name that no other has: "run-2026-01-31-0a1b2c3d". */
 char *session_unique_name(const char *prefix);
-/* How a script went, if its generation ended before it did. Relative to the session directory. */
-char *afterword_name(int64_t generation);
 /* "generation-0001" */
 char *generation_name(int64_t generation);

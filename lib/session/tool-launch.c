@@ -8,14 +8,14 @@
 
 #include "lib/base/die.h"
 #include "lib/base/file.h"
-#include "lib/session/attended.h"
+#include "lib/session/recorder.h"
 
-struct launched tool_launch(struct command command, bool understudy)
+struct launched tool_launch(struct command command, bool undoer)
 {
 	struct list environment = { 0 };
 	int ends[2];
 
-	list_add(&environment, format(ATTENDED_VARIABLE "=%d", TOOL_CHANNEL));
+	list_add(&environment, format(RECORDER_VARIABLE "=%d", TOOL_CHANNEL));
 	list_extend(
 	    &environment, command.environment ? command.environment : (const char *const *)environ);
 	command.environment = environment.items;
@@ -24,7 +24,7 @@ struct launched tool_launch(struct command command, bool understudy)
 	command_pass(&command, ends[1], TOOL_CHANNEL);
 	/* Not SIGKILL: a sender must get the chance to release what it holds down. */
 	command.death_signal = SIGTERM;
-	if (understudy)
+	if (undoer)
 		memcpy(command.cue, ends, sizeof(ends));
 	struct launched launched = { process_start(&command), ends[0] };
 

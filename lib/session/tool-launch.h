@@ -1,12 +1,12 @@
 /*
- * Starting a tool for recordctl(1) to attend. Usually recordctl does that itself. A caller that is
+ * Starting a tool for recordctl(1) to record. Usually recordctl does that itself. A caller that is
  * about to become recordctl can do it first, so that the two programs load side by side.
  */
 #pragma once
 
 #include "lib/base/process.h"
 
-/* The tool's descriptors, besides ATTENDED_OUTPUT. A recorder that adopts it has its own ends
+/* The tool's descriptors, besides TOOL_OUTPUT. A recorder that adopts it has its own ends
  * there. */
 enum { TOOL_CHANNEL = 3, TOOL_TURN = 5 };
 
@@ -15,8 +15,8 @@ struct launched {
 	int channel;
 };
 
-/* Its standard output leads to channel too. An understudy does nothing until a byte comes on that.
+/* Its standard output leads to channel too. An undoer does nothing until a byte comes on that.
  */
-struct launched tool_launch(struct command command, bool understudy);
+struct launched tool_launch(struct command command, bool undoer);
 /* A private file in memory, for a tool to write a picture to. */
 int tool_picture_file(void);

@@ -14,9 +14,9 @@ static bool is_node(const cJSON *place)
 }
 
 struct camera camera_make(
-    const struct arguments *arguments, struct scene *scene, const struct selection *selection)
+    const struct arguments *arguments, struct scene *scene, const struct window_choice *choice)
 {
-	struct camera camera = { scene, selection, json_array(),
+	struct camera camera = { scene, choice, json_array(),
 		option_objects(arguments, "--sensitive"), nodes_socket(arguments), NULL };
 	struct list boxes = option_values(arguments, "--redact");
 
@@ -109,22 +109,22 @@ static void overwrite_in_window(struct shot *shot, const struct window *window, 
 /* In every window that matches, whichever one the picture is of: it may show through. */
 static void overwrite_place(struct shot *shot, const struct camera *camera, const cJSON *place)
 {
-	struct selection selection = target_selection_at(camera->selection, place);
+	struct window_choice choice = choice_at(camera->choice, place);
 	const struct scene *scene = camera->scene;
 	bool located = false;
 
 	for (const struct window *window = scene->windows; window < scene->windows + scene->count;
 	     window++) {
-		if (target_matches(&selection, window)) {
+		if (target_matches(&choice, window)) {
 			overwrite_in_window(shot, window, place);
 			located = true;
 		}
 	}
 	if (!located)
-		refuse("region",
-		    format("is in a %s, and none is visible", target_wording(&selection)));
-	if (selection.title)
-		regfree(&selection.title_pattern);
+		refuse(
+		    "region", format("is in a %s, and none is visible", choice_wording(&choice)));
+	if (choice.title)
+		regfree(&choice.title_pattern);
 }
 
 static void conceal(struct shot *shot, const struct camera *camera, const cJSON *nodes)
@@ -150,7 +150,7 @@ static struct shot expose(
 
 	capture_freeze(camera->scene);
 	scene_read(camera->scene);
-	if (!(shot.target = choose(camera->selection, camera->scene))) {
+	if (!(shot.target = choose(camera->choice, camera->scene))) {
 		capture_thaw(camera->scene);
 		return shot;
 	}

@@ -3,14 +3,12 @@
 
 #include "lib/x11/capture.h"
 
-#define CAMERA_OPTIONS "redact= sensitive= a11y-fd= "
-
 /* What a look at the pixels that has begun may take beyond a time limit. */
 enum { LOOK_MS = 5000 };
 
 struct camera {
 	struct scene *scene;
-	const struct selection *selection;
+	const struct window_choice *choice;
 	cJSON *redact;		/* boxes in the target */
 	const cJSON *sensitive; /* places: a box in a window, or a node */
 	int a11y;		/* with it, password fields are sensitive too */
@@ -27,12 +25,13 @@ struct shot {
 
 /* Checks the options. The scene need not be connected yet. */
 struct camera camera_make(
-    const struct arguments *arguments, struct scene *scene, const struct selection *selection);
+    const struct arguments *arguments, struct scene *scene, const struct window_choice *choice);
 
 /* Whether it never has anything to overwrite. */
 bool camera_is_plain(const struct camera *camera);
 
-typedef const struct window *target_chooser(const struct selection *selection, struct scene *scene);
+typedef const struct window *target_chooser(
+    const struct window_choice *choice, struct scene *scene);
 
 /* What a comparison is to leave out of the picture: these boxes of its target, and the redactions.
  */

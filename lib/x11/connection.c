@@ -8,7 +8,7 @@
 #include "lib/base/die.h"
 #include "lib/base/file.h"
 #include "lib/base/number.h"
-#include "lib/session/attended.h"
+#include "lib/session/recorder.h"
 #include "lib/x11/dial.h"
 
 static struct line line;
@@ -50,7 +50,7 @@ xcb_connection_t *connection_open(int64_t milliseconds)
 	if (!connection)
 		connection_refused();
 	watchdog_stop();
-	attended_await_turn();
+	recorder_await_turn();
 	connection_limit_time(milliseconds);
 	return connection;
 }

@@ -7,6 +7,7 @@
 #include <string.h>
 #include <xkbcommon/xkbcommon.h>
 
+#include "lib/base/number.h"
 #include "lib/base/text.h"
 
 enum { UNICODE_KEYSYM = 0x01000000 };
@@ -169,7 +170,7 @@ static size_t first_name_length(const char *chord, const struct list *aliases)
 	/* A dash joins only after a modifier, so that an alias may have one: clear-input. */
 	bool dash_joins = is_modifier(keysym_of_name(before, aliases));
 
-	free(before);
+	release(before);
 	return dash_joins ? to_either : to_plus;
 }
 
@@ -183,7 +184,7 @@ static char *describe_unknown(const char *name)
 	    "Up", "Down", "Left", "Right", "space");
 	const char *nearest = text_nearest(name, known.items);
 
-	free(known.items);
+	release(known.items);
 	if (nearest)
 		return format("unknown key \"%s\"; did you mean %s?", name, nearest);
 	return format("unknown key \"%s\"; keys are named like a, Return, F5 or ctrl+s, "
@@ -191,8 +192,22 @@ static char *describe_unknown(const char *name)
 	    name);
 }
 
-char *presses_add_chord(struct presses *presses, const char *chord, const struct list *aliases)
+/* 0 unless xdotool has a meaning of its own for the name. */
+static uint32_t keysym_of_xdotool(const char *name)
 {
+	int64_t code;
+
+	if (strcasecmp(name, "meta") == 0)
+		return XKB_KEY_Alt_L;
+	if (strspn(name, "0123456789") == strlen(name) && parse_integer(name, 10, 255, &code))
+		return BY_KEYCODE | (uint32_t)code;
+	return 0;
+}
+
+char *presses_add_chord(struct presses *presses, const char *chord, const struct key_names *names)
+{
+	const struct list *aliases =
+	    names->as_xdotool && strchr(chord, '+') ? NULL : &names->aliases;
 	const char *rest = chord;
 
 	for (size_t count = 0; count < CHORD_LIMIT; count++) {
@@ -206,15 +221,18 @@ char *presses_add_chord(struct presses *presses, const char *chord, const struct
 		while (trimmed > 1 && rest[trimmed - 1] == ' ')
 			trimmed--;
 		char *name = format("%.*s", (int)trimmed, rest);
-		uint32_t keysym = keysym_of_name(name, aliases);
+		uint32_t keysym = names->as_xdotool ? keysym_of_xdotool(name) : 0;
+
+		if (!keysym)
+			keysym = keysym_of_name(name, aliases);
 		char *problem = keysym ? NULL : describe_unknown(name);
 		bool joined = rest[length] != '\0';
 
-		free(name);
+		release(name);
 		if (problem)
 			return problem;
 		/* ctrl+A names the key marked A. Shift has to be asked for. */
-		if ((count || joined) && keysym >= 'A' && keysym <= 'Z')
+		if (!names->as_xdotool && (count || joined) && keysym >= 'A' && keysym <= 'Z')
 			keysym += 'a' - 'A';
 		add(presses, keysym, joined);
 		if (!joined)

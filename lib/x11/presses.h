@@ -8,6 +8,8 @@
 #include "lib/base/memory.h"
 
 enum { CHORD_LIMIT = 8 };
+/* In place of a keysym, with a keycode added. No keysym has this bit. */
+enum { BY_KEYCODE = 1 << 30 };
 
 struct press {
 	uint32_t keysym;
@@ -20,10 +22,16 @@ struct presses {
 	size_t count, capacity;
 };
 
+struct key_names {
+	struct list aliases; /* NAME=KEY, which wins over the built-in names */
+	/* An alias is then only a whole chord, meta is Mod1, ctrl+X has Shift, and 38 is a keycode.
+	 */
+	bool as_xdotool;
+};
+
 /* Both return what is wrong with their input, or NULL. */
 char *presses_add_text(struct presses *presses, const char *text, size_t length);
-/* aliases holds NAME=KEY, and wins over the built-in names. */
-char *presses_add_chord(struct presses *presses, const char *chord, const struct list *aliases);
+char *presses_add_chord(struct presses *presses, const char *chord, const struct key_names *names);
 
 /* One spelling for a character that has both an old keysym and a Unicode one. */
 uint32_t keysym_canonical(uint32_t keysym);

@@ -15,7 +15,8 @@
 #include "record/verify.h"
 
 static const struct syntax syntax = {
-	"record-export [--no-pixels] [--signed] SESSION-DIR EMPTY-DIR", "no-pixels signed", 0
+	"record-export [--no-pixels] [--signed] SESSION-DIR EMPTY-DIR", "no-pixels signed",
+	.command_at = 0
 };
 
 static struct buffer text_as_file(const char *text)

@@ -174,7 +174,7 @@ static void rewrite_entry(struct rewriting *rewriting, cJSON *entry, void *conte
 static struct buffer rewrite_generation(
     struct rewriting *rewriting, int64_t generation, const char *previous)
 {
-	cJSON *record = store_load(rewriting->from, generation);
+	cJSON *record = store_load_whole(rewriting->from, generation);
 	struct new_log log = { 0 };
 
 	walk_log(rewriting, generation, rewrite_entry, &log);
@@ -189,12 +189,6 @@ static struct buffer rewrite_generation(
 		json_set_integer(file, "bytes", (int64_t)scrubbed.length);
 		json_set_string(file, "sha256", put(rewriting, name, scrubbed));
 		free(text.data);
-	}
-	cJSON *afterword = json_read_file(rewriting->from->folder, afterword_name(generation));
-
-	if (afterword) {
-		clean(rewriting, afterword);
-		put(rewriting, afterword_name(generation), json_as_file(afterword));
 	}
 	clean(rewriting, record);
 	if (previous)

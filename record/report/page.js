@@ -93,11 +93,12 @@ function gatherSteps(entries) {
 	});
 }
 
-const [{ verdict, record: stored, logs, afterword }] = data('facts');
+const [{ verdict, record: stored, logs }] = data('facts');
 const record = stored ?? {};
 const provenance = record.provenance ?? {};
 const entries = data('entry');
-const steps = gatherSteps(afterword ? [...entries, { ...afterword, seq: entries.length + 1, phase: 'afterword' }] : entries);
+const lateEnding = stored?.script_ending;
+const steps = gatherSteps(lateEnding ? [...entries, { ...lateEnding, seq: entries.length + 1, phase: 'late' }] : entries);
 const began = Date.parse(record.started_at) || steps[0]?.start || 0;
 const span = Math.max(1, (Date.parse(record.ended_at) || Date.parse(steps.at(-1)?.ending.time) || 0) - began);
 let chosen = -1;
@@ -190,7 +191,7 @@ function choose(index) {
 	byId('detail').replaceChildren(
 		make('h2', '', `${entry.seq}. ${step.words}`),
 		make('p', 'faint', `${entry.action === 'wait' && ending.error ? 'not met' : ending.outcome ?? 'noted'}${took} · at ${duration(Math.max(0, step.start - began))} · ${entry.time}`),
-		...(entry.phase === 'afterword' ? [make('p', 'faint', 'The session had ended by now, so this is not in its chained log.')] : []),
+		...(entry.phase === 'late' ? [make('p', 'faint', 'The session had ended by now, so this is in its run record and not in its log.')] : []),
 		...(ending.error ? [make('p', `banner ${step.trouble}`, `${ending.error}: ${ending.message}`)] : []),
 		make('div', 'pictures', ...figuresFor(index)),
 		...headed('h3', { Asked: entry.parameters, Target: entry.target, Result: ending.result }));

@@ -21,7 +21,7 @@
 enum { PART_LIMIT = 1 << 20, LOG_SHOWN = 1 << 20 };
 
 static const struct syntax syntax = { "record-report [--generation N] [--verdict-fd N] DIR OUTPUT",
-	"generation= verdict-fd=", 0 };
+	"generation= verdict-fd=", .command_at = 0 };
 
 static struct output output;
 
@@ -160,9 +160,7 @@ int main(int argc, char **argv)
 	    option_value(&arguments, "--generation", format("%" PRId64, newest)), 1, newest);
 
 	cJSON_DeleteItemFromObjectCaseSensitive(verdict, "session_dir");
-	json_set(facts, "record", json_copy(store_load(&store, generation)));
-	json_set(facts, "afterword",
-	    json_copy(json_read_file(store.folder, afterword_name(generation))));
+	json_set(facts, "record", json_copy(store_load_whole(&store, generation)));
 	json_set(facts, "logs", read_logs(&store, generation));
 	json_merge(result, verdict, WORDS("verified"));
 	json_set_integer(result, "generation", generation);

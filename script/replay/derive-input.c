@@ -45,58 +45,37 @@ static struct list keyboard_operands(const struct walk *walk, struct list *words
 	const char *motion = json_string(parameters, "motion");
 	struct list operands = json_strings(json_get(parameters, "keys"));
 
-	if (json_integer(parameters, "delay_ms", 0))
-		add_option(words, "--delay-ms", parameters, "delay_ms");
-	add_option(words, "--hold-ms", parameters, "hold_ms");
-	LIST_ADD(words,
-	    text_equal(motion, "down")	 ? "--down" :
-		text_equal(motion, "up") ? "--up" :
-					   NULL);
-	LIST_ADD(words, json_true(parameters, "enter") ? "--enter" : NULL);
-	LIST_ADD(words, json_true(parameters, "secret") ? "--secret" : NULL);
+	list_add_if(words, text_equal(motion, "down"), "--down");
+	list_add_if(words, text_equal(motion, "up"), "--up");
 	LIST_ADD(&operands, json_string(parameters, "text"));
 	return operands;
 }
 
 /* The same serves for a window, whose numbers have the same names. */
-static struct list pointer_operands(
-    const struct walk *walk, const char *gesture, struct list *words)
+static struct list pointer_operands(const cJSON *parameters, const char *gesture)
 {
-	const cJSON *parameters = walk->parameters;
-	bool placed = json_get(parameters, "x") || json_get(parameters, "node"),
-	     scrolls = json_get(parameters, "direction");
-	struct list operands = { 0 };
+	struct list operands = { 0 }, keys = { 0 };
 
 	if (json_get(parameters, "x"))
 		LIST_ADD(&operands, text_of(parameters, "x"), text_of(parameters, "y"));
 	json_each (point, json_get(parameters, "via"))
 		LIST_ADD(&operands, text_of(point, "x"), text_of(point, "y"));
-	for (const char *const *key = WORDS("to_x", "to_y", "width", "height", "direction",
-		 scrolls    ? "count" :
-		     placed ? NULL :
-			      "button");
-	     *key; key++)
-		LIST_ADD(&operands, json_get(parameters, *key) ? text_of(parameters, *key) : NULL);
-	if (placed && json_integer(parameters, "button", 1) != 1)
-		add_option(words, "--button", parameters, "button");
-	if (text_equal(gesture, "click") && json_integer(parameters, "count", 1) != 1)
-		add_option(words, "--count", parameters, "count");
-	add_option(words, "--steps", parameters, "steps");
-	add_option(words, "--duration-ms", parameters, "duration_ms");
-	add_option(words, "--hold", parameters, "hold");
-	add_option(words, "--role", json_get(parameters, "node"), "role");
-	add_option(words, "--name", json_get(parameters, "node"), "name");
+	LIST_ADD(&keys, "to_x", "to_y", "width", "height", "direction");
+	list_add_if(&keys, text_equal(gesture, "scroll"), "count");
+	list_add_if(&keys, text_is_among(gesture, WORDS("down", "up")), "button");
+	for (size_t i = 0; i < keys.count; i++)
+		if (json_get(parameters, keys.items[i]))
+			list_add(&operands, text_of(parameters, keys.items[i]));
 	return operands;
 }
 
-void derive_input(struct walk *walk)
+void derive_input(struct walk *walk, enum verb verb, const char *word)
 {
-	const char *dash = strchr(walk->action, '-');
-	struct list words = walk_begin(walk,
-	    WORDS(format("%.*s", (int)strcspn(walk->action, "-"), walk->action),
-		dash ? dash + 1 : NULL));
+	struct list words = walk_begin(walk, WORDS(verb_rows[verb].name, word));
+
+	add_recorded(&words, walk, verb, word);
 	struct list operands =
-	    dash ? pointer_operands(walk, dash + 1, &words) : keyboard_operands(walk, &words);
+	    word ? pointer_operands(walk->parameters, word) : keyboard_operands(walk, &words);
 
 	add_settling(walk, &words);
 	add_operands(&words, operands.items);

@@ -12,13 +12,6 @@
 #include "lib/session/configuration.h"
 #include "script/words.h"
 
-#define HARMLESS "--screen", "--dpi", "--wm", "--gl", "--a11y", "--untrusted"
-/* Nobody is there to approve, and a replay has a pace of its own. */
-#define LEFT_OUT "--fresh", "--confirm", "--max-actions", "--max-seconds"
-#define CALLERS                                                                                    \
-	"--input", "--archive", "--put", "--ro", "--rw", "--env", "--forward", "--limit",          \
-	    "--user", "--keep-root"
-
 static bool has_digest(const char *path, const char *expected)
 {
 	const char *real = realpath(path, NULL);
@@ -86,11 +79,13 @@ static void add_recorded_options(
 	json_each (option, json_get(asked, "options")) {
 		const char *word = cJSON_IsString(option) ? option->valuestring : "";
 		const char *name = format("%.*s", (int)strcspn(word, "="), word);
+		const struct option_row *row = command_option(VERB_START, AS_COMMAND, name);
+		enum replaying replay = row ? row->replay : AS_RECORDED;
 
-		if (text_is_among(name, WORDS(LEFT_OUT)) ||
+		if (replay == NOT_AGAIN ||
 		    (text_equal(name, "--put") && caller_puts(derivation, path_name(word))))
 			continue;
-		if (derivation->own || text_is_among(name, WORDS(HARMLESS)))
+		if (derivation->own || replay == HARMLESS)
 			list_add(words, word);
 		else if (!option_given(derivation->arguments, name))
 			json_append(derivation->withheld, json_text(word));
@@ -108,9 +103,13 @@ void derive_start(struct derivation *derivation)
 	LIST_ADD(&words, "start", "--fresh");
 	add_profile(derivation, configuration->profile, &words);
 	add_recorded_options(derivation, asked, &words);
-	for (size_t i = 0; i < arguments->use_count; i++)
-		if (text_is_among(arguments->uses[i].name, WORDS(CALLERS)))
-			LIST_ADD(&words, arguments->uses[i].name, arguments->uses[i].value);
+	for (size_t i = 0; i < arguments->use_count; i++) {
+		const struct option_use *use = &arguments->uses[i];
+		const struct option_row *row = command_option(VERB_REPLAY, AS_COMMAND, use->name);
+
+		if ((row->verbs & FOR(START)) && row->route == FORWARDED && row->replay != APART)
+			LIST_ADD(&words, use->name, use->value);
+	}
 	if (arguments->operands.count > 1) {
 		list_add(&words, "--");
 		list_extend(&words, arguments->operands.items + 1);

@@ -1,6 +1,8 @@
 /* Which of a log's entries are repeated, and those that need the caller's leave. */
 #include "script/replay/walk.h"
 
+#include <string.h>
+
 #include "lib/base/clock.h"
 #include "lib/base/text.h"
 #include "script/words.h"
@@ -18,8 +20,8 @@ static void derive_program(const struct walk *walk)
 		add_option(&words, "fails", json_get(ended, "result"), "status");
 	else if (!ended)
 		list_add(&words, "try");
-	LIST_ADD(&words, on_host ? "with" : "exec",
-	    text_equal(walk->action, "exec-detached") ? "--detach" : NULL);
+	LIST_ADD(&words, on_host ? "with" : "exec");
+	list_add_if(&words, text_equal(walk->action, "exec-detached"), "--detach");
 	list_add(&words, "--");
 	list_extend(&words, program.items);
 	/* On the host, arguments are as good as a program; so another's are never run there. */
@@ -50,15 +52,35 @@ static void derive_put(const struct walk *walk)
 			(long long)walk->seq, name, digest));
 }
 
+static void derive_copy(const struct walk *walk)
+{
+	struct list words = { 0 };
+
+	LIST_ADD(&words, "clipboard", "set");
+	add_recorded(&words, walk, VERB_CLIPBOARD, "set");
+	derive_line(walk->derivation, walk->seq, words.items);
+}
+
+/* These asked nothing of the program, so there is nothing to repeat. */
+static bool is_bystander(const char *action)
+{
+	return text_is_among(action,
+	    WORDS("exec-ended", "exec-detached-ended", "with-ended", "clipboard-get", "pause",
+		"resume", "approve", "deny", "watch", "watch-ended", "agent-points",
+		"agent-picture", "difference", "recover", "play", "replay"));
+}
+
 static void derive_entry(struct walk *walk)
 {
-	const char *action = walk->action, *condition = json_string(walk->parameters, "condition");
+	const char *action = walk->action, *condition = json_string(walk->parameters, "condition"),
+		   *dash = strchr(action, '-');
+	const char *word = dash ? dash + 1 : NULL;
+	enum verb verb = verb_named(format("%.*s", (int)strcspn(action, "-"), action));
 
-	if (text_is_among(action,
-		WORDS("key", "type", "mouse-move", "mouse-click", "mouse-down", "mouse-up",
-		    "mouse-drag", "mouse-scroll", "window-raise", "window-move", "window-resize",
-		    "window-close")))
-		derive_input(walk);
+	if (((verb == VERB_KEY || verb == VERB_TYPE) && !word) ||
+	    ((verb == VERB_MOUSE || verb == VERB_WINDOW) &&
+		text_is_among(word, verb_rows[verb].words)))
+		derive_input(walk, verb, word);
 	else if (text_equal(action, "screenshot"))
 		derive_picture(walk);
 	else if (text_equal(action, "get") ||
@@ -71,9 +93,13 @@ static void derive_entry(struct walk *walk)
 	else if (text_equal(action, "put"))
 		derive_put(walk);
 	else if (text_equal(action, "clipboard-set"))
-		derive_line(walk->derivation, walk->seq, WORDS("clipboard", "set"));
+		derive_copy(walk);
 	else if (text_equal(action, "release") && !json_true(walk->parameters, "strays_only"))
 		derive_line(walk->derivation, walk->seq, WORDS("release"));
+	else if (!text_equal(action, "release") && !is_bystander(action))
+		derive_lack(walk->derivation, "unsupported",
+		    format("step %lld is \"%.100s\", which this xwitness cannot repeat",
+			(long long)walk->seq, action));
 }
 
 static const cJSON *ending_of(const cJSON *entry)

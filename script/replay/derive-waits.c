@@ -24,8 +24,8 @@ static void add_allowances(const struct walk *walk, struct list *words, bool tol
 	if (took > USUAL_MS / 2)
 		add_seconds(words, "--timeout", (USUAL_MS + MIN(took, LONGEST_MS)) / 1000 * 1000);
 	for (size_t i = 0; i < arguments->use_count; i++)
-		if (text_is_among(arguments->uses[i].name,
-			WORDS("--ignore", "--timeout", tolerant ? "--tolerance" : NULL)))
+		if (text_is_among(arguments->uses[i].name, WORDS("--ignore", "--timeout")) ||
+		    (tolerant && text_equal(arguments->uses[i].name, "--tolerance")))
 			LIST_ADD(words, arguments->uses[i].name, arguments->uses[i].value);
 }
 
@@ -55,7 +55,7 @@ void derive_picture(struct walk *walk)
 	struct list words = walk_begin(walk, WORDS("expect", "image", path ? path : digest));
 
 	add_box(&words, "--region", json_get(walk->parameters, "region"));
-	add_boxes(&words, "--redact", json_get(walk->parameters, "redact"));
+	add_recorded(&words, walk, VERB_SCREENSHOT, NULL);
 	add_allowances(walk, &words, path);
 	LIST_ADD(&words, "--label", label + 1);
 	derive_line(walk->derivation, walk->seq, words.items);
@@ -66,11 +66,11 @@ void derive_guest_wait(const struct walk *walk, const char *condition)
 {
 	struct list words = { 0 };
 
-	LIST_ADD(&words, "wait", text_equal(condition, "exit") ? "--exit" : NULL);
-	add_option(&words, "--file", walk->parameters, "name");
+	LIST_ADD(&words, "wait");
+	list_add_if(&words, text_equal(condition, "exit"), "--exit");
+	add_recorded(&words, walk, VERB_GUEST_WAIT, NULL);
 	add_option(
 	    &words, text_equal(condition, "log") ? "--log" : "--text", walk->parameters, "text");
-	add_option(&words, "--count", walk->parameters, "count");
 	add_option(&words, "--sha256", json_get(walk->entry, "result"), "sha256");
 	add_seconds(
 	    &words, "--timeout", json_integer(walk->parameters, "timeout_ms", WAIT_TIMEOUT_MS));
@@ -108,7 +108,7 @@ void derive_wait(struct walk *walk, const char *condition)
 		add_option(&words, "--same-as", anchor ? anchor : result, "pixel_sha256");
 	else if (text_is_among(condition, WORDS("any", "gone")))
 		list_add(&words, format("--%s", condition));
-	add_option(&words, "--text", walk->parameters, "text");
+	add_recorded(&words, walk, VERB_WAIT, NULL);
 	add_box(&words, "--region", anchor ? anchor : json_get(walk->parameters, "region"));
 	if (!anchor && !fleeting)
 		add_boxes(&words, "--ignore", json_get(walk->parameters, "ignore"));

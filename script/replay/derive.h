@@ -1,7 +1,7 @@
 /* From a record to the script that repeats it. The record may be anyone's, and is not trusted. */
 #pragma once
 
-#include "lib/base/options.h"
+#include "lib/command/command.h"
 #include "lib/command/evidence.h"
 
 struct derivation {

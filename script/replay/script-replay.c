@@ -13,26 +13,6 @@
 #include "script/player.h"
 #include "script/replay/derive.h"
 
-static const struct syntax syntax = {
-	"xwitness replay [--print] [OPTION...] [RECORD [[--] PROGRAM [ARG...]]]"
-	"\n  RECORD             a session's name or folder, or a bag"
-	"\n  --print            print the script instead"
-	"\n  --generation N     the newest by default"
-	"\n  --ignore X,Y,W,H   a box that may differ; also --tolerance N"
-	"\n  --timeout S        how long to wait for each picture"
-	"\n  --secret FILE      the text of the next secret or clipboard set"
-	"\n  --supply FILE      a file that was put while it ran"
-	"\n  --folder /host-N=D what stands in for a folder that an export renamed"
-	"\n  --allow PROGRAM    one that exec or with may run"
-	"\n  as for start       --profile, --input, --archive, --put, --ro, --rw, --env, --forward,"
-	"\n                     --limit, --user, --keep-root",
-	"session= print generation= ignore= tolerance= timeout= secret= supply= allow= folder= "
-	"profile= "
-	"input= archive= "
-	"put= ro= rw= env= forward= limit= user= keep-root",
-	2
-};
-
 static const cJSON *part_of(const cJSON *record, const char *name)
 {
 	return json_get(json_get(record, "provenance"), name);
@@ -98,7 +78,8 @@ static noreturn void report_difference(
 
 int main(int argc, char **argv)
 {
-	struct arguments arguments = options_parse(&syntax, argv + (argc > 0));
+	struct arguments arguments =
+	    command_parse(VERB_REPLAY, AS_COMMAND, (const char *const *)argv + (argc > 0));
 	const char *named = named_session(&arguments),
 		   *operand = arguments.operands.count ? arguments.operands.items[0] : NULL;
 	const char *path = evidence_locate(operand ? operand : named ? named : "default");

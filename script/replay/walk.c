@@ -44,13 +44,42 @@ void add_boxes(struct list *words, const char *option, const cJSON *boxes)
 		add_box(words, option, box);
 }
 
+static void add_recorded_option(
+    struct list *words, const struct option_row *row, const cJSON *value)
+{
+	const char *text = cJSON_IsString(value) ? value->valuestring : json_compact(value);
+
+	if (!row->value)
+		list_add_if(words, cJSON_IsTrue(value), row->name);
+	else if (row->form == SECONDS)
+		add_seconds(words, row->name, value->valueint);
+	else if (row->form == BOX)
+		add_box(words, row->name, value);
+	else if (row->form == BOXES)
+		add_boxes(words, row->name, value);
+	else if (!text_equal(text, row->usual))
+		LIST_ADD(words, row->name, text);
+}
+
+void add_recorded(struct list *words, const struct walk *walk, enum verb verb, const char *word)
+{
+	each_option (row, UINT64_C(1) << verb) {
+		const cJSON *value = parameter_of(row, walk->parameters);
+
+		if (value && !cJSON_IsNull(value) && row->replay == AS_RECORDED &&
+		    row->route != TOOL_ONLY && option_applies(row, word))
+			add_recorded_option(words, row, value);
+	}
+}
+
 static const char *exact_title(const char *title)
 {
 	struct buffer pattern = { 0 };
 
 	buffer_append_string(&pattern, "^");
 	for (; *title; title++) {
-		buffer_append(&pattern, "\\", strchr(".[]()*+?{}|^$\\", *title) != NULL);
+		if (strchr(".[]()*+?{}|^$\\", *title))
+			buffer_append_string(&pattern, "\\");
 		buffer_append(&pattern, title, 1);
 	}
 	buffer_append_string(&pattern, "$");
@@ -72,12 +101,9 @@ static struct list target_words(const struct walk *walk)
 		add_option(&words, "--screen-number", json_get(target, "geometry"), "screen");
 	if (json_get(sought, "id") && cJSON_IsObject(target)) {
 		add_option(&words, "--window-kind", target, "kind");
-		LIST_ADD(&words,
-		    title && *title &&
-			    json_integer(json_get(walk->entry, "result"), "others_of_kind", 1) ?
-			"--title" :
-			NULL,
-		    exact_title(title ? title : ""));
+		if (title && *title &&
+		    json_integer(json_get(walk->entry, "result"), "others_of_kind", 1))
+			LIST_ADD(&words, "--title", exact_title(title));
 		return words;
 	}
 	add_option(&words, "--window-kind", sought, "kind");

@@ -24,6 +24,10 @@ void add_box(struct list *words, const char *option, const cJSON *box);
 void add_boxes(struct list *words, const char *option, const cJSON *boxes);
 void add_seconds(struct list *words, const char *option, int64_t milliseconds);
 
+/* The verb's options that the table can tell from the entry's parameters. word is any first
+ * operand. */
+void add_recorded(struct list *words, const struct walk *walk, enum verb verb, const char *word);
+
 /* Begins a command on the entry's window, after a wait for that if it is another than the last. */
 struct list walk_begin(struct walk *walk, const char *const *verb);
 void walk_leave_out(const struct walk *walk, const char *why);
@@ -31,7 +35,7 @@ void walk_leave_out(const struct walk *walk, const char *why);
 const cJSON *entry_following(const cJSON *entry);
 
 /* derive-input.c */
-void derive_input(struct walk *walk);
+void derive_input(struct walk *walk, enum verb verb, const char *word);
 /* derive-waits.c */
 void derive_picture(struct walk *walk);
 void derive_wait(struct walk *walk, const char *condition);

@@ -54,18 +54,20 @@ static bool export_bag(cJSON *result)
 	return true;
 }
 
-static cJSON *make_result(struct called played, const char *script)
+static cJSON *make_result(struct called played)
 {
-	const char *message = json_string(played.said, "message"), *prefix = format("%s, ", script);
+	const char *message = json_string(played.said, "message"),
+		   *reason = json_string(played.said, "reason");
 	cJSON *result = json_object();
 	struct utsname host;
 
 	json_set_bool(result, "passed", played.ok);
 	json_merge(result, played.said,
 	    WORDS("error", "line", "steps", "duration_ms", "session", "updated"));
+	if (reason)
+		message = format("line %d: %s", (int)json_integer(played.said, "line", 0), reason);
 	if (message)
-		json_set_string(result, "message",
-		    message + (text_starts_with(message, prefix) ? strlen(prefix) : 0));
+		json_set_string(result, "message", message);
 	json_set_string(result, "host", uname(&host) == 0 ? host.nodename : NULL);
 	return result;
 }
@@ -86,7 +88,7 @@ int job_run(const char *path, bool bundled, bool updating)
 	struct called played = call("xwitness",
 	    updating ? WORDS("play", "--update", "--", script) : WORDS("play", "--", script), NULL,
 	    false);
-	cJSON *result = make_result(played, script);
+	cJSON *result = make_result(played);
 
 	if (!await_unless_abandoned(-1) || played.status > 128 ||
 	    text_equal(json_string(result, "error"), "interrupted"))
@@ -98,8 +100,8 @@ int job_run(const char *path, bool bundled, bool updating)
 	/* The result comes last, so that an archive that is cut short has none. */
 	struct list words = { 0 };
 
-	LIST_ADD(&words, "tar", "--create", "--file=-", "--directory", scratch,
-	    has_bag ? BAG_FOLDER : NULL);
+	LIST_ADD(&words, "tar", "--create", "--file=-", "--directory", scratch);
+	list_add_if(&words, has_bag, BAG_FOLDER);
 	list_add(&words, RESULT_FILE);
 	return process_wait(process_start(&(struct command){ .words = words.items }));
 }

@@ -12,21 +12,11 @@
 #include "lib/base/number.h"
 #include "lib/base/path.h"
 #include "lib/base/text.h"
+#include "lib/command/command.h"
 #include "lib/session/records.h"
 #include "script/suite/suite.h"
 
 enum { ID_DIGITS = 10 };
-
-static const struct syntax syntax = {
-	"xwitness suite [OPTION...] SCRIPT..."
-	"\n  --output DIR       for the results; xwitness-results by default"
-	"\n  --jobs N           how many at once on each host; one a processor by default"
-	"\n  --resume           keep the results that are there"
-	"\n  --update           as for play"
-	"\n  --sshlogin HOST    a host to use, as GNU parallel takes it; also --sshloginfile FILE"
-	"\n  --ssh COMMAND      how to reach the hosts",
-	"output= jobs= resume update sshlogin= sshloginfile= ssh= worker worker-bundle", 0
-};
 
 /* The same for the same script, whatever others are named with it; and safe in a link. */
 static const char *make_id(const char *script)
@@ -110,7 +100,6 @@ static void check_options(const struct arguments *arguments)
 	bool remote =
 	    option_given(arguments, "--sshlogin") || option_given(arguments, "--sshloginfile");
 
-	require_int("--jobs", option_value(arguments, "--jobs", "1"), 1, 1000);
 	option_needs(arguments, WORDS("--ssh"), remote, "--sshlogin");
 	option_needs(arguments, WORDS("--update"), !remote, "this host alone");
 	for (const char *const *program = WORDS("parallel", remote ? "rsync" : NULL); *program;
@@ -122,11 +111,11 @@ static void check_options(const struct arguments *arguments)
 
 int main(int argc, char **argv)
 {
-	struct arguments arguments = options_parse(&syntax, argv + (argc > 0));
+	struct arguments arguments =
+	    command_parse(VERB_SUITE, AS_COMMAND, (const char *const *)argv + (argc > 0));
 	const char *const *operands = arguments.operands.items;
 	struct suite suite = { &arguments, NULL, NULL, NULL, 0 };
 
-	options_expect(&arguments, 1, SIZE_MAX);
 	/* A bundle is named twice: as it is on another host, and as it is here. */
 	if (option_choice(&arguments, WORDS("--worker", "--worker-bundle")))
 		return job_run(operands[operands[1] && access(operands[0], F_OK) < 0],

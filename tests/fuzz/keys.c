@@ -25,7 +25,8 @@ static void try_chord(const char *chord)
 {
 	struct list aliases = { (const char *[]){ "clear-input=F11", "loop=loop", NULL }, 2, 3 };
 	struct presses presses = { 0 };
-	char *problem = presses_add_chord(&presses, chord, &aliases);
+	char *problem =
+	    presses_add_chord(&presses, chord, &(struct key_names){ .aliases = aliases });
 
 	accepted += !problem;
 	require(problem || (presses.count >= 1 && presses.count <= CHORD_LIMIT));

@@ -56,7 +56,7 @@ stops_with() {
 		is ".execution.files[] | select(.name == \"$name\") | .sha256 | length" 64
 	done
 	is '.execution.files[] | select(.name == "genera-x11.so").sha256' "$(sha256 "$TEST_STAGE/prefix/lib/xwitness/genera-x11.so")"
-	is '.host.sources | [.["shims/relay.c", "timed/rfc868d.c", "launch/profiles/genera-computer-use"] | length]' '[64,64,64]'
+	is '.host.sources | [.["shims/relay.c", "timed/rfc868d.c", "cli/genera-computer-use"] | length]' '[64,64,64]'
 	is .host.packages.xvfb "$(dpkg-query -W -f '${Version}' xvfb)"
 	is '.x_server | [.modifier_map.mod2, (.absent_extensions | map(length))]' '[[113],[140,7]]'
 	is '.log_markers | [.self_reported, (.observed | length)]' '[true,2]'

@@ -110,8 +110,12 @@ start_script() {
 }
 
 # received [PATTERN]: the target's events, once it has confirmed that it has read them all.
+# It runs inside $(...), where a failure is ignored, so it then prints what no test expects.
 received() {
-	same "$(xwitness type --window "$(recorded .window.window_id)" '' | pick .delivery)" confirmed
+	[ "$(xwitness type --window "$(recorded .window.window_id)" '' | pick .delivery)" = confirmed ] || {
+		echo 'the target did not confirm its input'
+		return 1
+	}
 	{ grep -E "${1:-.}" "$RUNTIME/events" || true; } | paste -sd ';'
 }
 

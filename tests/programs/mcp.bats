@@ -185,3 +185,10 @@ edits_and_saves() {
 		same "$(recorded .status)" stopped
 	done
 }
+
+@test "its memory does not grow with the calls" {
+	start_target
+	run -0 soak-mcp 200
+	# A sanitizer holds freed memory back, and checks for leaks itself.
+	ldd "$LIBEXEC/agent-mcp" | grep -q libasan || ((output < 64))
+}

@@ -158,3 +158,32 @@ play() {
 	fails 1 timeout play --update
 	says '0.25 s'
 }
+
+@test "a line is read by the same table as the command" {
+	local line
+	for line in 'expect file a --label' 'expect file a --same-as' 'key a --help' 'mouse move 1 2 --count 2' 'key nonesuch' \
+		'wait --title "("' 'screenshot --region 1,2' 'get ../a'; do
+		printf '%s\n' "start -- $TARGET" "$line" >script
+		run -100 --separate-stderr xwitness play --check script
+		is .line 2
+	done
+	printf '%s\n' "start -- $TARGET" 'exec gzip --stdout --session a' >script
+	ok xwitness play --check script
+}
+
+@test "checking a script takes the same few processes, however long it is" {
+	{ echo "start -- $TARGET" && yes 'key ctrl+a --settle' | head -n 500; } >script
+	ok strace -f -z -o calls -e trace=execve xwitness play --check script
+	is .steps 501
+	same "$(grep -c 'execve(' calls)" 3
+}
+
+@test "how a script went is in the run record if its program ended first, and cannot be changed" {
+	printf '%s\n' "start -- $TARGET" 'try key F8' 'wait --exit' 'expect file none' >script
+	run -1 xwitness play --session default script
+	same "$(recorded '.script_ending | [.outcome, .parameters.line]')" '["refused",4]'
+	ok xwitness verify
+	fails 1 busy recordctl conclude "$SESSION" <<<'{"generation": 1, "outcome": "succeeded"}'
+	sed -i 's/"refused"/"succeeded"/' "$SESSION/run.json"
+	fails 1 verification-failed xwitness verify
+}

@@ -172,3 +172,11 @@ replay() {
 	fails 1 replay-differs replay
 	says 'status 0, not 3'
 }
+
+@test "an action that it does not know is an error" {
+	start_target
+	recordctl event "$SESSION" teleport <<<'{}'
+	ok xwitness stop
+	fails 1 unsupported xwitness replay
+	says '"teleport"'
+}

@@ -23,7 +23,9 @@ static const char *chord(const char *text)
 	struct list aliases = { 0 };
 
 	LIST_ADD(&aliases, "clear-input=F10", "end=KP_End", "loop=loop");
-	return presses_add_chord(&presses, text, &aliases) ? "refused" : spell(&presses);
+	return presses_add_chord(&presses, text, &(struct key_names){ .aliases = aliases }) ?
+	    "refused" :
+	    spell(&presses);
 }
 
 TEST(separators_can_also_be_keys)

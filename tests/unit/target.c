@@ -1,13 +1,13 @@
 #include "tests/unit/unit.h"
 
+#include "lib/command/command.h"
 #include "lib/x11/target.h"
 
-static struct selection selection(const char *const *words)
+static struct window_choice choice(const char *const *words)
 {
-	static const struct syntax syntax = { "", TARGET_OPTIONS, 0 };
-	struct arguments arguments = options_parse(&syntax, (char *const *)words);
+	struct arguments arguments = command_parse(VERB_WINDOWS, AS_TOOL, words);
 
-	return target_selection(&arguments, "main");
+	return choice_read(&arguments, "main");
 }
 
 static struct scene make_scene(void)
@@ -35,7 +35,7 @@ static struct scene make_scene(void)
 
 static uint32_t found(const char *const *words)
 {
-	struct selection wanted = selection(words);
+	struct window_choice wanted = choice(words);
 	struct scene scene = make_scene();
 	const struct window *window = target_find(&wanted, &scene);
 

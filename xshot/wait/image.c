@@ -3,7 +3,6 @@
 
 #include "lib/base/die.h"
 #include "lib/base/file.h"
-#include "lib/base/number.h"
 #include "lib/base/text.h"
 #include "lib/x11/connection.h"
 #include "xshot/match.h"
@@ -47,8 +46,7 @@ static void prepare(struct waiter *waiter)
 	const struct arguments *arguments = waiter->arguments;
 	cJSON *images = json_set(waiter->parameters, "images", json_array());
 
-	tolerance = require_int("--tolerance", option_value(arguments, "--tolerance", "0"), 0, 254);
-	json_set_integer(waiter->parameters, "tolerance", tolerance);
+	tolerance = (int)json_integer(waiter->parameters, "tolerance", 0);
 	for (const struct option_use *use = arguments->uses;
 	     use < arguments->uses + arguments->use_count; use++) {
 		if (text_equal(use->name, "--image"))

@@ -5,7 +5,6 @@
 
 #include "lib/base/clock.h"
 #include "lib/base/file.h"
-#include "lib/base/number.h"
 #include "lib/x11/connection.h"
 #include "xshot/compare.h"
 
@@ -17,18 +16,13 @@ static void report_digest(struct waiter *waiter)
 	json_set_string(waiter->result, "pixel_sha256", picture_digest(&waiter->shot.picture).text);
 }
 
-static void prepare_stable(struct waiter *waiter)
-{
-	waiter_read_duration(waiter, "--stable-for");
-}
-
 /* Other windows come and go, and titles change. None of that begins the time anew. */
 static bool target_has_moved(struct waiter *waiter)
 {
 	struct window was = waiter->target ? *waiter->target : (struct window){ 0 };
 
 	scene_read(&waiter->scene);
-	waiter->target = target_find(&waiter->selection, &waiter->scene);
+	waiter->target = target_find(&waiter->choice, &waiter->scene);
 	return !waiter->target || waiter->target->id != was.id ||
 	    !box_equal(waiter->target->area, was.area);
 }
@@ -107,11 +101,7 @@ static void prepare_same(struct waiter *waiter)
 {
 	const char *given = option_value(waiter->arguments, "--same-as", NULL);
 
-	option_needs(waiter->arguments, WORDS("--tolerance"), !digest_is_valid(given),
-	    "a PNG, not a digest");
-	tolerance =
-	    require_int("--tolerance", option_value(waiter->arguments, "--tolerance", "0"), 0, 254);
-	json_set_integer(waiter->parameters, "tolerance", tolerance);
+	tolerance = (int)json_integer(waiter->parameters, "tolerance", 0);
 	if (digest_is_valid(given))
 		json_set_string(waiter->parameters, "pixel_sha256", given);
 	else
@@ -154,7 +144,7 @@ static const char *explain_difference(struct waiter *waiter)
 
 const struct condition same_condition = { "same-as", true, LOOK_MS, prepare_same, look_for_sameness,
 	explain_difference };
-const struct condition stable_condition = { "stable-for", true, LOOK_MS, prepare_stable,
-	look_for_rest, explain_unrest };
+const struct condition stable_condition = { "stable-for", true, LOOK_MS, NULL, look_for_rest,
+	explain_unrest };
 const struct condition changed_condition = { "changed-from", true, LOOK_MS, prepare_changed,
 	look_for_change, explain_sameness };

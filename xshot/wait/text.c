@@ -24,11 +24,7 @@ static struct buffer said;
 
 static void prepare(struct waiter *waiter)
 {
-	wanted = option_value(waiter->arguments, "--text", NULL);
-	if (!wanted[strspn(wanted, " \t\r\n")] ||
-	    text_valid_length(wanted, strlen(wanted)) != strlen(wanted))
-		die(EXIT_USAGE, "bad-text", "--text must be UTF-8, and more than spaces");
-	json_set_string(waiter->parameters, "text", wanted);
+	wanted = json_string(waiter->parameters, "text");
 	reader = option_descriptor(waiter->arguments, "--ocr-fd", false);
 	if (!option_given(waiter->arguments, "--ocr-fd") &&
 	    path_search("tesseract", path_of_caller()))

@@ -5,7 +5,7 @@
 
 struct waiter {
 	const struct arguments *arguments;
-	struct selection selection;
+	struct window_choice choice;
 	struct box region;
 	struct boxes ignored;
 	int64_t started, duration;
@@ -42,5 +42,3 @@ bool waiter_shoot(struct waiter *waiter);
 struct box waiter_place(const struct waiter *waiter, struct box box);
 /* Puts a box of the shot in the result, as match, with its middle as x and y. */
 void waiter_report_match(struct waiter *waiter, struct box box);
-/* Reads the option's value as the duration. */
-void waiter_read_duration(struct waiter *waiter, const char *option);

@@ -8,23 +8,23 @@ enum { GRACE_MS = 1000 };
 static bool look_for_one(struct waiter *waiter)
 {
 	scene_read(&waiter->scene);
-	waiter->target = target_find(&waiter->selection, &waiter->scene);
+	waiter->target = target_find(&waiter->choice, &waiter->scene);
 	return waiter->target != NULL;
 }
 
 /* Menus and splash screens do not count as a program's window, unless they are asked for. */
 static bool look_for_any(struct waiter *waiter)
 {
-	const struct selection *selection = &waiter->selection;
-	bool narrowed = selection->kind || selection->title || selection->id;
+	const struct window_choice *choice = &waiter->choice;
+	bool narrowed = choice->kind || choice->title || choice->id;
 
 	scene_read(&waiter->scene);
-	target_classify(selection, &waiter->scene);
+	target_classify(choice, &waiter->scene);
 	waiter->target = NULL;
 	for (size_t i = 0; i < waiter->scene.count && !waiter->target; i++) {
 		const struct window *window = &waiter->scene.windows[i];
 
-		if (target_matches(selection, window) && (narrowed || window->role <= ROLE_DIALOG))
+		if (target_matches(choice, window) && (narrowed || window->role <= ROLE_DIALOG))
 			waiter->target = window;
 	}
 	return waiter->target != NULL;
@@ -41,11 +41,6 @@ static const char *explain_presence(struct waiter *waiter)
 	return "was still there";
 }
 
-static void prepare_seconds(struct waiter *waiter)
-{
-	waiter_read_duration(waiter, "--seconds");
-}
-
 static bool look_at_clock(struct waiter *waiter)
 {
 	waiter->next_look = waiter->started + waiter->duration;
@@ -56,5 +51,5 @@ const struct condition window_condition = { "window", false, GRACE_MS, NULL, loo
 const struct condition any_condition = { "any", false, GRACE_MS, NULL, look_for_any, NULL };
 const struct condition gone_condition = { "gone", false, GRACE_MS, NULL, look_for_none,
 	explain_presence };
-const struct condition seconds_condition = { "seconds", false, GRACE_MS, prepare_seconds,
-	look_at_clock, NULL };
+const struct condition seconds_condition = { "seconds", false, GRACE_MS, NULL, look_at_clock,
+	NULL };

@@ -3,23 +3,12 @@
 
 #include "lib/base/clock.h"
 #include "lib/base/die.h"
-#include "lib/base/number.h"
 #include "lib/base/text.h"
-#include "lib/session/attended.h"
+#include "lib/command/request.h"
+#include "lib/session/recorder.h"
 #include "lib/x11/connection.h"
 #include "lib/x11/display.h"
 #include "xshot/wait/waiter.h"
-
-static const struct syntax syntax = {
-	"xwait [CONDITION] [--region X,Y,W,H] [--ignore X,Y,W,H]... [TARGET]\n"
-	"CONDITION: --any, --gone, --seconds S, --stable-for S, --changed-from PNG, --text TEXT,\n"
-	"        --same-as PNG|DIGEST [--tolerance N], --image PNG... [--tolerance N] "
-	"[--unique]\n" TARGET_USAGE,
-	TARGET_OPTIONS CAMERA_OPTIONS
-	"any gone seconds= stable-for= changed-from= same-as= image= image-fd== "
-	"tolerance= unique text= ocr-fd= region= ignore=",
-	0
-};
 
 /* If nothing is hidden and no window has changed, the last shot needs only what was drawn since. */
 static bool patch_shot(struct waiter *waiter)
@@ -65,33 +54,16 @@ void waiter_report_match(struct waiter *waiter, struct box box)
 	json_set_integer(waiter->result, "y", box.y + box.height / 2);
 }
 
-void waiter_read_duration(struct waiter *waiter, const char *option)
-{
-	waiter->duration = require_seconds(option, option_value(waiter->arguments, option, NULL));
-	json_set_integer(waiter->parameters, "duration_ms", waiter->duration);
-}
-
-static const struct condition *choose_condition(const struct arguments *arguments)
+static const struct condition *condition_named(const char *name)
 {
 	static const struct condition *const conditions[] = { &any_condition, &gone_condition,
 		&seconds_condition, &stable_condition, &changed_condition, &same_condition,
-		&text_condition, &image_condition, &image_condition };
-	const char *const *options = WORDS("--any", "--gone", "--seconds", "--stable-for",
-	    "--changed-from", "--same-as", "--text", "--image", "--image-fd");
-	const char *option = option_choice(arguments, options);
-	const struct condition *condition = &window_condition;
+		&text_condition, &image_condition };
 
 	for (size_t i = 0; i < LENGTH(conditions); i++)
-		if (option == options[i])
-			condition = conditions[i];
-	option_choice(arguments, WORDS("--root", "--any", "--gone"));
-	options_expect(arguments, 0, text_equal(option, "--image") ? SIZE_MAX : 0);
-	option_needs(arguments, WORDS("--region", "--ignore"), condition->needs_pixels,
-	    "--stable-for, --changed-from, --same-as, --image or --text");
-	option_needs(arguments, WORDS("--unique"), condition == &image_condition, "--image");
-	option_needs(arguments, WORDS("--tolerance"),
-	    condition == &image_condition || condition == &same_condition, "--image or --same-as");
-	return condition;
+		if (text_equal(name, conditions[i]->name))
+			return conditions[i];
+	return &window_condition;
 }
 
 /* Until something has happened that a look could notice. One look answers all that is queued. */
@@ -137,8 +109,8 @@ static noreturn void time_out(
 	const char *after = format("after %g s", (double)timeout / 1000);
 
 	if (!waiter->target)
-		target_refuse(&waiter->selection, &waiter->scene, "timeout",
-		    format("had appeared %s", after));
+		target_refuse(
+		    &waiter->choice, &waiter->scene, "timeout", format("had appeared %s", after));
 	const char *instead = condition->explain(waiter);
 
 	die_add_details(json_compact(full_result(waiter)));
@@ -147,30 +119,24 @@ static noreturn void time_out(
 
 int main(int argc, char **argv)
 {
-	struct arguments arguments = options_parse(&syntax, argv + (argc > 0));
-	const struct condition *condition = choose_condition(&arguments);
-	const char *region = option_value(&arguments, "--region", NULL);
+	struct arguments arguments =
+	    command_parse(VERB_WAIT, AS_TOOL, (const char *const *)argv + (argc > 0));
+	struct request request = wait_request(&arguments);
+	const cJSON *parameters = request.parameters;
+	const struct condition *condition = condition_named(json_string(parameters, "condition"));
+	int64_t timeout = json_integer(parameters, "timeout_ms", 0);
 	struct waiter waiter = { .arguments = &arguments,
-		.selection =
-		    target_selection(&arguments, condition == &any_condition ? NULL : "main"),
-		.parameters = json_object(),
+		.choice = request.choice,
+		.region = box_from_json(json_get(parameters, "region")),
+		.ignored = boxes_from_json(json_get(parameters, "ignore")),
+		.duration = json_integer(parameters, "duration_ms", 0),
+		.parameters = request.parameters,
 		.result = json_object() };
 
-	json_set_string(waiter.parameters, "condition", condition->name);
-	if (region) {
-		waiter.region = require_box("--region", region);
-		json_set(waiter.parameters, "region", box_json(waiter.region));
-	}
-	waiter.ignored = option_boxes(&arguments, "--ignore", waiter.parameters);
-	waiter.camera = camera_make(&arguments, &waiter.scene, &waiter.selection);
+	waiter.camera = camera_make(&arguments, &waiter.scene, &waiter.choice);
 	if (condition->prepare)
 		condition->prepare(&waiter);
-	int64_t timeout = connection_timeout(&arguments, WAIT_TIMEOUT_MS + waiter.duration);
-
-	if (waiter.duration > timeout)
-		die_usage("--timeout is shorter than the time to wait");
-	json_set_integer(waiter.parameters, "timeout_ms", timeout);
-	attended_request("wait", waiter.parameters, timeout + condition->grace);
+	recorder_request(request.action, parameters, timeout + condition->grace);
 	waiter.started = clock_now();
 	Display *display = display_open(timeout + condition->grace);
 

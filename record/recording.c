@@ -1,4 +1,4 @@
-#include "record/attendance.h"
+#include "record/recording.h"
 
 #include <errno.h>
 #include <stdlib.h>
@@ -13,8 +13,8 @@
 #include "lib/base/confine.h"
 #include "lib/base/die.h"
 #include "lib/base/file.h"
-#include "lib/session/attended.h"
-#include "record/attend.h"
+#include "lib/session/recorder.h"
+#include "record/logging.h"
 #include "record/screenshots.h"
 
 /* How the log names the target's parts, and how a tool's reply does. */
@@ -27,17 +27,17 @@ static const struct {
 	{ "geometry", "window_geometry" },
 };
 
-void attendance_lock_log(struct attendance *attendance)
+void recording_lock_log(struct recording *recording)
 {
-	store_lock(attendance->store, LOCK_EX);
-	action_log_refresh(&attendance->log);
+	store_lock(recording->store, LOCK_EX);
+	action_log_refresh(&recording->log);
 }
 
-void attendance_append(struct attendance *attendance, const cJSON *entry)
+void recording_append(struct recording *recording, const cJSON *entry)
 {
-	attendance_lock_log(attendance);
-	action_log_append(&attendance->log, entry);
-	store_unlock(attendance->store);
+	recording_lock_log(recording);
+	action_log_append(&recording->log, entry);
+	store_unlock(recording->store);
 }
 
 /* The run record, as it was before we had the turn. It is only ever replaced, never written in. */
@@ -56,16 +56,16 @@ static cJSON *current_record(const struct store *store)
 	return unchanged ? early.record : session_folder_record(store->folder);
 }
 
-struct attendance attendance_open(const struct store *store)
+struct recording recording_open(const struct store *store)
 {
-	struct attendance attendance = { store, current_record(store), { 0 }, -1 };
+	struct recording recording = { store, current_record(store), { 0 }, -1 };
 
-	if (!attendance.record || record_has_ended(attendance.record))
+	if (!recording.record || record_has_ended(recording.record))
 		die(EXIT_REFUSED, "not-running", "%s has no open generation", store->path);
-	attendance.log = action_log_open(store, json_integer(attendance.record, "generation", 0));
-	if (attendance.log.descriptor < 0)
+	recording.log = action_log_open(store, json_integer(recording.record, "generation", 0));
+	if (recording.log.descriptor < 0)
 		die(EXIT_SYSTEM, "not-recorded", "cannot open the action log: %s", strerror(errno));
-	return attendance;
+	return recording;
 }
 
 cJSON *request_entry(const char *phase, const struct tool *tool, const cJSON *described)
@@ -95,11 +95,11 @@ void add_ending(cJSON *entry, const struct tool *tool, int status)
 }
 
 /* A tool that is still waiting for its turn when we fail is to end without a word of its own. */
-struct tool the_tool, the_understudy;
+struct tool the_tool, the_undoer;
 
 static struct launched adopted;
 
-void attendance_adopt(pid_t tool)
+void recording_adopt(pid_t tool)
 {
 	siginfo_t unused;
 
@@ -109,11 +109,11 @@ void attendance_adopt(pid_t tool)
 		die_usage("process %d is no child of ours", tool);
 }
 
-int attendance_share_picture(struct command *command)
+int recording_share_picture(struct command *command)
 {
-	int file = adopted.child.pid ? ATTENDED_OUTPUT : tool_picture_file();
+	int file = adopted.child.pid ? TOOL_OUTPUT : tool_picture_file();
 
-	command_pass(command, file, ATTENDED_OUTPUT);
+	command_pass(command, file, TOOL_OUTPUT);
 	return file;
 }
 
@@ -121,15 +121,15 @@ static void dismiss_tools(void)
 {
 	if (the_tool.signals < 0)
 		tool_dismiss(&the_tool);
-	tool_dismiss(&the_understudy);
+	tool_dismiss(&the_undoer);
 }
 
-bool attendance_begin(
-    const struct store *store, const struct command *command, const struct command *understudy)
+bool recording_begin(
+    const struct store *store, const struct command *command, const struct command *undoer)
 {
-	the_tool = tool_attend(command, adopted.child.pid ? adopted : tool_launch(*command, false));
-	if (understudy)
-		the_understudy = tool_attend(understudy, tool_launch(*understudy, true));
+	the_tool = tool_follow(command, adopted.child.pid ? adopted : tool_launch(*command, false));
+	if (undoer)
+		the_undoer = tool_follow(undoer, tool_launch(*undoer, true));
 	atexit(dismiss_tools);
 	store_confine(store, CALLS_CHILD);
 	/* The tool takes a while to load. */
@@ -138,16 +138,23 @@ bool attendance_begin(
 	return tool_listen(&the_tool);
 }
 
-int pass_on_reply(bool printed)
+void print_reply(bool as_output)
+{
+	int descriptor = as_output ? STDOUT_FILENO : report_descriptor();
+
+	if (descriptor >= 0)
+		json_write(descriptor, the_tool.reply);
+}
+
+int pass_on_reply(bool as_output)
 {
 	int status = tool_finish(&the_tool);
 
-	if (printed)
-		json_print(the_tool.reply);
+	print_reply(as_output);
 	return status;
 }
 
-int attendance_share_turn(const struct store *store, struct command *command)
+int recording_share_turn(const struct store *store, struct command *command)
 {
 	int turn = adopted.child.pid ? TOOL_TURN : store_open_lock(store, TURN_LOCK);
 
@@ -163,7 +170,7 @@ static void await_lock(int lock, int64_t patience)
 		    (double)patience / 1000);
 }
 
-struct attendance attendance_take_turn(
+struct recording recording_take_turn(
     const struct store *store, int turn, int64_t patience, bool for_input)
 {
 	int intent = store_open_lock(store, INTENT_LOCK);
@@ -171,15 +178,15 @@ struct attendance attendance_take_turn(
 	if (for_input)
 		await_lock(intent, patience);
 	await_lock(turn, patience);
-	struct attendance attendance = attendance_open(store);
+	struct recording recording = recording_open(store);
 
-	attendance.turn = turn;
-	attendance_lock_log(&attendance);
-	screenshots_recover(store, &attendance.log);
+	recording.turn = turn;
+	recording_lock_log(&recording);
+	screenshots_recover(store, &recording.log);
 	if (for_input || flock(intent, LOCK_EX | LOCK_NB) == 0)
-		action_log_close_abandoned(&attendance.log);
+		action_log_close_abandoned(&recording.log);
 	store_unlock(store);
 	if (!for_input)
 		close(intent);
-	return attendance;
+	return recording;
 }

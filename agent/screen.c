@@ -1,5 +1,6 @@
-#include "agent/desk.h"
+#include "agent/screen.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -29,7 +30,7 @@ static struct size requested_size(const struct arguments *arguments)
 	return (struct size){ size[0], size[1] };
 }
 
-void desk_check_options(const struct arguments *arguments)
+void screen_check_options(const struct arguments *arguments)
 {
 	option_choice(arguments, WORDS("--size", "--native"));
 	requested_size(arguments);
@@ -39,54 +40,63 @@ void desk_check_options(const struct arguments *arguments)
 		die_usage("--settle-timeout is shorter than the time of rest");
 }
 
-static struct size fit(const struct desk *desk, struct size native)
+static struct size fit(const struct screen *screen, struct size native)
 {
-	if (option_given(desk->arguments, "--native"))
+	if (option_given(screen->arguments, "--native"))
 		return native;
-	return option_given(desk->arguments, "--size") ?
-	    size_within(native, requested_size(desk->arguments)) :
+	return option_given(screen->arguments, "--size") ?
+	    size_within(native, requested_size(screen->arguments)) :
 	    size_for_models(native);
 }
 
-bool desk_run(const struct desk *desk, const char *verb, const char *const *words,
+bool screen_run(const struct screen *screen, const char *verb, const char *const *words,
     const struct buffer *input, struct answer *answer)
 {
 	struct list all = { 0 };
 
-	LIST_ADD(&all, verb, "--session", desk->session);
+	LIST_ADD(&all, verb, "--session", screen->session);
 	list_extend(&all, words);
 	return take(call("xwitness", all.items, input, false), answer);
 }
 
-bool desk_open(struct desk *desk, struct answer *answer)
+bool screen_open(struct screen *screen, struct answer *answer)
 {
-	if (!desk_run(desk, "status", NULL, NULL, answer))
+	if (!screen_run(screen, "status", NULL, NULL, answer))
 		return false;
-	const cJSON *screen = json_first(json_get(answer->said, "screens"));
+	const cJSON *first = json_first(json_get(answer->said, "screens"));
 
-	if (!text_equal(json_string(answer->said, "status"), "running") || !screen)
-		return answer_refuse(
-		    answer, "not-running", format("session \"%s\" is not running", desk->session));
-	desk->folder = json_string(answer->said, "session_dir");
-	desk->view.native = (struct size){ (int)json_integer(screen, "width", 1),
-		(int)json_integer(screen, "height", 1) };
-	desk->view.shown = fit(desk, desk->view.native);
+	if (!text_equal(json_string(answer->said, "status"), "running") || !first)
+		return answer_refuse(answer, "not-running",
+		    format("session \"%s\" is not running", screen->session));
+	snprintf(
+	    screen->folder, sizeof(screen->folder), "%s", json_string(answer->said, "session_dir"));
+	screen->view.native = (struct size){ (int)json_integer(first, "width", 1),
+		(int)json_integer(first, "height", 1) };
+	screen->view.shown = fit(screen, screen->view.native);
 	return true;
 }
 
-bool desk_send(struct desk *desk, const char *verb, const char *const *words,
+bool screen_send_aimed(struct screen *screen, const char *verb, const char *const *words,
     const struct buffer *input, struct answer *answer)
 {
 	struct list all = { 0 };
 
 	LIST_ADD(&all, "--try-settle", "--settle-for",
-	    option_value(desk->arguments, "--settle-for", "0.2"), "--settle-timeout",
-	    option_value(desk->arguments, "--settle-timeout", SETTLE_SECONDS));
-	/* A control is in a window of its own finding. */
-	LIST_ADD(&all, text_is_among(words[0], WORDS("--role", "--name")) ? NULL : "--root");
+	    option_value(screen->arguments, "--settle-for", "0.2"), "--settle-timeout",
+	    option_value(screen->arguments, "--settle-timeout", SETTLE_SECONDS));
 	list_extend(&all, words);
-	desk->settled = true;
-	return desk_run(desk, verb, all.items, input, answer);
+	screen->settled = true;
+	return screen_run(screen, verb, all.items, input, answer);
+}
+
+bool screen_send(struct screen *screen, const char *verb, const char *const *words,
+    const struct buffer *input, struct answer *answer)
+{
+	struct list all = { 0 };
+
+	list_add(&all, "--root");
+	list_extend(&all, words);
+	return screen_send_aimed(screen, verb, all.items, input, answer);
 }
 
 static cJSON *pair(int first, int second)
@@ -96,25 +106,26 @@ static cJSON *pair(int first, int second)
 
 /* The tools log the screen's pixels. This adds the model's. */
 static bool log_view(
-    const struct desk *desk, const char *action, cJSON *parameters, struct answer *answer)
+    const struct screen *screen, const char *action, cJSON *parameters, struct answer *answer)
 {
 	struct buffer text = { 0 };
 	cJSON *facts = json_object();
 
 	json_set(
-	    parameters, "native_size", pair(desk->view.native.width, desk->view.native.height));
-	json_set(parameters, "shown_size", pair(desk->view.shown.width, desk->view.shown.height));
+	    parameters, "native_size", pair(screen->view.native.width, screen->view.native.height));
+	json_set(
+	    parameters, "shown_size", pair(screen->view.shown.width, screen->view.shown.height));
 	json_set(facts, "parameters", parameters);
 	buffer_append_string(&text, json_compact(facts));
 	struct called called =
-	    call("recordctl", WORDS("event", desk->folder, action), &text, false);
+	    call("recordctl", WORDS("event", screen->folder, action), &text, false);
 
 	return called.ok || take(called, answer);
 }
 
-static bool find_pointer(const struct desk *desk, struct point *native, struct answer *answer)
+static bool find_pointer(const struct screen *screen, struct point *native, struct answer *answer)
 {
-	if (!desk_run(desk, "windows", WORDS("--root"), NULL, answer))
+	if (!screen_run(screen, "windows", WORDS("--root"), NULL, answer))
 		return false;
 	const cJSON *pointer = json_get(answer->said, "pointer");
 
@@ -123,51 +134,51 @@ static bool find_pointer(const struct desk *desk, struct point *native, struct a
 	return true;
 }
 
-bool desk_pointer(const struct desk *desk, struct point *shown, struct answer *answer)
+bool screen_pointer(const struct screen *screen, struct point *shown, struct answer *answer)
 {
 	struct point native;
 
-	if (!find_pointer(desk, &native, answer))
+	if (!find_pointer(screen, &native, answer))
 		return false;
-	*shown = view_to_shown(&desk->view, native);
+	*shown = view_to_shown(&screen->view, native);
 	return true;
 }
 
-static bool add_points(const struct desk *desk, const struct gesture *gesture, struct list *words,
-    struct answer *answer)
+static bool add_points(const struct screen *screen, const struct gesture *gesture,
+    struct list *words, struct answer *answer)
 {
 	cJSON *parameters = json_object(), *shown = json_set(parameters, "shown", json_array());
 	cJSON *mapped = json_set(parameters, "native", json_array());
 	struct point native;
 
 	if (gesture->point_count < (gesture->motion == DRAG ? 2 : 1)) {
-		if (!find_pointer(desk, &native, answer))
+		if (!find_pointer(screen, &native, answer))
 			return false;
 		LIST_ADD(words, decimal(native.x), decimal(native.y));
 	}
 	for (const struct point *point = gesture->points;
 	     point < gesture->points + gesture->point_count; point++) {
-		if (!view_contains(&desk->view, *point))
+		if (!view_contains(&screen->view, *point))
 			return answer_refuse(answer, "off-screen",
 			    format("%d,%d is off the screen, which is %dx%d", point->x, point->y,
-				desk->view.shown.width, desk->view.shown.height));
-		native = view_to_native(&desk->view, *point);
+				screen->view.shown.width, screen->view.shown.height));
+		native = view_to_native(&screen->view, *point);
 		LIST_ADD(words, decimal(native.x), decimal(native.y));
 		json_append(shown, pair(point->x, point->y));
 		json_append(mapped, pair(native.x, native.y));
 	}
-	return !gesture->point_count || desk->view.shown.width == desk->view.native.width ||
-	    log_view(desk, "agent-points", parameters, answer);
+	return !gesture->point_count || screen->view.shown.width == screen->view.native.width ||
+	    log_view(screen, "agent-points", parameters, answer);
 }
 
-bool desk_gesture(struct desk *desk, const struct gesture *gesture, struct answer *answer)
+bool screen_gesture(struct screen *screen, const struct gesture *gesture, struct answer *answer)
 {
 	struct list words = { 0 };
 
 	list_add(&words, WORDS("move", "click", "drag", "scroll", "down", "up")[gesture->motion]);
 	if (gesture->motion >= DOWN)
 		list_add(&words, decimal(gesture->button));
-	else if (!add_points(desk, gesture, &words, answer))
+	else if (!add_points(screen, gesture, &words, answer))
 		return false;
 	if (gesture->motion == SCROLL)
 		LIST_ADD(&words, gesture->direction, decimal(gesture->count));
@@ -177,17 +188,23 @@ bool desk_gesture(struct desk *desk, const struct gesture *gesture, struct answe
 		LIST_ADD(&words, "--button", decimal(gesture->button));
 	if (gesture->hold && *gesture->hold)
 		LIST_ADD(&words, "--hold", gesture->hold);
-	return desk_send(desk, "mouse", words.items, NULL, answer);
+	list_extend(&words, gesture->options.items);
+	return screen_send(screen, "mouse", words.items, NULL, answer);
 }
 
-bool desk_type(struct desk *desk, const char *text, struct answer *answer)
+bool screen_type(
+    struct screen *screen, const char *text, const char *const *options, struct answer *answer)
 {
-	return desk_send(desk, "type", WORDS("--file", "-"),
-	    &(struct buffer){ (char *)text, strlen(text), 0 }, answer);
+	struct list words = { 0 };
+
+	LIST_ADD(&words, "--file", "-");
+	list_extend(&words, options);
+	return screen_send(
+	    screen, "type", words.items, &(struct buffer){ (char *)text, strlen(text), 0 }, answer);
 }
 
 /* A space may also lie inside a name, or around a plus, so the whole is tried first. */
-bool desk_keys(struct desk *desk, const char *keys, int count, struct answer *answer)
+bool screen_keys(struct screen *screen, const char *keys, int count, struct answer *answer)
 {
 	struct list whole = { 0 }, apart = { 0 };
 
@@ -199,19 +216,20 @@ bool desk_keys(struct desk *desk, const char *keys, int count, struct answer *an
 	for (int i = 0; i < count; i++) {
 		list_add(&whole, keys);
 		for (char *rest = copy_string(keys), *word; (word = strsep(&rest, " "));)
-			LIST_ADD(&apart, *word ? word : NULL);
+			list_add_if(&apart, *word, word);
 	}
-	if (desk_send(desk, "key", whole.items, NULL, answer) || apart.count <= whole.count ||
+	if (screen_send(screen, "key", whole.items, NULL, answer) || apart.count <= whole.count ||
 	    apart.count > MOST_REPEATS + 1 ||
 	    !text_equal(json_string(answer->error, "error"), "bad-key"))
 		return !answer->error;
 	answer->error = NULL;
-	return desk_send(desk, "key", apart.items, NULL, answer);
+	return screen_send(screen, "key", apart.items, NULL, answer);
 }
 
-bool desk_wait(const struct desk *desk, double seconds, struct answer *answer)
+bool screen_wait(const struct screen *screen, double seconds, struct answer *answer)
 {
-	return desk_run(desk, "wait", WORDS("--seconds", format("%.3f", seconds)), NULL, answer);
+	return screen_run(
+	    screen, "wait", WORDS("--seconds", format("%.3f", seconds)), NULL, answer);
 }
 
 /* The edges go outwards, so that all that the model marked is in it. */
@@ -242,54 +260,57 @@ static const char *native_region(
 }
 
 static bool shrink(
-    const struct desk *desk, struct called shot, struct size size, struct answer *answer)
+    const struct screen *screen, struct called shot, struct size size, struct answer *answer)
 {
 	struct called scaled = call("xshot",
 	    WORDS("scale", format("%dx%d", size.width, size.height), "-", "-"), &shot.bytes, true);
 	cJSON *parameters = json_object();
 
-	free(shot.bytes.data);
+	release(shot.bytes.data);
 	if (!scaled.ok)
 		return take(scaled, answer);
 	json_set_string(parameters, "native_pixel_sha256", json_string(shot.said, "pixel_sha256"));
 	json_merge(parameters, scaled.said, WORDS("width", "height", "png_sha256", "pixel_sha256"));
 	answer->png = scaled.bytes;
-	return log_view(desk, "agent-picture", parameters, answer);
+	return log_view(screen, "agent-picture", parameters, answer);
 }
 
-bool desk_look(struct desk *desk, const cJSON *region, struct answer *answer)
+bool screen_look(struct screen *screen, const cJSON *region, struct answer *answer)
 {
-	const char *box = region ? native_region(&desk->view, region, answer) : NULL;
+	const char *box = region ? native_region(&screen->view, region, answer) : NULL;
 
 	if (region && !box)
 		return false;
 	/* A program that has just started may not have drawn yet. */
-	if (!desk->settled)
-		desk_run(desk, "wait",
+	if (!screen->settled)
+		screen_run(screen, "wait",
 		    WORDS("--root", "--stable-for",
-			option_value(desk->arguments, "--settle-for", "0.2"), "--timeout",
-			option_value(desk->arguments, "--settle-timeout", SETTLE_SECONDS)),
+			option_value(screen->arguments, "--settle-for", "0.2"), "--timeout",
+			option_value(screen->arguments, "--settle-timeout", SETTLE_SECONDS)),
 		    NULL, &(struct answer){ 0 });
-	desk->settled = true;
-	struct called shot = call("xwitness",
-	    WORDS("screenshot", "--session", desk->session, "--root", "--stdout", "--label",
-		region ? "zoom" : "agent", box ? "--region" : NULL, box),
-	    NULL, true);
+	screen->settled = true;
+	struct list words = { 0 };
 
-	if (!shot.ok && desk_run(desk, "windows", WORDS("--root"), NULL, &(struct answer){ 0 }))
+	LIST_ADD(&words, "screenshot", "--session", screen->session, "--root", "--stdout",
+	    "--label", region ? "zoom" : "agent");
+	list_add_option(&words, "--region", box);
+	struct called shot = call("xwitness", words.items, NULL, true);
+
+	if (!shot.ok && screen_run(screen, "windows", WORDS("--root"), NULL, &(struct answer){ 0 }))
 		return take(shot, answer);
 	if (!shot.ok)
 		return answer_refuse(
 		    answer, "not-running", "the program has ended, or its display does not answer");
 	struct size native = { (int)json_integer(shot.said, "width", 1),
 		(int)json_integer(shot.said, "height", 1) };
-	struct size size = region ? size_within(native, desk->view.shown) : desk->view.shown;
+	struct size size = region ? size_within(native, screen->view.shown) : screen->view.shown;
 
 	if (!region &&
-	    (native.width != desk->view.native.width || native.height != desk->view.native.height))
+	    (native.width != screen->view.native.width ||
+		native.height != screen->view.native.height))
 		return answer_refuse(answer, "stale-frame", "the screen has changed its size");
 	if (size.width != native.width || size.height != native.height)
-		return shrink(desk, shot, size, answer);
+		return shrink(screen, shot, size, answer);
 	answer->png = shot.bytes;
 	return true;
 }

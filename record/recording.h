@@ -4,7 +4,7 @@
 #include "record/action-log.h"
 #include "record/tool.h"
 
-struct attendance {
+struct recording {
 	const struct store *store;
 	cJSON *record;
 	struct action_log log;
@@ -12,27 +12,29 @@ struct attendance {
 };
 
 /* There is one of each, and the exit handler needs them. */
-extern struct tool the_tool, the_understudy;
+extern struct tool the_tool, the_undoer;
 
 /* The tool shares the lock that this returns, so that the turn lasts as long as either of us does.
  */
-int attendance_share_turn(const struct store *store, struct command *command);
+int recording_share_turn(const struct store *store, struct command *command);
 /* Where the tool is to write its picture. */
-int attendance_share_picture(struct command *command);
+int recording_share_picture(struct command *command);
 /* Starts the tool and confines us. False if it has ended without a request, as on bad usage. */
-bool attendance_begin(
-    const struct store *store, const struct command *command, const struct command *understudy);
+bool recording_begin(
+    const struct store *store, const struct command *command, const struct command *undoer);
 /* For that case. Returns its status. */
-int pass_on_reply(bool printed);
+int pass_on_reply(bool as_output);
+/* On standard output, or else to any caller that listens for a report. */
+void print_reply(bool as_output);
 
 /* Dies unless a generation is open. */
-struct attendance attendance_open(const struct store *store);
+struct recording recording_open(const struct store *store);
 /* The same, after waiting for the command before this one, and clearing up after it if it died. */
-struct attendance attendance_take_turn(
+struct recording recording_take_turn(
     const struct store *store, int turn, int64_t patience, bool for_input);
 /* Takes the store's lock, and catches up with other writers. */
-void attendance_lock_log(struct attendance *attendance);
-void attendance_append(struct attendance *attendance, const cJSON *entry);
+void recording_lock_log(struct recording *recording);
+void recording_append(struct recording *recording, const cJSON *entry);
 
 /* An entry for the tool's request. described is anything that may name its target. */
 cJSON *request_entry(const char *phase, const struct tool *tool, const cJSON *described);

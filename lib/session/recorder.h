@@ -9,29 +9,24 @@
 
 #include "lib/base/json.h"
 
-#define ATTENDED_VARIABLE "XWITNESS_RECORDER_FD"
-
-/* If it is set, a tool ends as soon as its arguments are known to be good. See xwitness(1). */
-#define CHECK_VARIABLE "XWITNESS_CHECK"
+#define RECORDER_VARIABLE "XWITNESS_RECORDER_FD"
 
 /* Where a tool writes bytes that are not its reply: a picture, or the clipboard's text. */
-enum { ATTENDED_OUTPUT = 4 };
+enum { TOOL_OUTPUT = 4 };
 
-/* A parameter of the request that is to come. Takes over value. */
-void attended_mention(const char *key, cJSON *value);
 /* Says what was asked, once the arguments are known to be good, and how long it may take. */
-void attended_request(const char *action, const cJSON *parameters, int64_t milliseconds);
+void recorder_request(const char *action, const cJSON *parameters, int64_t milliseconds);
 /* Returns when the commands before ours have ended. Nothing is to be looked at until then. */
-void attended_await_turn(void);
+void recorder_await_turn(void);
 /*
  * Names the target, and returns only once the intent is on disk. True if it had to wait for a
  * person's approval: the watchdog is then off, and the tool is to look again, and say
- * attended_go().
+ * recorder_go().
  */
-bool attended_intent(const cJSON *target);
-void attended_go(void);
-bool attended_will_wait(void);
+bool recorder_intent(const cJSON *target);
+void recorder_go(void);
+bool recorder_will_wait(void);
 /* Says that all the input has been sent, so that no later failure makes it partial. */
-void attended_done(const cJSON *result);
+void recorder_done(const cJSON *result);
 /* The keys and buttons that earlier commands hold on purpose; NULL if we run alone. */
-cJSON *attended_held(void);
+cJSON *recorder_held(void);

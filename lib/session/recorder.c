@@ -1,4 +1,4 @@
-#include "lib/session/attended.h"
+#include "lib/session/recorder.h"
 
 #include <errno.h>
 #include <limits.h>
@@ -10,16 +10,16 @@
 #include "lib/base/number.h"
 
 static int asked = -1;
-static cJSON *turn, *mentioned;
+static cJSON *turn;
 
 /* Returns the recorder's descriptor, or -1 if there is none. */
 static int tell(const char *kind, const cJSON *body)
 {
-	const char *number = getenv(ATTENDED_VARIABLE);
+	const char *number = getenv(RECORDER_VARIABLE);
 
 	if (!number)
 		return -1;
-	int recorder = require_int(ATTENDED_VARIABLE, number, 0, INT_MAX);
+	int recorder = require_int(RECORDER_VARIABLE, number, 0, INT_MAX);
 	cJSON *message = json_object();
 
 	json_set(message, kind, json_copy(body));
@@ -28,20 +28,12 @@ static int tell(const char *kind, const cJSON *body)
 	return recorder;
 }
 
-void attended_mention(const char *key, cJSON *value)
-{
-	mentioned = mentioned ? mentioned : json_object();
-	json_set(mentioned, key, value);
-}
-
-void attended_request(const char *action, const cJSON *parameters, int64_t milliseconds)
+void recorder_request(const char *action, const cJSON *parameters, int64_t milliseconds)
 {
 	cJSON *request = json_object();
 
-	if (getenv(CHECK_VARIABLE))
-		exit(EXIT_DONE);
 	json_set_string(request, "action", action);
-	json_merge(json_set(request, "parameters", json_copy(parameters)), mentioned, NULL);
+	json_set(request, "parameters", json_copy(parameters));
 	json_set_integer(request, "limit_ms", milliseconds);
 	asked = tell("request", request);
 	cJSON_Delete(request);
@@ -61,21 +53,21 @@ static cJSON *hear(int recorder)
 	return json_parse_object(line.data, line.length);
 }
 
-void attended_await_turn(void)
+void recorder_await_turn(void)
 {
 	if (asked >= 0 && !turn)
 		turn = hear(asked);
 }
 
-bool attended_will_wait(void)
+bool recorder_will_wait(void)
 {
 	return json_true(turn, "confirm");
 }
 
-bool attended_intent(const cJSON *target)
+bool recorder_intent(const cJSON *target)
 {
-	attended_await_turn();
-	bool waits = attended_will_wait();
+	recorder_await_turn();
+	bool waits = recorder_will_wait();
 	int recorder = tell("intent", target);
 
 	if (waits)
@@ -85,17 +77,17 @@ bool attended_intent(const cJSON *target)
 	return waits;
 }
 
-void attended_go(void)
+void recorder_go(void)
 {
 	tell("go", NULL);
 }
 
-void attended_done(const cJSON *result)
+void recorder_done(const cJSON *result)
 {
 	tell("done", result);
 }
 
-cJSON *attended_held(void)
+cJSON *recorder_held(void)
 {
 	return json_get(turn, "held");
 }

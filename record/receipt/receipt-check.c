@@ -1,6 +1,4 @@
-/* What a receipt must show: see xwitness-receipt(5). Anything that is absent counts against it. */
-#include "record/receipt.h"
-
+/* receipt-check: whether a receipt shows all that it must. What is absent counts against it. */
 #include <fcntl.h>
 #include <string.h>
 #include <unistd.h>
@@ -11,6 +9,7 @@
 #include "lib/base/file.h"
 #include "lib/base/json.h"
 #include "lib/base/number.h"
+#include "lib/base/options.h"
 #include "lib/base/text.h"
 #include "lib/session/session-folder.h"
 
@@ -315,8 +314,15 @@ static const struct {
 	{ "stale-sources", check_sources },
 };
 
-void verify_receipt(const char *path, const char *root)
+static const struct syntax syntax = { "receipt-check [--sources DIR] FILE", .options = "sources=" };
+
+int main(int argc, char **argv)
 {
+	struct arguments arguments = options_parse(&syntax, argv + (argc > 0));
+
+	options_expect(&arguments, 1, 1);
+	const char *path = arguments.operands.items[0],
+		   *root = option_value(&arguments, "--sources", ".");
 	struct receipt receipt = { NULL, open(root, O_RDONLY | O_DIRECTORY | O_CLOEXEC) };
 	cJSON *result = json_object(), *problems = json_array();
 
@@ -348,4 +354,5 @@ void verify_receipt(const char *path, const char *root)
 	}
 	json_merge(result, receipt.json, WORDS("claims", "boundary"));
 	json_print(result);
+	return EXIT_DONE;
 }

@@ -1,0 +1,55 @@
+/* A session's first screen, as a model works on it. Every vocabulary comes down to these steps. */
+#pragma once
+
+#include <limits.h>
+
+#include "agent/answer.h"
+#include "lib/base/options.h"
+#include "lib/command/call.h"
+
+#define SCREEN_OPTIONS "size= native settle-for= settle-timeout= "
+
+enum { LONGEST_WAIT_SECONDS = 300, MOST_REPEATS = 1000 };
+
+struct screen {
+	const struct arguments *arguments;
+	const char *session;
+	char folder[PATH_MAX]; /* empty until it is open */
+	struct view view;
+	bool settled; /* it has been given time to come to rest at least once */
+};
+
+enum motion { MOVE, CLICK, DRAG, SCROLL, DOWN, UP };
+
+/* Points are in the shown pixels. With none, it is where the pointer is; so is a drag's start, with
+ * one. */
+struct gesture {
+	enum motion motion;
+	struct point points[MOST_REPEATS];
+	int point_count, button, count;
+	const char *direction, *hold;
+	struct list options; /* further ones, for xwitness */
+};
+
+/* Dies if the options are bad. */
+void screen_check_options(const struct arguments *arguments);
+/* Each returns false, having set the error, if it fails. */
+bool screen_open(struct screen *screen, struct answer *answer);
+/* xwitness VERB --session NAME WORDS... */
+bool screen_run(const struct screen *screen, const char *verb, const char *const *words,
+    const struct buffer *input, struct answer *answer);
+/* The same for input that finds its own window. Like all input here, it lets the screen settle. */
+bool screen_send_aimed(struct screen *screen, const char *verb, const char *const *words,
+    const struct buffer *input, struct answer *answer);
+/* For input to the whole screen. */
+bool screen_send(struct screen *screen, const char *verb, const char *const *words,
+    const struct buffer *input, struct answer *answer);
+bool screen_gesture(struct screen *screen, const struct gesture *gesture, struct answer *answer);
+bool screen_type(
+    struct screen *screen, const char *text, const char *const *options, struct answer *answer);
+/* Chords with spaces between them, all of it count times. */
+bool screen_keys(struct screen *screen, const char *keys, int count, struct answer *answer);
+bool screen_wait(const struct screen *screen, double seconds, struct answer *answer);
+bool screen_pointer(const struct screen *screen, struct point *shown, struct answer *answer);
+/* All of the screen, or the part between two corners: [x0, y0, x1, y1]. */
+bool screen_look(struct screen *screen, const cJSON *region, struct answer *answer);

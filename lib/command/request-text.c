@@ -1,0 +1,60 @@
+#include "lib/command/request.h"
+
+#include "lib/base/die.h"
+#include "lib/base/file.h"
+#include "lib/base/text.h"
+
+/* A byte-order mark does not count against the limit. */
+enum { MARK_SIZE = 3 };
+
+static struct buffer read_text(
+    const char *operand, const char *file, size_t limit, const char *what)
+{
+	struct buffer text = { 0 };
+
+	if (operand) {
+		buffer_append_string(&text, operand);
+	} else {
+		text = read_input(file ? file : "-", limit, what);
+		text_from_saved_file(&text);
+	}
+	return text;
+}
+
+static struct buffer text_to_type(const struct arguments *arguments)
+{
+	bool secret = option_given(arguments, "--secret");
+	const char *file = option_value(arguments, "--file", secret ? "-" : NULL);
+
+	if (secret && arguments->operands.count)
+		die_usage("with --secret the text comes from --file or standard input, where ps "
+			  "cannot see it");
+	if (!file && arguments->operands.count > 1)
+		die_usage("type takes one TEXT; put quotes around it");
+	options_expect(arguments, file ? 0 : 1, file ? 0 : 1);
+	return read_text(
+	    file ? NULL : arguments->operands.items[0], file, TEXT_FILE_LIMIT, "the file");
+}
+
+static struct buffer text_to_copy(const struct arguments *arguments)
+{
+	const char *file = option_value(arguments, "--file", NULL);
+
+	if (arguments->operands.count > (file ? 1 : 2))
+		die_usage("clipboard set takes one TEXT, or --file; put quotes around it");
+	struct buffer text =
+	    read_text(arguments->operands.items[1], file, CLIPBOARD_LIMIT + MARK_SIZE, "the text");
+	size_t valid = text_valid_length(text.data, text.length);
+
+	if (text.length > CLIPBOARD_LIMIT)
+		die(EXIT_USAGE, "too-large", "the text is larger than the limit of %d MiB",
+		    CLIPBOARD_LIMIT >> 20);
+	if (valid < text.length)
+		die(EXIT_USAGE, "bad-text", "the text is not valid UTF-8 at byte %zu", valid + 1);
+	return text;
+}
+
+struct buffer request_text(enum verb verb, const struct arguments *arguments)
+{
+	return verb == VERB_TYPE ? text_to_type(arguments) : text_to_copy(arguments);
+}
