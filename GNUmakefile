@@ -67,7 +67,7 @@ page = $(eval $(call product,$1,share/man/man$3/$2.$3,644))$(eval \
 data = $(eval $(call product,$1,share/xwitness/$3,644))$(eval \
 	$(BUILD)/share/xwitness/$3: $2 ; @$$(make_folder) && install -m 644 $$< $$@)
 
-include $(wildcard $(addsuffix /module.mk,lib $(PIECES) tests))
+include $(wildcard $(addsuffix /module.mk,lib $(PIECES) tests tests/real))
 
 $(BUILD)/obj/%.o: %.c $(BUILD)/obj/settings
 	@$(make_folder)
