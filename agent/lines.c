@@ -9,8 +9,6 @@
 /* For a sanitized build, which then checks for leaks. */
 const int serves_many_requests = 1;
 
-#define BYTE_ORDER_MARK "\xef\xbb\xbf"
-
 void lines_fill(struct lines *lines)
 {
 	static char block[1 << 16];

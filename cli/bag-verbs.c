@@ -10,24 +10,16 @@
 
 #include "cli/action.h"
 #include "lib/base/die.h"
+#include "lib/base/draft.h"
 #include "lib/base/file.h"
 #include "lib/base/path.h"
 #include "lib/base/text.h"
 #include "lib/command/call.h"
 #include "lib/command/evidence.h"
-#include "lib/session/records.h"
 
 #define NAMESPACE "xwitness"
 
 enum { SIGNERS_LIMIT = 16 << 20 };
-
-static const char *unfinished;
-
-static void remove_unfinished(void)
-{
-	if (unfinished)
-		remove_tree(unfinished);
-}
 
 static void require_ssh_keygen(void)
 {
@@ -98,9 +90,9 @@ int verb_export(const struct arguments *arguments, struct session *session)
 	session_look(session);
 	char *draft = format("%s/.xwitness-bag-XXXXXX", path_parent(bag));
 
-	if (!path_make(path_parent(bag), 0777) || !(unfinished = mkdtemp(draft)) ||
-	    atexit(remove_unfinished) != 0)
+	if (!path_make(path_parent(bag), 0777) || !mkdtemp(draft))
 		die_system("cannot write beside %s", given);
+	draft_guard(draft);
 	LIST_ADD(&words, path_installed(LIBEXEC_FOLDER "/record-export"));
 	list_add_if(&words, key, "--signed");
 	list_add_if(&words, option_given(arguments, "--no-pixels"), "--no-pixels");
@@ -113,7 +105,6 @@ int verb_export(const struct arguments *arguments, struct session *session)
 	if (chmod(draft, 0777 & ~mask) < 0 || syncfs(open_folder(AT_FDCWD, draft)) < 0 ||
 	    rename(draft, bag) < 0)
 		die_system("cannot put the bag at %s", given);
-	unfinished = NULL;
 	json_set_string(result, "bag", realpath(bag, NULL));
 	json_print(result);
 	return EXIT_DONE;

@@ -85,7 +85,9 @@ static struct plan checked(struct plan plan, struct buffer text)
 	struct arguments given = plan_tool_arguments(&plan);
 	struct request request = input_request(plan.verb, &given, text);
 
-	if (json_get(request.parameters, "node"))
+	/* Keys need the tree too, to tell whether they go to a password field. */
+	if (json_get(request.parameters, "node") ||
+	    (plan.configuration->a11y && plan.verb != VERB_MOUSE && request.presses.count))
 		plan.needs |= NEEDS_CAMERA;
 	if (plan.configuration->always_busy)
 		plan.needs &= ~(unsigned int)NEEDS_IDLE_LINE;

@@ -13,6 +13,7 @@
 #include "lib/base/die.h"
 #include "lib/base/number.h"
 #include "lib/base/path.h"
+#include "lib/base/text.h"
 #include "lib/session/seal.h"
 #include "lib/session/session-folder.h"
 #include "lib/session/summary.h"
@@ -27,6 +28,8 @@ static void compose_keeper(struct command *command, struct session *session,
 	session->path = format("%s/%s", state_root(true), session->name);
 	list_add(&words, path_installed(LIBEXEC_FOLDER "/session-keeper"));
 	list_extend(&words, options);
+	json_each (option, json_get(configuration->asked, "options"))
+		list_add_if(&words, text_equal(option->valuestring, "--set-aside"), "--set-aside");
 	list_add(&words, session->path);
 	command->words = words.items;
 	command_pass(command, json_memory_file(configuration_encode(configuration)), STDIN_FILENO);
@@ -128,6 +131,7 @@ int verb_stop(const struct arguments *arguments, struct session *session)
 {
 	bool discard = option_given(arguments, "--discard");
 
+	session->doomed = discard;
 	session_glance(session);
 	bool forced = stop_session(session, option_value(arguments, "--timeout", NULL));
 

@@ -6,8 +6,7 @@
 #include "lib/base/die.h"
 #include "lib/base/file.h"
 #include "lib/base/path.h"
-
-#define BYTE_ORDER_MARK "\xef\xbb\xbf"
+#include "lib/base/text.h"
 
 enum { FIRST_PASSED_DESCRIPTOR = 10 };
 

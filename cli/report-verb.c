@@ -1,14 +1,54 @@
 /* report: a page, or an animation. */
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "cli/verbs.h"
 #include "lib/base/die.h"
 #include "lib/base/number.h"
+#include "lib/base/output-file.h"
 #include "lib/base/path.h"
 #include "lib/base/text.h"
 #include "lib/command/call.h"
 #include "lib/command/evidence.h"
+#include "lib/session/session-folder.h"
+
+/* What is near the beginning of each kind of file that we write. */
+#define PAGE_MARK                                                                                  \
+	"content=\"default-src 'none'; img-src data:; style-src 'unsafe-inline'; script-src "      \
+	"'sha256-"
+#define ANIMATION_MARK "xwitness animation"
+
+/* A record must stay as it is, whatever the caller says. A session's runtime is no record. */
+static bool is_in_record(const char *path)
+{
+	const char *below = "";
+
+	for (const char *folder = realpath(path_parent(path), NULL);
+	     folder && !text_equal(folder, "/");
+	     below = path_name(folder), folder = path_parent(folder))
+		if (access(format("%s/" SESSION_MARKER, folder), F_OK) == 0)
+			return !text_equal(below, SESSION_RUNTIME) &&
+			    (*below || access(path, F_OK) == 0);
+	return false;
+}
+
+static void make_way(const struct arguments *arguments, const char *path, const char *mark)
+{
+	bool ours = output_may_replace(path, mark);
+
+	if (is_in_record(path) && !(ours && access(path, F_OK) == 0))
+		die(EXIT_USAGE, "bad-file", "%s is among a session's records; name a place outside",
+		    path);
+	if (!ours && !option_given(arguments, "--force"))
+		die(EXIT_USAGE, "bad-file",
+		    "%s is there already, and is not an earlier report; choose another name, or "
+		    "add --force",
+		    path);
+	/* xshot replaces only pictures. */
+	if (!ours && text_equal(mark, ANIMATION_MARK) && unlink(path) < 0)
+		die_system("cannot replace %s", path);
+}
 
 static bool is_chosen(const cJSON *entry, const char *choice)
 {
@@ -49,6 +89,7 @@ static struct list animation_words(const struct arguments *arguments, const char
 	do
 		add_pictures(&words, &evidence, strsep(&rest, ","));
 	while (rest);
+	make_way(arguments, path_absolute(output), ANIMATION_MARK);
 	list_add(&words, path_absolute(output));
 	return words;
 }
@@ -68,6 +109,7 @@ static struct command page_command(const struct arguments *arguments, const char
 
 	if (is_bag && place && path_within(place, real) && !text_equal(output, "-"))
 		die_usage("a page inside the bag would break it; give --output a place outside");
+	make_way(arguments, output, PAGE_MARK);
 	LIST_ADD(&words, path_installed(LIBEXEC_FOLDER "/record-report"));
 	list_add_option(&words, "--generation", generation);
 	if (is_bag || signers) {

@@ -67,9 +67,8 @@ static int start_quietly(struct session *session, struct configuration *configur
 	return start_detached(session, configuration, &command);
 }
 
-/* In an isolated run, the working directory goes with the session. */
-static void mention_written_files(
-    const struct session *session, const struct configuration *configuration)
+/* In an isolated run, the working directory would go with the session. */
+static bool wrote_files(const struct session *session, const struct configuration *configuration)
 {
 	struct list names = { 0 }, staged = staged_names(configuration);
 
@@ -78,11 +77,12 @@ static void mention_written_files(
 		if (text_equal(names.items[i], path_name(GUEST_HOME)) ||
 		    list_sorted_contains(&staged, names.items[i]))
 			continue;
-		warn("the program wrote %s in a folder of its own, which is discarded; --session "
-		     "NAME keeps it",
-		    names.items[i]);
-		return;
+		warn("the program wrote %s in a folder of its own, which is kept: "
+		     "%s/" SESSION_RUNTIME,
+		    names.items[i], session->path);
+		return true;
 	}
+	return false;
 }
 
 static int run_program(const struct session *session, cJSON **report)
@@ -151,14 +151,14 @@ int verb_run(const struct arguments *arguments, struct session *session)
 		stop_session(session, NULL);
 	session_await_end(session);
 	copy_server_log(session, error_file);
-	bool rescued = strays_rescue(strays, session, configuration);
+	bool rescued = strays_rescue(strays, session, configuration) ||
+	    (status == EXIT_DONE && !named && wrote_files(session, configuration));
 
 	if (status != EXIT_DONE || rescued)
 		mention_many_kept();
 	if (status != EXIT_DONE) {
 		explain_failure(session, report, named);
 	} else if (!named && !rescued) {
-		mention_written_files(session, configuration);
 		session_discard(session);
 	}
 	return status;

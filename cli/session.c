@@ -86,11 +86,20 @@ int session_actor(const struct session *session)
 	return actor >= 0 && lock_holder(session, ACTOR_LOCK) == holder ? actor : -1;
 }
 
+static bool has_reserve(const struct session *session)
+{
+	return faccessat(session->folder, SESSION_RESERVE "1", F_OK, 0) == 0;
+}
+
 void session_settle(struct session *session, const cJSON *facts)
 {
 	int lock = session_folder_lock_file(session->folder, TREE_LOCK);
 
-	if (lock < 0 && (errno == EROFS || errno == EACCES)) {
+	if ((lock < 0 && (errno == EROFS || errno == EACCES)) ||
+	    (session_folder_is_full(session->folder) &&
+		(session->doomed || !has_reserve(session)))) {
+		if (lock >= 0)
+			close(lock);
 		/* It cannot be written down, but it is still so. */
 		json_set_string(session->record, "status", "failed");
 		json_set_string(session->record, "ended_at", "unknown");
@@ -111,7 +120,7 @@ void session_settle(struct session *session, const cJSON *facts)
 void session_prune_if_due(const struct session *session)
 {
 	/* Where nothing can be written, verify counts them as overdue. */
-	if (session_folder_prune_is_due(session->folder) &&
+	if (!session->doomed && session_folder_prune_is_due(session->folder) &&
 	    faccessat(session->folder, ".", W_OK, 0) == 0)
 		change_record("prune", session->path, NULL);
 }
@@ -230,14 +239,18 @@ int session_pid_namespace(const struct session *session)
 void session_discard(struct session *session)
 {
 	int lock = session_folder_lock_file(session->folder, TREE_LOCK);
-	char *doomed = format("%s/.discarded-XXXXXX", path_parent(session->path));
+	const char *doomed =
+	    format("%s/%s", path_parent(session->path), session_unique_name(".discarded"));
 
 	if (lock < 0 || !lock_by(lock, LOCK_EX, clock_now() + DYING_TREE_MS))
 		die(EXIT_REFUSED, "busy", "session \"%s\" is in use again, and was not deleted",
 		    session->name);
 	/* Moved aside first, so that an interruption cannot leave half a session under its name. */
-	if (!mkdtemp(doomed) || rename(session->path, doomed) < 0)
+	if (rename(session->path, doomed) == 0)
+		remove_tree(doomed);
+	else if (errno == ENOSPC || errno == EDQUOT)
+		remove_tree(session->path);
+	else
 		die_system("cannot delete %s", session->path);
-	remove_tree(doomed);
 	close(lock);
 }

@@ -32,6 +32,8 @@ struct log {
 	int file, keeper;
 	struct log_watch watches[WATCH_LIMIT];
 	int64_t size, part_limit, dropped_bytes;
+	struct list masked;
+	struct buffer unstored; /* what may be the beginning of one of those */
 };
 
 /* s6 restarts a logger that was killed, so there may be something to continue. */
@@ -87,6 +89,39 @@ static void store(struct log *log, const char *bytes, int64_t length)
 	}
 }
 
+/* How many of the last bytes could begin a masked text. */
+static size_t doubtful_length(const struct log *log)
+{
+	const struct buffer *text = &log->unstored;
+	size_t longest = 0;
+
+	for (size_t i = 0; i < log->masked.count; i++)
+		for (size_t length = MIN(strlen(log->masked.items[i]) - 1, text->length);
+		     length > longest; length--)
+			if (memcmp(text->data + text->length - length, log->masked.items[i],
+				length) == 0)
+				longest = length;
+	return longest;
+}
+
+static void store_masked(struct log *log, const char *bytes, size_t length)
+{
+	struct buffer *text = &log->unstored;
+
+	buffer_append(text, bytes, length);
+	for (const char *const *secret = log->masked.items; secret && *secret; secret++)
+		for (char *at = text->data;
+		     (at = memmem(
+			  at, (size_t)(text->data + text->length - at), *secret, strlen(*secret)));
+		     at++)
+			memset(at, '*', strlen(*secret));
+	size_t kept = length ? doubtful_length(log) : 0;
+
+	store(log, text->data, (int64_t)(text->length - kept));
+	memmove(text->data, text->data + text->length - kept, kept);
+	text->length = kept;
+}
+
 static void answer(const struct log *log, char kind, int id)
 {
 	send(log->keeper, (char[]){ kind, (char)id }, 2, MSG_NOSIGNAL | MSG_DONTWAIT);
@@ -100,7 +135,7 @@ static size_t take_block(struct log *log, size_t most)
 
 	if (length < 0)
 		die_system("cannot read");
-	store(log, block, length);
+	store_masked(log, block, (size_t)length);
 	for (int id = 0; id < WATCH_LIMIT; id++)
 		if (log_watch_feed(&log->watches[id], block, (size_t)length))
 			answer(log, WATCH_SEEN, id);
@@ -109,11 +144,15 @@ static size_t take_block(struct log *log, size_t most)
 
 static void take_request(struct log *log)
 {
-	unsigned char request[1 + WATCH_TEXT_LIMIT];
+	unsigned char request[1 + MASK_LIMIT];
 	ssize_t length = recv(log->keeper, request, sizeof(request), 0);
 	int waiting = 0;
 
-	if (length < 2 || request[0] >= WATCH_LIMIT) {
+	if (length > 1 && request[0] == MASK_REQUEST) {
+		list_add(&log->masked, format("%.*s", (int)length - 1, request + 1));
+		return;
+	}
+	if (length < 2 || length > 1 + WATCH_TEXT_LIMIT || request[0] >= WATCH_LIMIT) {
 		log->keeper = -1;
 		return;
 	}

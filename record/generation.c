@@ -10,6 +10,7 @@
 #include "lib/base/file.h"
 #include "lib/base/path.h"
 #include "lib/base/text.h"
+#include "lib/session/screen-text.h"
 #include "record/retention.h"
 #include "record/screenshots.h"
 #include "record/verify.h"
@@ -34,6 +35,15 @@ static void add_facts(cJSON *record, const cJSON *facts, bool beginning)
 	json_merge(record, facts, NULL);
 }
 
+/* The caller is told the title of the first window, but the record may not be. */
+static const cJSON *discreet(const struct store *store, const cJSON *record)
+{
+	cJSON *copy = json_copy(record);
+
+	screen_text_protect(store->folder, record, copy);
+	return copy;
+}
+
 static cJSON *lock_open_record(const struct store *store)
 {
 	store_lock(store, LOCK_EX);
@@ -50,7 +60,7 @@ void generation_set(const struct store *store, const cJSON *facts)
 	cJSON *record = lock_open_record(store);
 
 	add_facts(record, facts, false);
-	store_save(store, record);
+	store_save(store, discreet(store, record));
 	store_unlock(store);
 	json_print(record);
 }
@@ -208,6 +218,7 @@ void generation_end(const struct store *store, const cJSON *facts)
 	lock_everything(store);
 	cJSON *record = store_current(store);
 
+	store_use_reserve(store);
 	if (!record_has_ended(record))
 		freeze(store, record, facts);
 	store_save(store, record);
@@ -229,6 +240,7 @@ void generation_conclude(const struct store *store, cJSON *facts)
 
 	json_merge(ending, facts, WORDS("action", "parameters", "outcome", "error", "message"));
 	json_set_string(ending, "time", clock_utc().text);
+	screen_text_protect(store->folder, record, ending);
 	store_save(store, record);
 	json_print(ending);
 }
@@ -271,6 +283,7 @@ void generation_begin(const struct store *store, const cJSON *facts)
 
 	add_facts(checked, facts, true);
 	lock_everything(store);
+	store_use_reserve(store);
 	int64_t last = store_newest(store);
 
 	/* A log whose record has been lost is still evidence, and is never written over. */
@@ -292,6 +305,7 @@ void generation_begin(const struct store *store, const cJSON *facts)
 	close(store_subfolder(store, log_folder_name(last + 1)));
 	if (session_folder_prune_is_due(store->folder))
 		retention_prune(store);
+	store_make_reserve(store);
 	action_log_create(store, last + 1);
 	store_save(store, record);
 	json_print(record);

@@ -10,6 +10,7 @@
 #include "lib/base/clock.h"
 #include "lib/base/die.h"
 #include "lib/base/text.h"
+#include "lib/session/screen-text.h"
 #include "record/controls.h"
 #include "record/recording.h"
 
@@ -18,8 +19,9 @@ struct attempt {
 	struct tool *tool;
 	bool controlled;
 	cJSON *intent;
-	cJSON *refusal; /* ours, which takes the place of the tool's reply */
-	bool released;	/* the tool has been free to act */
+	cJSON *refusal;	    /* ours, which takes the place of the tool's reply */
+	bool released;	    /* the tool has been free to act */
+	bool began_secrecy; /* it is the first input that may be a secret */
 };
 
 static cJSON *read_controls(const struct attempt *attempt)
@@ -38,10 +40,12 @@ static void record_intent(struct attempt *attempt)
 	struct action_log *log = &attempt->recording->log;
 
 	attempt->intent = request_entry("intent", attempt->tool, attempt->tool->intent);
+	json_merge(json_get(attempt->intent, "parameters"),
+	    json_get(attempt->tool->intent, "disclosed"), NULL);
 	recording_lock_log(attempt->recording);
 	json_set_string(attempt->intent, "attempt_id",
 	    format("%" PRId64 ".%" PRId64, log->generation, log->count + 1));
-	action_log_append(log, attempt->intent);
+	action_log_append(log, recording_discreet(attempt->recording, attempt->intent));
 	store_unlock(attempt->recording->store);
 }
 
@@ -93,6 +97,12 @@ static void seek_approval(struct attempt *attempt, int64_t patience)
 	change_controls(attempt, "pending", json_text(NULL));
 }
 
+static bool gives_secret(const cJSON *intent)
+{
+	return json_true(json_get(intent, "parameters"), "secret") ||
+	    text_equal(json_string(intent, "action"), "clipboard-set");
+}
+
 /* Up to the tool's last word, or our refusal. */
 static void see_through(struct attempt *attempt, const cJSON *controls, int64_t patience)
 {
@@ -117,6 +127,14 @@ static void see_through(struct attempt *attempt, const cJSON *controls, int64_t 
 	if (attempt->controlled && controls_count_actions(record))
 		change_controls(attempt, "actions",
 		    cJSON_CreateNumber((double)json_integer(controls, "actions", 0) + 1));
+	if (gives_secret(attempt->intent) &&
+	    !screen_text_is_private(attempt->recording->store->folder, record)) {
+		const cJSON *titles = json_get(tool->intent, "titles");
+
+		change_controls(attempt, TITLES_BEFORE_SECRET,
+		    cJSON_IsArray(titles) ? json_copy(titles) : json_array());
+		attempt->began_secrecy = true;
+	}
 	tool_acknowledge(tool);
 	tool_listen(tool);
 	attempt->released = !confirming || tool->went_ahead;
@@ -161,6 +179,9 @@ static int log_attempt(struct recording *recording, struct tool *tool, int64_t p
 
 	if (!tool->killed)
 		tool_cancel(&the_undoer);
+	/* It turned out to be no password. */
+	if (json_get(tool->done, "disclosed") && attempt.began_secrecy)
+		change_controls(&attempt, TITLES_BEFORE_SECRET, json_text(NULL));
 	const cJSON *held = json_get(tool->done, "held");
 
 	if (cJSON_IsArray(held) && !cJSON_Compare(held, json_get(controls, "held"), true))

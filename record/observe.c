@@ -91,6 +91,7 @@ int log_capture(const struct store *store, struct command *command, int64_t pati
 		print_reply(!echo);
 		return status;
 	}
+	entry = recording_discreet(&recording, entry);
 	struct buffer picture = map_picture(memory);
 	int pending = screenshot_begin(store, recording.record, &picture);
 	mode_t mode = fstat(pending < 0 ? memory : pending, &file) == 0 ? file.st_mode & 07777 : 0;
@@ -125,7 +126,7 @@ void log_event(const struct store *store, const char *action, const cJSON *facts
 	if (refusal)
 		json_set_string(entry, "outcome", "refused");
 	json_merge(entry, refusal, NULL);
-	action_log_append(&recording.log, entry);
+	action_log_append(&recording.log, recording_discreet(&recording, entry));
 	store_unlock(store);
 	if (refusal)
 		json_die(EXIT_REFUSED, refusal);

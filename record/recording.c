@@ -13,7 +13,9 @@
 #include "lib/base/confine.h"
 #include "lib/base/die.h"
 #include "lib/base/file.h"
+#include "lib/base/text.h"
 #include "lib/session/recorder.h"
+#include "lib/session/screen-text.h"
 #include "record/logging.h"
 #include "record/screenshots.h"
 
@@ -33,10 +35,18 @@ void recording_lock_log(struct recording *recording)
 	action_log_refresh(&recording->log);
 }
 
+cJSON *recording_discreet(const struct recording *recording, const cJSON *entry)
+{
+	cJSON *copy = json_copy(entry);
+
+	screen_text_protect(recording->store->folder, recording->record, copy);
+	return copy;
+}
+
 void recording_append(struct recording *recording, const cJSON *entry)
 {
 	recording_lock_log(recording);
-	action_log_append(&recording->log, entry);
+	action_log_append(&recording->log, recording_discreet(recording, entry));
 	store_unlock(recording->store);
 }
 
@@ -85,11 +95,15 @@ void add_ending(cJSON *entry, const struct tool *tool, int status)
 {
 	json_set_integer(entry, "duration_ms", clock_now() - tool->started);
 	if (status != EXIT_DONE) {
-		json_merge(entry, tool->reply, WORDS("error", "message"));
+		json_merge(entry, tool->reply, WORDS("error"));
+		json_set_string(entry, "message", error_summary(tool->reply));
 		return;
 	}
 	cJSON *result = json_set(entry, "result", json_copy(tool->reply));
 
+	/* A line of a file is its content, and only its digest belongs in a record. */
+	if (text_equal(json_string(result, "condition"), "file"))
+		cJSON_DeleteItemFromObjectCaseSensitive(result, "line");
 	for (size_t i = 0; i < LENGTH(target_fields); i++)
 		cJSON_DeleteItemFromObjectCaseSensitive(result, target_fields[i].replied);
 }

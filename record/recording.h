@@ -34,6 +34,8 @@ struct recording recording_take_turn(
     const struct store *store, int turn, int64_t patience, bool for_input);
 /* Takes the store's lock, and catches up with other writers. */
 void recording_lock_log(struct recording *recording);
+/* A copy of the entry, without any text from the screen that must not be kept. */
+cJSON *recording_discreet(const struct recording *recording, const cJSON *entry);
 void recording_append(struct recording *recording, const cJSON *entry);
 
 /* An entry for the tool's request. described is anything that may name its target. */

@@ -17,7 +17,10 @@
 #include "lib/base/text.h"
 #include "lib/base/user.h"
 
-enum { LOCK_PATIENCE_MS = 60000 };
+enum { LOCK_PATIENCE_MS = 60000, RESERVE_PART_BYTES = 128 << 10 };
+
+/* Two, since closing makes two files at once, and a disk can run out of those too. */
+#define RESERVE_PARTS WORDS(SESSION_RESERVE "1", SESSION_RESERVE "2")
 
 struct store store_open(const char *path)
 {
@@ -219,4 +222,25 @@ void store_save(const struct store *store, const cJSON *record)
 	}
 	close(runs);
 	free(text);
+}
+
+void store_make_reserve(const struct store *store)
+{
+	for (const char *const *name = RESERVE_PARTS; *name; name++) {
+		int file = create_file(store->folder, *name, 0600);
+		int cause = file < 0 ? errno : posix_fallocate(file, 0, RESERVE_PART_BYTES);
+
+		if (cause) {
+			store_use_reserve(store);
+			errno = cause;
+			die_system("cannot keep room for the closing records in %s", store->path);
+		}
+		close(file);
+	}
+}
+
+void store_use_reserve(const struct store *store)
+{
+	for (const char *const *name = RESERVE_PARTS; *name; name++)
+		unlinkat(store->folder, *name, 0);
 }

@@ -57,3 +57,7 @@ cJSON *store_load_whole(const struct store *store, int64_t generation);
 cJSON *store_current(const struct store *store);
 /* Replaces the generation's record and run.json. A record that has ended is made read-only. */
 void store_save(const struct store *store, const cJSON *record);
+
+/* Takes room on the disk for a generation's closing records, and gives it back to write them. */
+void store_make_reserve(const struct store *store);
+void store_use_reserve(const struct store *store);

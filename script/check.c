@@ -31,7 +31,7 @@ static void add_command(struct buffer *commands, const struct step *step)
 	cJSON *command = json_object();
 	struct list words = step->words;
 
-	/* Here a text can be an argument, whatever its length. */
+	/* Here no command line holds the words, so a text can be among them. */
 	if (step->input.length) {
 		words = (struct list){ 0 };
 		list_add(&words, verb_rows[step->verb].name);

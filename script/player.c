@@ -12,6 +12,7 @@
 #include "lib/base/text.h"
 #include "lib/command/call.h"
 #include "lib/session/records.h"
+#include "lib/session/screen-text.h"
 #include "lib/session/session-folder.h"
 #include "script/words.h"
 
@@ -27,11 +28,40 @@ static bool await_unless_signalled(int descriptor)
 	return !watched[0].revents;
 }
 
+/* The line as it was written, but for what may be a secret: a text, keys, or a variable's value. */
+static struct list discreet_words(const struct script *script, const struct step *step)
+{
+	struct list words = { 0 };
+	const struct arguments *start = &script->steps[0].arguments;
+	bool may_know_passwords = option_given(start, "--a11y") ||
+	    option_given(start, "--profile") || getenv("XWITNESS_PROFILE");
+	bool has_text = step->verb == VERB_TYPE || step->verb == VERB_CLIPBOARD ||
+	    (step->verb == VERB_KEY && may_know_passwords);
+
+	if (!has_text && !option_given(&step->arguments, "--env"))
+		return step->written;
+	list_add(&words, verb_rows[step->verb].name);
+	for (size_t i = 0; i < step->arguments.use_count; i++) {
+		const struct option_use *use = &step->arguments.uses[i];
+
+		if (text_equal(use->name, "--env"))
+			LIST_ADD(&words, use->name,
+			    format("%.*s", (int)strcspn(use->value, "="), use->value));
+		else
+			LIST_ADD(&words, use->name, use->value);
+	}
+	if (has_text)
+		list_add(&words, "...");
+	else
+		list_extend(&words, step->arguments.operands.items);
+	return words;
+}
+
 static void show_progress(const struct script *script, const struct step *step)
 {
 	if (isatty(STDERR_FILENO) && step)
 		fprintf(stderr, ERASE_LINE "%td/%zu %.60s", step - script->steps + 1, script->count,
-		    words_quote(step->written.items));
+		    words_quote(discreet_words(script, step).items));
 	else if (isatty(STDERR_FILENO))
 		fputs(ERASE_LINE, stderr);
 }
@@ -108,8 +138,8 @@ static cJSON *describe_ending(
 		json_set_string(facts, "message", error_summary(performance->error));
 	if (failed) {
 		json_set_integer(parameters, "line", (int64_t)failed->line);
-		json_set_string(
-		    parameters, "command", format("%.500s", words_quote(failed->written.items)));
+		json_set_string(parameters, "command",
+		    format("%.500s", words_quote(discreet_words(script, failed).items)));
 	}
 	json_set_string(facts, "action", activity);
 	return facts;
@@ -152,6 +182,16 @@ static void judge_ending(
 	performance->status = EXIT_REFUSED;
 }
 
+/* For whoever stores the result, as a suite does: no more than the record may have. */
+static void summarize_failure(cJSON *error, const cJSON *status)
+{
+	const char *path = json_string(status, "session_dir");
+	int folder = error && path ? session_folder_open(path) : -1;
+
+	if (folder >= 0 && screen_text_is_private(folder, json_read_file(folder, SESSION_RECORD)))
+		json_set_string(error, "summary", message_without_quotations(error_summary(error)));
+}
+
 struct performance perform(
     const struct script *script, const char *session, bool updating, const char *activity)
 {
@@ -167,8 +207,13 @@ struct performance perform(
 	call_await = await_unless_signalled;
 	show_progress(script, script->steps);
 	/* An earlier run's files would meet this one's expectations. */
-	list_add(&options, "--fresh");
-	list_extend(&options, script->steps[0].words.items + 1);
+	list_add(&options,
+	    text_equal(activity, "play") && option_given(&script->steps[0].arguments, "--fresh") ?
+		"--fresh" :
+		"--set-aside");
+	add_uses(&options, &script->steps[0].arguments);
+	list_add(&options, "--");
+	list_extend(&options, script->steps[0].arguments.operands.items);
 	struct called started = call_serve(session, options.items, true, &server);
 
 	if (started.ok)
@@ -191,10 +236,12 @@ struct performance perform(
 	judge_ending(script, ended.said, &performance);
 	if (ended.ok && (!logged || performance.error != before))
 		record_late_ending(ended.said, describe_ending(script, activity, &performance));
+	summarize_failure(performance.error, ended.said);
 	json_set_integer(performance.result, "steps", (int64_t)script->count);
 	json_set_integer(performance.result, "duration_ms", clock_now() - began);
 	json_merge(performance.result, ended.said,
-	    WORDS("session", "generation", "session_dir", "runtime_dir", "status", "forced_stop"));
+	    WORDS("session", "generation", "session_dir", "runtime_dir", "status", "forced_stop",
+		"set_aside"));
 	if (!named && ended.ok)
 		warn("kept session %s", session);
 	return performance;

@@ -8,9 +8,6 @@
 #include "lib/base/text.h"
 #include "script/words.h"
 
-/* The kernel takes no argument of 128 KiB. */
-enum { LONG_WORD = 64 << 10 };
-
 void script_die(const struct script *script, size_t line, int status, cJSON *error)
 {
 	cJSON_DeleteItemFromObjectCaseSensitive(error, "script");
@@ -48,7 +45,7 @@ static enum verb require_verb(const struct script *script, size_t line, const ch
 		nearest ? format("did you mean %s?", nearest) : "see xwitness-script(5)"));
 }
 
-/* A text comes from a secret, or goes by standard input if it is too long for an argument. */
+/* A text comes from a secret, or goes by standard input, where ps cannot see it. */
 static void arrange_input(struct step *step)
 {
 	const struct list *operands = &step->arguments.operands;
@@ -59,8 +56,10 @@ static void arrange_input(struct step *step)
 		return;
 	step->needs_secret =
 	    copies ? operands->count == 1 : option_given(&step->arguments, "--secret");
-	if (operands->count != place + 1 || strlen(operands->items[place]) < LONG_WORD)
+	if (operands->count != place + 1)
 		return;
+	/* One mark is dropped on reading, so any that the text has stays. */
+	buffer_append_string(&step->input, BYTE_ORDER_MARK);
 	buffer_append_string(&step->input, operands->items[place]);
 	step->words = (struct list){ 0 };
 	LIST_ADD(&step->words, verb_rows[step->verb].name, "--file", "-");

@@ -13,6 +13,7 @@
 
 #include "lib/base/die.h"
 #include "lib/base/file.h"
+#include "lib/base/path.h"
 #include "lib/base/text.h"
 
 static int open_source(const cJSON *file)
@@ -49,6 +50,27 @@ static void finish_copy(const char *name, int copy, const struct destination *de
 		die(EXIT_REFUSED, "bad-file", "%s/%s is a folder; remove it, or start with --fresh",
 		    destination->path, name);
 	die_system("cannot copy %s into %s", name, destination->path);
+}
+
+/* Unless it is what is about to be put there, or what was put there last time. */
+static void set_old_aside(cJSON *file, struct digest new, const struct destination *destination)
+{
+	const char *name = json_string(file, "copy"),
+		   *place = format("%s/%s", destination->aside, name);
+	struct digest old = { "" };
+	struct stat status;
+
+	if (fstatat(destination->folder, name, &status, AT_SYMLINK_NOFOLLOW) < 0 ||
+	    !S_ISREG(status.st_mode))
+		return;
+	digest_file(destination->folder, name, &old, &(int64_t){ 0 });
+	if (text_equal(old.text, new.text) ||
+	    text_equal(old.text, json_string(file, "earlier_sha256")))
+		return;
+	if (!path_make(destination->aside, 0700) ||
+	    renameat(destination->folder, name, AT_FDCWD, place) < 0)
+		die_system("cannot set the old %s aside, as %s", name, place);
+	json_set_string(file, "set_aside", place);
 }
 
 /* The copy of a mutable file that an earlier guest had, or -1. */
@@ -95,6 +117,8 @@ void stage_prepare(cJSON *file, const struct destination *destination)
 		stage_keep_archive(file, source);
 	else
 		close(source);
+	if (copy >= 0 && destination->aside)
+		set_old_aside(file, digest, destination);
 	if (copy >= 0)
 		finish_copy(copy_name, copy, destination);
 	if (json_true(file, "mutable") || json_get(file, "from"))
@@ -106,6 +130,7 @@ void stage_prepare(cJSON *file, const struct destination *destination)
 	json_set_string(file, "sha256", digest.text);
 	json_set_integer(file, "bytes", size);
 	cJSON_DeleteItemFromObjectCaseSensitive(file, "text");
+	cJSON_DeleteItemFromObjectCaseSensitive(file, "earlier_sha256");
 }
 
 int stage_open_prepared(const cJSON *file, const struct destination *destination)

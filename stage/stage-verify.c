@@ -12,10 +12,12 @@
 #include "lib/base/text.h"
 #include "stage/stage.h"
 
-static const struct syntax syntax = { "stage-verify prepare [--into DIR] [--owner UID:GID] [--base "
-				      "DIR] [--progress-fd N] MANIFEST [SANDBOX...]\n"
-				      "       stage-verify check | review [--into DIR] PREPARED",
-	"into= owner= base= progress-fd=", .command_at = 3 };
+static const struct syntax syntax = {
+	"stage-verify prepare [--into DIR] [--owner UID:GID] [--base "
+	"DIR] [--set-aside DIR] [--progress-fd N] MANIFEST [SANDBOX...]\n"
+	"       stage-verify check | review [--into DIR] PREPARED",
+	"into= owner= base= set-aside= progress-fd=", .command_at = 3
+};
 
 static void check_entry(const cJSON *file, bool preparing, const struct destination *destination)
 {
@@ -42,7 +44,8 @@ static void check_entry(const cJSON *file, bool preparing, const struct destinat
 static struct destination open_destination(const struct arguments *arguments)
 {
 	struct destination destination = { option_value(arguments, "--into", NULL), -1, (uid_t)-1,
-		(gid_t)-1, option_value(arguments, "--base", NULL), arguments->operands.items + 2 };
+		(gid_t)-1, option_value(arguments, "--base", NULL), arguments->operands.items + 2,
+		option_value(arguments, "--set-aside", NULL) };
 	const char *owner = option_value(arguments, "--owner", NULL);
 
 	if (owner)

@@ -13,6 +13,7 @@ struct destination {
 	gid_t group;
 	const char *base;		/* the folder for verified members of archives, or NULL */
 	const char *const *confinement; /* the command that tar is run under */
+	const char *aside;		/* the folder for what a copy would destroy, or NULL */
 };
 
 /* Copies or hashes one file of a manifest, and adds what was found to it. */

@@ -253,11 +253,26 @@ static void send_text_to_dialog(struct sender *sender)
 	send_range(sender, text, count);
 }
 
+/* A window without the focus does not say which of its fields would get the keys. */
+static void disclose_once_focused(struct sender *sender)
+{
+	if (!passwords_are_possible())
+		return;
+	barrier_pass(sender, typist.listener, clock_now() + CONFIRM_MS);
+	cJSON *disclosed = passwords_disclose(sender);
+
+	if (disclosed)
+		json_set(sender->result, "disclosed", disclosed);
+	else
+		json_set_bool(sender->result, "secret", true);
+}
+
 static noreturn void send_presses(const struct arguments *arguments, const struct request *request)
 {
 	typist.presses = request->presses;
 	typist.delay = json_integer(request->parameters, "delay_ms", 0);
 	typist.hold = json_integer(request->parameters, "hold_ms", 0);
+	passwords_withhold(arguments, request);
 	struct sender *sender = sender_open(arguments, request,
 	    (int64_t)typist.presses.count * (typist.delay + typist.hold + ALLOWANCE_PER_KEY_MS));
 
@@ -272,8 +287,10 @@ static noreturn void send_presses(const struct arguments *arguments, const struc
 
 	if (to_dialog)
 		idle_begin(sender, DIALOG_MS);
+	sender->disclosed = passwords_disclose(sender);
 	sender_commit(sender);
 	focus_take(sender);
+	disclose_once_focused(sender);
 	take_keyboard(sender);
 	sender->undo = give_keyboard_back;
 	if (to_dialog)

@@ -1,10 +1,10 @@
 $(call program,xinput,$(BIN)/xinput-send,$(CAMERA_SOURCES) $(WATCH_SOURCES) $(KEY_SOURCES) \
 	$(addprefix xinput/,xinput-send.c sender.c conditions.c frame.c hold.c aim.c barrier.c focus.c held.c \
-	settle.c idle.c keymap.c keyboard.c pointer.c click-pace.c manage.c), \
+	settle.c idle.c keymap.c keyboard.c passwords.c pointer.c click-pace.c manage.c), \
 	-lXtst -lXdamage -lX11-xcb -lX11 $(X_LIBS) -lxkbcommon -lcjson $(SHA256_LIBS))
 $(call program,xinput,$(BIN)/xwindows,$(LOOKUP_SOURCES) xinput/xwindows.c,$(X_LIBS) -lcjson)
 $(call program,xinput,$(BIN)/xselection,$(addprefix xinput/,xselection.c selection-owner.c \
-	selection-fetch.c) lib/x11/connection.c lib/x11/dial.c,$(X_LIBS) -lcjson)
+	selection-fetch.c) $(LOOKUP_SOURCES),$(X_LIBS) -lcjson)
 $(call program,xinput,$(BIN)/xa11y,$(addprefix xinput/,xa11y.c a11y-walk.c) lib/x11/nodes.c, \
 	-latspi -lglib-2.0 -lcjson $(SHA256_LIBS))
 $(call objects,xinput/a11y-walk.c): private INCLUDES = $(call system_includes,atspi-2)

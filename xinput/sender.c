@@ -124,7 +124,12 @@ void sender_commit(struct sender *sender)
 	 */
 	if (!recorder_will_wait())
 		settle_begin(sender);
-	if (recorder_intent(window_json(sender->target)))
+	cJSON *intent = window_json(sender->target);
+
+	json_set(intent, "titles", scene_titles(&sender->scene));
+	if (sender->disclosed)
+		json_set(intent, "disclosed", sender->disclosed);
+	if (recorder_intent(intent))
 		look_again(sender);
 	/* From here on a signal is taken between keys, so that none is left down. */
 	sender->signals = signal_descriptor((const int[]){ SIGTERM, SIGINT, SIGHUP, 0 });

@@ -19,6 +19,7 @@ struct sender {
 	struct scene scene;
 	const struct window *target;
 	cJSON *result;
+	cJSON *disclosed; /* parameters that the request withheld, for the intent; or NULL */
 	int signals;
 	int64_t limit, deadline;
 	struct boxes ignored; /* relative to the target */
@@ -135,6 +136,13 @@ void frame_require_same_windows(const struct sender *sender);
 /* hold.c: keys that are down during a gesture. The first finds them on the keyboard. */
 void hold_prepare(struct sender *sender, const struct presses *presses);
 void hold_move(struct sender *sender, bool down);
+
+/* passwords.c: under accessibility, makes the request a secret one, before it is stated. */
+void passwords_withhold(const struct arguments *arguments, const struct request *request);
+/* The parameters that it took out, once the keys are known to go to no password field; or NULL. */
+cJSON *passwords_disclose(const struct sender *sender);
+/* Whether they are still withheld. */
+bool passwords_are_possible(void);
 
 /* The verbs. */
 typedef void input_verb(const struct arguments *arguments, const struct request *request);

@@ -12,6 +12,7 @@
 #include "lib/command/request.h"
 #include "lib/session/recorder.h"
 #include "lib/x11/connection.h"
+#include "lib/x11/target.h"
 #include "xinput/selection.h"
 
 static const char *const atom_names[SELECTION_ATOMS] = { "CLIPBOARD", "TARGETS", "TIMESTAMP",
@@ -101,8 +102,12 @@ static cJSON *set(const struct arguments *arguments)
 	connection_prepare(&(struct confinement){ .calls = CALLS_FORK });
 	json_set_integer(result, "bytes", (int64_t)text.length);
 	struct clipboard clipboard = open_clipboard(arguments, "clipboard-set", result);
+	struct scene scene = { .connection = clipboard.connection };
+	cJSON *intent = json_object();
 
-	if (recorder_intent(NULL))
+	scene_read(&scene);
+	json_set(intent, "titles", scene_titles(&scene));
+	if (recorder_intent(intent))
 		recorder_go();
 	xcb_set_selection_owner(
 	    clipboard.connection, clipboard.window, clipboard.atoms[CLIPBOARD], clipboard.time);

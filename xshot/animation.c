@@ -6,6 +6,9 @@
 #include "lib/base/die.h"
 #include "xshot/png-chunk.h"
 
+/* By this, xwitness report knows an animation that it may replace. */
+#define SOFTWARE "Software\0xwitness animation"
+
 enum { BACKGROUND = 0x30, MILLISECONDS = 1000 };
 
 struct film {
@@ -78,6 +81,7 @@ struct buffer animation_encode(
 	png_append_word(&control, count);
 	png_append_word(&control, 0);
 	png_append_chunk(&film.out, "acTL", control.data, control.length);
+	png_append_chunk(&film.out, "tEXt", SOFTWARE, sizeof(SOFTWARE) - 1);
 	for (size_t i = 0; i < count; i++) {
 		struct picture picture = png_decode(&files[i], names[i]),
 			       canvas = picture_make(whole.width, whole.height);

@@ -1,5 +1,6 @@
 #include "xshot/files.h"
 
+#include <fnmatch.h>
 #include <inttypes.h>
 #include <unistd.h>
 
@@ -13,12 +14,22 @@
 
 enum { COMPARE_MS = 60000, MOST_FRAMES = 2000 };
 
+static struct output open_picture(const char *path)
+{
+	if (fnmatch("*.png", path, FNM_CASEFOLD) != 0 && !output_may_replace(path, "\x89PNG") &&
+	    !output_may_replace(path, "P6\n"))
+		die(EXIT_USAGE, "bad-file",
+		    "%s is there already, and is not a picture; remove it, or choose another name",
+		    path);
+	return output_open(path);
+}
+
 struct output open_last(const struct arguments *arguments, size_t count)
 {
 	int descriptor = option_descriptor(arguments, "--output-fd", false);
 
 	options_expect(arguments, count + (descriptor < 0), count + (descriptor < 0));
-	return descriptor < 0 ? output_open(arguments->operands.items[count]) :
+	return descriptor < 0 ? open_picture(arguments->operands.items[count]) :
 				(struct output){ .descriptor = descriptor };
 }
 
@@ -69,7 +80,7 @@ int compare_files(char **words, bool only_picture)
 	for (size_t i = 0; i < LENGTH(files); i++)
 		files[i] = read_input(names[i], PNG_FILE_LIMIT, names[i]);
 	struct output output = only_picture ? open_last(&arguments, 2) :
-	    path			    ? output_open(path) :
+	    path			    ? open_picture(path) :
 					      (struct output){ .descriptor = -1 };
 
 	confine(&output.needs);

@@ -65,6 +65,8 @@ static int capture(char **words)
 	describe_picture(result, &shot.picture, shot.digest, &png);
 	describe_view(result, &scene, shot.target, shot.view);
 	json_set(result, "redactions", shot.redactions);
+	if (shot.unexamined)
+		json_set(result, "unexamined", shot.unexamined);
 	return report_beside(output, result);
 }
 

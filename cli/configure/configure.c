@@ -187,7 +187,8 @@ static void take_flags(struct configuration *configuration, const struct argumen
 		   *seconds = option_value(arguments, "--max-seconds", NULL),
 		   *timeout = option_value(arguments, "--timeout", NULL);
 
-	configuration->fresh = option_given(arguments, "--fresh");
+	configuration->fresh =
+	    option_given(arguments, "--fresh") || option_given(arguments, "--set-aside");
 	configuration->a11y |= option_given(arguments, "--a11y");
 	configuration->wm |= option_given(arguments, "--wm");
 	configuration->gl |= option_given(arguments, "--gl");

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "lib/base/die.h"
+#include "lib/session/credentials.h"
 #include "lib/session/trees.h"
 
 /* For any guest, unless its caller has a value. */
@@ -45,7 +46,20 @@ static void set_accessible(cJSON *environment)
 	json_set_string(environment, "QT_LINUX_ACCESSIBILITY_ALWAYS_ON", "1");
 }
 
-/* The value of one that is passed by name is the keeper's to take, and is in no record. */
+/*
+ * Without a value it is passed by name: the keeper takes it from our environment, and no record has
+ * it. One whose name suggests a credential is passed so in any case.
+ */
+static void set_variable(cJSON *environment, cJSON *passed, const char *name, const char *value)
+{
+	bool by_name = !value || variable_suggests_credential(name);
+
+	if (by_name && value)
+		setenv(name, value, true);
+	cJSON_DeleteItemFromObjectCaseSensitive(by_name ? environment : passed, name);
+	json_set_string(by_name ? passed : environment, name, by_name ? NULL : value);
+}
+
 static void take_flags(cJSON *environment, cJSON *passed, struct list given)
 {
 	for (size_t i = 0; i < given.count; i++) {
@@ -55,9 +69,7 @@ static void take_flags(cJSON *environment, cJSON *passed, struct list given)
 			name = option_split("--env", name, &value);
 		else if (!getenv(name))
 			die_usage("--env %s passes on your own %s, which is not set", name, name);
-		cJSON_DeleteItemFromObjectCaseSensitive(environment, name);
-		cJSON_DeleteItemFromObjectCaseSensitive(passed, name);
-		json_set_string(value ? environment : passed, name, value);
+		set_variable(environment, passed, name, value);
 	}
 }
 
@@ -78,7 +90,8 @@ void configure_environment(struct configuration *configuration, const struct arg
 			json_set_string(environment, adjustments[i][0], adjustments[i][1]);
 	if (configuration->a11y)
 		set_accessible(environment);
-	json_merge(environment, configuration->environment, NULL);
+	json_each (variable, configuration->environment)
+		set_variable(environment, passed, variable->string, variable->valuestring);
 	take_flags(environment, passed, option_values(arguments, "--env"));
 	json_each (variable, passed)
 		list_add(&configuration->passed_environment, variable->string);

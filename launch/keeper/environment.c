@@ -4,11 +4,16 @@
 #include <fnmatch.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/socket.h>
 #include <unistd.h>
 
 #include "lib/base/file.h"
 #include "lib/base/path.h"
 #include "lib/base/text.h"
+#include "lib/session/log-watch.h"
+
+/* Anything shorter is no token, and would be found all over a log. */
+enum { SHORTEST_MASKED = 8 };
 
 /* What names the host's display, its buses or its agents, none of which the guest can reach. */
 static const char *const of_the_host[] = { "WAYLAND_*", "DBUS_*_BUS_*", "DBUS_STARTER_*",
@@ -63,4 +68,18 @@ int guest_environment_file(const struct configuration *configuration)
 			format("%.*s", (int)strcspn(*variable, "="), *variable), *variable))
 			add(&block, *variable);
 	return memory_file(block.data, block.length);
+}
+
+void guest_environment_mask(const struct keeper *keeper)
+{
+	const struct list *names = &keeper->configuration->passed_environment;
+
+	for (size_t i = 0; i < names->count; i++) {
+		const char *value = getenv(names->items[i]);
+		size_t length = value ? strlen(value) : 0;
+
+		if (length >= SHORTEST_MASKED && length <= MASK_LIMIT)
+			send(keeper->logger, format("%c%s", MASK_REQUEST, value), 1 + length,
+			    MSG_NOSIGNAL | MSG_DONTWAIT);
+	}
 }

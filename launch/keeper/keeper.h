@@ -13,8 +13,11 @@ enum { WATCH_PROMPT, WATCH_PROGRESS, WATCH_PROGRESS_AFTER_ANSWER, WATCH_FIRST_MA
 struct keeper {
 	const char *path; /* of the session directory */
 	const struct configuration *configuration;
-	const cJSON *prepared; /* by stage-verify */
-	const cJSON *settings; /* by host-settings */
+	const cJSON *prepared;	/* by stage-verify */
+	const cJSON *settings;	/* by host-settings */
+	const cJSON *earlier;	/* the last generation's record, or NULL */
+	bool keeps_old_runtime; /* of a fresh start */
+	struct list set_aside;
 	int folder, tree_lock, signals, notify, log;
 	int64_t generation;
 
@@ -81,6 +84,14 @@ bool keeper_stage(struct keeper *keeper);
 /* What has become of the files that the guest may change. NULL if there are none. */
 cJSON *keeper_review(struct keeper *keeper);
 
+/* set-aside.c. Where this start puts what it replaces. */
+char *aside_folder(const struct keeper *keeper);
+/* What the last start staged under that name; or NULL. */
+const char *aside_earlier_digest(const struct keeper *keeper, const char *copy);
+/* Both add to set_aside, and delete what is oldest there. */
+void aside_keep_runtime(struct keeper *keeper, const char *old);
+void aside_note_files(struct keeper *keeper);
+
 /* services.c: what the service scripts are told. */
 struct list service_environment(const struct keeper *keeper);
 /* The host paths that the guest is given, and where session-ns binds each first. */
@@ -91,6 +102,9 @@ char *mounted_path(const struct configuration *configuration, const char *path);
 
 /* environment.c: a file in memory, with a NUL after each variable. */
 int guest_environment_file(const struct configuration *configuration);
+
+/* Has the logger mask the values that were passed by name, should the guest print them. */
+void guest_environment_mask(const struct keeper *keeper);
 
 /* scratch.c: fills the session's /tmp/xwitness. */
 void scratch_fill(struct keeper *keeper);

@@ -34,8 +34,8 @@
 enum { OLD_TREE_MS = 10000, FAILED_START_GRACE_MS = 1000 };
 
 static const struct syntax syntax = {
-	"session-keeper [--notify-fd N] [--detach] DIR < CONFIGURATION", "notify-fd= detach",
-	.command_at = 0
+	"session-keeper [--notify-fd N] [--detach] [--set-aside] DIR < CONFIGURATION",
+	"notify-fd= detach set-aside", .command_at = 0
 };
 
 static void claim(struct keeper *keeper)
@@ -61,6 +61,12 @@ static void begin(struct keeper *keeper)
 {
 	cJSON *facts = json_object(), *provenance = json_set(facts, "provenance", json_object());
 
+	/* Usually the old runtime goes only after staging, but here it may be what fills the disk.
+	 */
+	if (keeper->configuration->fresh && !keeper->keeps_old_runtime &&
+	    session_folder_is_full(keeper->folder))
+		remove_tree(format("%s/" SESSION_RUNTIME, keeper->path));
+	keeper->earlier = json_read_file(keeper->folder, SESSION_RECORD);
 	json_set_integer(facts, "supervisor_pid", getpid());
 	json_set_string(provenance, "version", VERSION);
 	json_set_integer(provenance, "landlock_abi", landlock_abi());
@@ -80,7 +86,11 @@ static cJSON *start(struct keeper *keeper)
 	if (!keeper_stage(keeper))
 		return NULL;
 	int64_t deadline = clock_now() + keeper->configuration->start_timeout_ms;
-	const cJSON *window = tree_start(keeper, deadline) ? gates_pass(keeper, deadline) : NULL;
+
+	if (!tree_start(keeper, deadline))
+		return NULL;
+	guest_environment_mask(keeper);
+	const cJSON *window = gates_pass(keeper, deadline);
 
 	if (!window)
 		return NULL;
@@ -89,6 +99,8 @@ static cJSON *start(struct keeper *keeper)
 	json_set_string(facts, "status", "running");
 	json_set_string(facts, "ready_at", clock_utc().text);
 	json_set_integer(facts, "namespace_pid", keeper->holder.pid);
+	if (keeper->set_aside.count)
+		json_set_strings(facts, "set_aside", &keeper->set_aside);
 	json_set_integer(facts, "init_pid", keeper->guest_init);
 	json_merge(json_set(facts, "window", json_object()), window,
 	    WORDS("window_kind", "window_id", "window_title", "window_geometry"));
@@ -143,6 +155,8 @@ static cJSON *conclude(struct keeper *keeper)
 		ending->failure = noted;
 	cJSON *facts = ending_facts(ending), *reviewed = keeper_review(keeper);
 
+	if (keeper->set_aside.count)
+		json_set_strings(facts, "set_aside", &keeper->set_aside);
 	if (reviewed)
 		json_set(facts, "mutable_inputs", reviewed);
 	return change_record("end", keeper->path, facts);
@@ -206,6 +220,7 @@ int main(int argc, char **argv)
 		.kill_at = NO_DEADLINE };
 
 	options_expect(&arguments, 1, 1);
+	keeper.keeps_old_runtime = option_given(&arguments, "--set-aside");
 	keeper.path = arguments.operands.items[0];
 	keeper.notify = notify ? require_int("--notify-fd", notify, 3, INT_MAX) : -1;
 	keeper.configuration = configuration_decode(json_read_input("-", "the configuration"));

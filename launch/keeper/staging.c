@@ -131,11 +131,15 @@ static cJSON *prepare(struct keeper *keeper, const char *into)
 
 	add_programs(files, keeper->configuration);
 	add_guest_files(files, keeper->configuration);
+	json_each (file, files)
+		if (json_string(file, "copy"))
+			json_set_string(file, "earlier_sha256",
+			    aside_earlier_digest(keeper, json_string(file, "copy")));
 	make_runtime(into, owner);
 	LIST_ADD(&words, path_installed(BIN_FOLDER "/stage-verify"), "prepare", "--progress-fd",
 	    "3", "--into", into, "--base", format("%s/" BASE_FOLDER, path_parent(keeper->path)));
-	if (owner)
-		LIST_ADD(&words, "--owner", owner);
+	LIST_ADD(&words, "--set-aside", aside_folder(keeper));
+	list_add_option(&words, "--owner", owner);
 	/* What an archive is unpacked under. */
 	LIST_ADD(&words, "-", path_installed(LIBEXEC_FOLDER "/session-ns"), "--bind",
 	    path_installed(LIBEXEC_FOLDER "/sandbox"), "/tmp/sandbox", "/tmp/sandbox");
@@ -171,9 +175,14 @@ static cJSON *prepare_runtime(struct keeper *keeper)
 	/* The old runtime goes only once there is a good one to take its place. */
 	cJSON *prepared = prepare(keeper, fresh);
 
+	bool has_old = access(runtime, F_OK) == 0;
+
+	if (prepared && has_old && keeper->keeps_old_runtime) {
+		aside_keep_runtime(keeper, runtime);
+		has_old = false;
+	}
 	if (prepared &&
-	    renameat2(AT_FDCWD, fresh, AT_FDCWD, runtime,
-		access(runtime, F_OK) == 0 ? RENAME_EXCHANGE : 0) < 0)
+	    renameat2(AT_FDCWD, fresh, AT_FDCWD, runtime, has_old ? RENAME_EXCHANGE : 0) < 0)
 		die_system("cannot replace %s", runtime);
 	remove_tree(fresh);
 	return prepared;
@@ -187,6 +196,7 @@ bool keeper_stage(struct keeper *keeper)
 	    NULL);
 
 	keeper->prepared = prepare_runtime(keeper);
+	aside_note_files(keeper);
 	if (!keeper_collect(keeper, survey, NO_DEADLINE) || !keeper->prepared)
 		return false;
 	keeper->settings = json_get(

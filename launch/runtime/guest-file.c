@@ -102,6 +102,24 @@ static void abandon(int signal_number)
 	raise(signal_number);
 }
 
+/* The guest's own file of that name stays beside the new one, until the next is put there. */
+static void keep_replaced(const char *name, cJSON *result)
+{
+	const char *kept = format(".%.200s.replaced", path_name(name));
+	int old = runtime_open_regular(draft.folder, path_name(name));
+	struct digest digest = { "" };
+
+	if (old < 0)
+		return;
+	digest_descriptor(old, &digest, &(int64_t){ 0 });
+	if (text_equal(digest.text, json_string(result, "sha256")))
+		return;
+	if (renameat(draft.folder, path_name(name), draft.folder, kept) < 0)
+		die_system("cannot keep the guest's own %s", name);
+	json_set_string(result, "replaced",
+	    strchr(name, '/') ? format("%s/%s", path_parent(name), kept) : kept);
+}
+
 /* Under another name first. The rename then replaces a link, and never writes through it. */
 static void put(int runtime, const char *name, cJSON *result)
 {
@@ -125,6 +143,7 @@ static void put(int runtime, const char *name, cJSON *result)
 	copy(STDIN_FILENO, file, INT64_MAX, result);
 	if (fdatasync(file) < 0 || close(file) < 0)
 		die_system("cannot write the file");
+	keep_replaced(name, result);
 	if (renameat(draft.folder, draft.name, draft.folder, path_name(name)) < 0)
 		die(EXIT_REFUSED, "no-file", "cannot replace the guest's %s: %s", name,
 		    strerror(errno));

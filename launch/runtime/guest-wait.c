@@ -35,6 +35,7 @@ struct waiter {
 	bool closed; /* by a writer, as the last thing that happened to it */
 	cJSON *result;
 	char *instead; /* what the last look saw */
+	char *tail;    /* and how the content ended, which is for the caller and not the record */
 	int absence;   /* or the errno that kept it from the file */
 };
 
@@ -42,6 +43,26 @@ static void saw(struct waiter *waiter, char *instead)
 {
 	free(waiter->instead);
 	waiter->instead = instead;
+	free(waiter->tail);
+	waiter->tail = NULL;
+}
+
+static void saw_content(struct waiter *waiter, char *instead, struct buffer text)
+{
+	saw(waiter, instead);
+	waiter->tail = log_last_lines(text);
+}
+
+static noreturn void give_up(struct waiter *waiter, const char *code, const char *when)
+{
+	const char *summary = format("%s %s", when, waiter->instead), *content = "";
+
+	if (waiter->tail)
+		content = *waiter->tail ? format("; it ends: %s", waiter->tail) : "; it is empty";
+	if (waiter->tail)
+		json_set_string(waiter->result, "summary", summary);
+	die_add_details(json_compact(waiter->result));
+	die(EXIT_REFUSED, code, "%s%s", summary, content);
 }
 
 static void report_line(cJSON *result, struct buffer text, const char *found)
@@ -67,16 +88,15 @@ static bool search(struct waiter *waiter, struct buffer text, const char *place)
 	     (found = memmem(at, (size_t)(text.data + text.length - at), waiter->text, length));
 	     count++)
 		at = found + length;
-	char *tail = log_last_lines(text);
-
 	if (found)
 		report_line(waiter->result, text, found);
+	else if (waiter->count == 1)
+		saw_content(waiter, format("%s did not hold \"%s\"", place, waiter->text), text);
 	else
-		saw(waiter,
-		    format("%s held \"%s\" %lld of %lld times; it %s%s", place, waiter->text,
-			(long long)count, (long long)waiter->count, *tail ? "ends: " : "is empty",
-			tail));
-	free(tail);
+		saw_content(waiter,
+		    format("%s held \"%s\" only %lld of the %lld times", place, waiter->text,
+			(long long)count, (long long)waiter->count),
+		    text);
 	free(text.data);
 	return found != NULL;
 }
@@ -85,16 +105,12 @@ static bool search(struct waiter *waiter, struct buffer text, const char *place)
 static bool has_digest(struct waiter *waiter, struct buffer text)
 {
 	struct digest digest = digest_bytes(text.data, text.length);
-	char *tail = log_last_lines(text);
 	bool met = false;
 
 	for (size_t i = 0; i < waiter->digests.count; i++)
 		met |= strcasecmp(waiter->digests.items[i], digest.text) == 0;
 	json_set_string(waiter->result, "sha256", digest.text);
-	saw(waiter,
-	    format("%s had other content; it %s%s", waiter->name, *tail ? "ends: " : "is blank",
-		tail));
-	free(tail);
+	saw_content(waiter, format("%s had other content", waiter->name), text);
 	free(text.data);
 	return met;
 }
@@ -224,14 +240,10 @@ int main(int argc, char **argv)
 		if ((ended || late) && waiter.absence)
 			saw(&waiter, runtime_absence(waiter.folder, waiter.name, waiter.absence));
 		if (ended)
-			die(EXIT_REFUSED, "not-running", "the session has ended, and %s",
-			    waiter.instead);
+			give_up(&waiter, "not-running", "the session has ended, and");
 		json_set_integer(waiter.result, "waited_ms", clock_now() - started);
-		if (late) {
-			die_add_details(json_compact(waiter.result));
-			die(EXIT_REFUSED, "timeout", "after %g s, %s", (double)timeout / 1000,
-			    waiter.instead);
-		}
+		if (late)
+			give_up(&waiter, "timeout", format("after %g s,", (double)timeout / 1000));
 		poll_until(watched, LENGTH(watched), started + timeout);
 		if (watched[0].revents)
 			take_changes(&waiter);

@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -9,16 +10,37 @@
 #include <unistd.h>
 
 #include "lib/base/die.h"
+#include "lib/base/draft.h"
 #include "lib/base/file.h"
 #include "lib/base/path.h"
 #include "lib/base/text.h"
 
 static char *temporary;
 
-static void remove_temporary(void)
+bool output_may_replace(const char *path, const char *mark)
 {
-	if (temporary)
-		unlink(temporary);
+	char head[256];
+	struct stat status;
+
+	if (stat(path, &status) < 0 || !S_ISREG(status.st_mode) || status.st_size == 0 ||
+	    text_equal(path, "-"))
+		return true;
+	int file = open(path, O_RDONLY | O_CLOEXEC);
+	ssize_t length = read(file, head, sizeof(head));
+
+	close(file);
+	return length > 0 && memmem(head, (size_t)length, mark, strlen(mark));
+}
+
+static int make_temporary(const char *path)
+{
+	mode_t mask = umask(0);
+
+	umask(mask);
+	temporary = format("%s/.xwitness-XXXXXX", path_parent(path));
+	int file = mkostemp(temporary, O_CLOEXEC);
+
+	return file < 0 || fchmod(file, 0666 & ~mask) < 0 ? -1 : file;
 }
 
 struct output output_open(const char *path)
@@ -34,12 +56,11 @@ struct output output_open(const char *path)
 		/* A device or a FIFO is written to, never replaced. */
 		output.descriptor = open(path, O_WRONLY | O_CLOEXEC);
 	} else {
-		temporary = format("%s/.xwitness-XXXXXX", path_parent(path));
-		atexit(remove_temporary);
 		output = (struct output){ .path = path,
 			.needs = {
 			    CALLS_RENAME, .folder = open(path_parent(path), O_PATH | O_CLOEXEC) } };
-		output.descriptor = mkostemp(temporary, O_CLOEXEC);
+		if ((output.descriptor = make_temporary(path)) >= 0)
+			draft_guard(temporary);
 	}
 	if (output.descriptor < 0 && (errno == ENOENT || errno == ENOTDIR || errno == EISDIR))
 		die(EXIT_USAGE, "bad-file", "cannot write %s: %s", path, strerror(errno));
@@ -53,19 +74,26 @@ void output_finish(struct output output, const struct buffer *bytes, cJSON *resu
 	if (!write_all(output.descriptor, bytes->data, bytes->length) ||
 	    (output.path && (close(output.descriptor) < 0 || rename(temporary, output.path) < 0)))
 		die_system("cannot write %s", output.path ? output.path : "the output");
-	temporary = NULL;
 	if (output.path && result)
 		json_set_string(result, "path", output.path);
 }
 
 void output_publish(const char *path, const struct buffer *bytes)
 {
-	struct output output = output_open(path);
-	mode_t mask = umask(0);
+	sigset_t all, before;
 
-	umask(mask);
-	if (output.path &&
-	    (close(output.needs.folder) < 0 || fchmod(output.descriptor, 0666 & ~mask) < 0))
+	/* It takes an instant, in which no signal is to leave the hidden file behind. */
+	sigfillset(&all);
+	sigprocmask(SIG_BLOCK, &all, &before);
+	int file = make_temporary(path);
+
+	if (file < 0 || !write_all(file, bytes->data, bytes->length) || close(file) < 0 ||
+	    rename(temporary, path) < 0) {
+		int cause = errno;
+
+		unlink(temporary);
+		errno = cause;
 		die_system("cannot write %s", path);
-	output_finish(output, bytes, NULL);
+	}
+	sigprocmask(SIG_SETMASK, &before, NULL);
 }

@@ -11,9 +11,12 @@ struct output {
 	struct confinement needs; /* to put it in place */
 };
 
-/* - is standard output. Dies if it cannot be written. There is at most one at a time. */
+/* Whether nothing would be lost: no file is there, or an empty one, or one that begins with mark
+ * nearby. */
+bool output_may_replace(const char *path, const char *mark);
+/* - is standard output. Dies if it cannot be written. The umask gives its mode. Call it once. */
 struct output output_open(const char *path);
-/* Writes it all, with mode 0600, and puts any path in result, unless that is NULL. */
+/* Writes it all, and puts any path in result, unless that is NULL. */
 void output_finish(struct output output, const struct buffer *bytes, cJSON *result);
-/* Both at once, for a file that is not private: the umask decides. */
+/* Both at once, and as often as need be. */
 void output_publish(const char *path, const struct buffer *bytes);

@@ -10,6 +10,8 @@
 /* Text to type, as UTF-8; and a file that holds it, perhaps as UTF-16. */
 enum { TEXT_LIMIT = 1 << 20, TEXT_FILE_LIMIT = 2 * TEXT_LIMIT + 2 };
 
+#define BYTE_ORDER_MARK "\xef\xbb\xbf"
+
 enum { PLAIN_NAME_LIMIT = 100 };
 #define PLAIN_NAME_RULE                                                                            \
 	"use up to 100 bytes, with no slash or control character, not starting with . or -"

@@ -1,11 +1,13 @@
 #include "lib/command/command.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 #include "lib/base/box.h"
 #include "lib/base/die.h"
 #include "lib/base/number.h"
 #include "lib/base/text.h"
+#include "lib/session/credentials.h"
 
 static bool is_offered(const struct option_row *row, enum verb verb, enum reader_role role)
 {
@@ -108,6 +110,18 @@ void command_expect_operands(enum verb verb, const struct arguments *arguments)
 	}
 }
 
+/* Such a variable is passed by name in any case, so that no record or later command line has it. */
+static void hide_credential(struct option_use *use)
+{
+	const char *value,
+	    *name = strchr(use->value, '=') ? option_split(use->name, use->value, &value) : NULL;
+
+	if (name && variable_suggests_credential(name)) {
+		setenv(name, value, true);
+		use->value = name;
+	}
+}
+
 struct arguments command_parse(enum verb verb, enum reader_role role, const char *const *words)
 {
 	/* A script may have many lines. */
@@ -128,6 +142,8 @@ struct arguments command_parse(enum verb verb, enum reader_role role, const char
 
 		if (role == AS_SCRIPT && row->not_in_script)
 			die(EXIT_USAGE, "bad-script", "%s has no place in a script", row->name);
+		if (text_equal(row->name, "--env"))
+			hide_credential(&arguments.uses[i]);
 		if (row->form != ANY_TEXT)
 			cJSON_Delete(read_value(row, arguments.uses[i].value));
 	}

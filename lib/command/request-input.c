@@ -44,7 +44,11 @@ static void read_typing(struct request *request, struct buffer text)
 	if (json_true(request->parameters, "enter"))
 		presses_add_text(&request->presses, "\n", 1);
 	/* Not even a digest or a length, with which a short secret could be guessed. */
-	json_set_string(request->parameters, "text", secret ? NULL : text.data);
+	cJSON *parameters = json_object();
+
+	json_set_string(parameters, "text", secret ? NULL : text.data);
+	json_merge(parameters, request->parameters, NULL);
+	request->parameters = parameters;
 }
 
 static void read_point(cJSON *object, const char *const *words, const char *x, const char *y)

@@ -72,14 +72,6 @@ const struct verb_row verb_rows[VERBS] = {
 		.synopsis = "[--show-sensitive] [--] PROGRAM [ARG...]",
 		.least = 1, .most = ANY_NUMBER, .command_at = 1, .in_script = true, .passes_status = true },
 
-	[VERB_PLAY] = { "play", "Scripts", "run a script of these commands",
-		.synopsis = "[--check | --update] [--secret FILE]... SCRIPT", .least = 1, .most = 1, .program = "script-play" },
-	[VERB_REPLAY] = { "replay", .purpose = "repeat a record, and find the first step that differs",
-		.synopsis = "[--print] [OPTION...] [RECORD [[--] PROGRAM [ARG...]]]",
-		.most = ANY_NUMBER, .command_at = 2, .program = "script-replay" },
-	[VERB_SUITE] = { "suite", .purpose = "run scripts side by side",
-		.synopsis = "[OPTION...] SCRIPT...", .least = 1, .most = ANY_NUMBER, .program = "script-suite" },
-
 	[VERB_VERIFY] = { "verify", "Evidence", "check a session's records, or a copy of them",
 		.synopsis = "[--allowed-signers FILE] [RECORD]", .most = 1 },
 	[VERB_REPORT] = { "report", .purpose = "write a page that shows what happened, or an animation",
@@ -88,6 +80,14 @@ const struct verb_row verb_rows[VERBS] = {
 		.synopsis = "[--sign KEY] [--no-pixels] DIR", .least = 1, .most = 2 },
 	[VERB_CURATE] = { "curate", .purpose = "copy one picture into a catalog, for publication",
 		.synopsis = "--purpose TEXT --basis TEXT --alt TEXT [OPTION...] PICTURE CATALOG-DIR", .least = 1, .most = 2 },
+
+	[VERB_PLAY] = { "play", "Scripts", "run a script of these commands",
+		.synopsis = "[--check | --update] [--secret FILE]... SCRIPT", .least = 1, .most = 1, .program = "script-play" },
+	[VERB_REPLAY] = { "replay", .purpose = "repeat a record, and find the first step that differs",
+		.synopsis = "[--print] [OPTION...] [RECORD [[--] PROGRAM [ARG...]]]",
+		.most = ANY_NUMBER, .command_at = 2, .program = "script-replay" },
+	[VERB_SUITE] = { "suite", .purpose = "run scripts side by side",
+		.synopsis = "[OPTION...] SCRIPT...", .least = 1, .most = ANY_NUMBER, .program = "script-suite" },
 
 	[VERB_ACT] = { "act", "Agents and their operators", "carry out a computer-use model's actions, from standard input",
 		.synopsis = "[OPTION...]" },

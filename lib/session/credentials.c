@@ -101,3 +101,11 @@ bool text_suggests_credential(struct buffer text)
 			return true;
 	return false;
 }
+
+bool variable_suggests_credential(const char *name)
+{
+	const char *end = name + strlen(name);
+
+	return ends_with_credential(name, end) ||
+	    (end - name > 4 && strcasecmp(end - 4, "_key") == 0);
+}

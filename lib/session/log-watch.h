@@ -2,7 +2,8 @@
  * Looking for a text in a stream, however it is cut into blocks. Pure.
  *
  * On guest-log's SOCK_SEQPACKET socket, a request is one byte of id and then the text. Each
- * answer is one of the letters below and then the id.
+ * answer is one of the letters below and then the id. With MASK_REQUEST in place of an id, the text
+ * is from then on overwritten with asterisks, and there is no answer.
  */
 #pragma once
 
@@ -10,6 +11,7 @@
 #include <stddef.h>
 
 enum { WATCH_LIMIT = 16, WATCH_TEXT_LIMIT = 200 };
+enum { MASK_REQUEST = 'm', MASK_LIMIT = 4096 };
 enum { WATCH_ARMED = 'a', WATCH_SEEN = 's' };
 
 /* Idle while its length is 0. */

@@ -7,6 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <sys/statvfs.h>
 #include <unistd.h>
 
 #include "lib/base/clock.h"
@@ -82,6 +83,17 @@ int session_folder_lock_file(int folder, const char *name)
 		return -1;
 	return openat(folder, format(SESSION_LOCKS "/%s", name),
 	    O_RDWR | O_CREAT | O_NOFOLLOW | O_CLOEXEC, 0600);
+}
+
+bool session_folder_is_full(int folder)
+{
+	enum { ENOUGH_BYTES = 1 << 20, ENOUGH_FILES = 32 };
+	struct statvfs disk;
+
+	if (fstatvfs(folder, &disk) < 0)
+		return false;
+	return (geteuid() == 0 ? disk.f_bfree : disk.f_bavail) * disk.f_frsize < ENOUGH_BYTES ||
+	    (disk.f_files && disk.f_favail < ENOUGH_FILES);
 }
 
 /* NULL if there is none. */

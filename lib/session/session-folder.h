@@ -13,6 +13,9 @@
 #define SESSION_SCREENSHOTS "screenshots"
 #define SESSION_LOGS "logs"
 #define SESSION_RUNTIME "runtime"
+#define SESSION_SET_ASIDE "set-aside"
+/* With a number: files that keep room for the closing records. */
+#define SESSION_RESERVE ".reserve-"
 #define SESSION_LOCKS "locks"
 #define SESSION_NEXT_EXPIRY "next-expiry"
 #define SESSION_CONTROLS "controls.json"
@@ -45,6 +48,9 @@ int session_folder_open(const char *path);
 int session_folder_create(const char *path);
 /* Opens, or makes, one of the empty files that exist to be locked. -1 and errno on failure. */
 int session_folder_lock_file(int folder, const char *name);
+
+/* Whether its disk lacks the room to begin or end a generation. */
+bool session_folder_is_full(int folder);
 
 /* The contents of run.json; NULL before the first generation. Dies if it is unusable. */
 cJSON *session_folder_record(int folder);

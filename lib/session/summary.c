@@ -26,7 +26,7 @@ cJSON *session_summary(const char *path, const cJSON *record)
 	json_set_string(summary, "runtime_dir", format("%s/" SESSION_RUNTIME, path));
 	if (configuration->program.count)
 		json_set_strings(summary, "program", &configuration->program);
-	json_merge(summary, record, WORDS("started_at"));
+	json_merge(summary, record, WORDS("started_at", "set_aside"));
 	if (record_has_ended(record)) {
 		json_merge(
 		    summary, record, WORDS("ended_at", ENDING_FIELDS, "cleanup", "mutable_inputs"));

@@ -17,7 +17,7 @@ struct camera camera_make(
     const struct arguments *arguments, struct scene *scene, const struct window_choice *choice)
 {
 	struct camera camera = { scene, choice, json_array(),
-		option_objects(arguments, "--sensitive"), nodes_socket(arguments), NULL };
+		option_objects(arguments, "--sensitive"), .a11y = nodes_socket(arguments) };
 	struct list boxes = option_values(arguments, "--redact");
 
 	for (size_t i = 0; i < boxes.count; i++)
@@ -65,7 +65,8 @@ static void add_nodes(cJSON *found, const cJSON *showing, const cJSON *query, bo
 	cJSON_Delete(nodes);
 }
 
-static cJSON *find_nodes(const struct camera *camera)
+/* It also notes the top-levels that the tree has. */
+static cJSON *find_nodes(struct camera *camera)
 {
 	cJSON *found = json_array(), *passwords = json_object();
 	cJSON *showing = camera->a11y >= 0 ? nodes_read(camera->a11y) : NULL;
@@ -75,6 +76,11 @@ static cJSON *find_nodes(const struct camera *camera)
 	json_each (place, camera->sensitive)
 		if (is_node(place))
 			add_nodes(found, showing, place, true);
+	cJSON_Delete(camera->top_levels);
+	camera->top_levels = json_array();
+	json_each (node, showing)
+		if (json_integer(node, "depth", 0) == 0 && json_integer(node->next, "depth", 0) > 0)
+			json_append(camera->top_levels, json_copy(node));
 	cJSON_Delete(passwords);
 	cJSON_Delete(showing);
 	return found;
@@ -143,6 +149,46 @@ static void conceal(struct shot *shot, const struct camera *camera, const cJSON 
 	}
 }
 
+static bool is_examined(const struct camera *camera, const struct window *window)
+{
+	json_each (top, camera->top_levels) {
+		const struct window *found = node_locate(top, camera->scene).window;
+
+		if (found == window || (found && target_owns_popup(camera->scene, found, window)))
+			return true;
+	}
+	return false;
+}
+
+static bool blanks_controls(const struct camera *camera)
+{
+	json_each (place, camera->sensitive)
+		if (is_node(place))
+			return true;
+	return false;
+}
+
+/* The windows in the picture that the tree says nothing of, so that a password there would show. */
+static void note_unexamined(struct shot *shot, const struct camera *camera)
+{
+	const struct scene *scene = camera->scene;
+	const struct window *target = shot->target;
+	struct box shown = box_shift(shot->view.shown, target->area.x, target->area.y);
+
+	shot->unexamined = json_array();
+	for (const struct window *window = target->role == ROLE_ROOT ? scene->windows : target;
+	     window < scene->windows + scene->count; window++) {
+		if (window->screen != target->screen ||
+		    box_is_empty(box_intersect(window->area, shown)) || is_examined(camera, window))
+			continue;
+		if (blanks_controls(camera))
+			refuse("controls",
+			    format("cannot be looked for in %s, which has no accessibility tree",
+				window_wording(window)));
+		json_append(shot->unexamined, window_json(window));
+	}
+}
+
 static struct shot expose(
     const struct camera *camera, target_chooser *choose, struct box region, struct sha256 *hash)
 {
@@ -181,6 +227,8 @@ struct shot camera_shoot(
 		shot.redactions = json_array();
 		if (shot.target)
 			conceal(&shot, camera, after);
+		if (shot.target && camera->a11y >= 0)
+			note_unexamined(&shot, camera);
 		if (shot.target && with_digest)
 			shot.digest = hash ? digest_finish(hash) : picture_digest(&shot.picture);
 		return shot;

@@ -13,6 +13,7 @@ struct camera {
 	const cJSON *sensitive; /* places: a box in a window, or a node */
 	int a11y;		/* with it, password fields are sensitive too */
 	cJSON *nodes;		/* the sensitive controls, as they were after the last shot */
+	cJSON *top_levels;	/* those that had any control then */
 };
 
 struct shot {
@@ -21,6 +22,7 @@ struct shot {
 	struct picture picture;
 	struct digest digest;
 	cJSON *redactions; /* the boxes of the picture that were overwritten */
+	cJSON *unexamined; /* with accessibility, the windows in it that have no tree */
 };
 
 /* Checks the options. The scene need not be connected yet. */

@@ -45,6 +45,11 @@ cJSON *nodes_read(int socket)
 	return ask(socket, "\n");
 }
 
+cJSON *nodes_try_read(int socket)
+{
+	return json_get(helper_ask(socket, "\n", 1), "nodes");
+}
+
 cJSON *nodes_read_with_text(int socket)
 {
 	return ask(socket, "t");

@@ -8,6 +8,8 @@
 int nodes_socket(const struct arguments *arguments);
 /* Every node that is showing now. Dies unless they can all be had. */
 cJSON *nodes_read(int socket);
+/* The same, but NULL if they cannot. */
+cJSON *nodes_try_read(int socket);
 /* The same, with what each holds as its text, unless that is a password. */
 cJSON *nodes_read_with_text(int socket);
 /* Copies of the nodes that have the role and the name that query has. */

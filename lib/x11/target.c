@@ -135,3 +135,12 @@ char *window_wording(const struct window *window)
 	return format("%s %" PRIu32 " \"%.120s\"", window->kind, window->id,
 	    window->title ? window->title : "");
 }
+
+cJSON *scene_titles(const struct scene *scene)
+{
+	cJSON *titles = json_array();
+
+	for (size_t i = 0; i < scene->count && i < CANDIDATES_LISTED; i++)
+		json_append(titles, json_text(scene->windows[i].title));
+	return titles;
+}

@@ -24,5 +24,7 @@ bool target_owns_popup(
 
 /* window_kind, window_id, window_title and window_geometry. */
 cJSON *window_json(const struct window *window);
+/* Those of all the windows. A recorder needs them to know which cannot repeat a secret. */
+cJSON *scene_titles(const struct scene *scene);
 /* main 4194310 "Title" */
 char *window_wording(const struct window *window);

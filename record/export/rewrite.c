@@ -12,6 +12,8 @@
 #include "lib/base/path.h"
 #include "lib/base/text.h"
 #include "lib/session/configuration.h"
+#include "lib/session/first-release.h"
+#include "lib/session/screen-text.h"
 #include "record/action-log.h"
 #include "record/retention.h"
 
@@ -110,6 +112,9 @@ static void clean(const struct rewriting *rewriting, cJSON *value)
 {
 	cJSON_DeleteItemFromObjectCaseSensitive(
 	    json_get(json_get(value, "provenance"), "configuration"), "seal");
+	record_bring_up_to_date(value);
+	if (!rewriting->pixels)
+		screen_text_withhold(value);
 	scrub_json(&rewriting->scrubber, value);
 }
 

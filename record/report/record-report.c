@@ -14,6 +14,7 @@
 #include "lib/base/output-file.h"
 #include "lib/base/path.h"
 #include "lib/base/text.h"
+#include "lib/session/first-release.h"
 #include "lib/session/log-reader.h"
 #include "record/action-log.h"
 #include "record/verify.h"
@@ -87,6 +88,7 @@ static void emit_log(const struct store *store, int64_t generation, cJSON *resul
 		if (!entry)
 			continue;
 		emit_picture(store, json_string(json_get(entry, "screenshot"), "name"), emitted);
+		cJSON_Delete(record_bring_up_to_date(entry));
 		emit_data("entry", entry);
 		count++;
 	}
@@ -160,7 +162,8 @@ int main(int argc, char **argv)
 	    option_value(&arguments, "--generation", format("%" PRId64, newest)), 1, newest);
 
 	cJSON_DeleteItemFromObjectCaseSensitive(verdict, "session_dir");
-	json_set(facts, "record", json_copy(store_load_whole(&store, generation)));
+	record_bring_up_to_date(
+	    json_set(facts, "record", json_copy(store_load_whole(&store, generation))));
 	json_set(facts, "logs", read_logs(&store, generation));
 	json_merge(result, verdict, WORDS("verified"));
 	json_set_integer(result, "generation", generation);

@@ -71,6 +71,17 @@ static struct list pointer_operands(const cJSON *parameters, const char *gesture
 
 void derive_input(struct walk *walk, enum verb verb, const char *word)
 {
+	cJSON *parameters = json_copy(walk->parameters);
+
+	/* What was typed is in the outcome, if only then was it known to be no password. */
+	json_merge(parameters, json_get(json_get(walk->ending, "result"), "disclosed"), NULL);
+	walk->parameters = parameters;
+	if (verb == VERB_KEY && json_true(parameters, "secret")) {
+		derive_lack(walk->derivation, "no-secret",
+		    format("step %lld pressed keys in a password field, and they were not recorded",
+			(long long)walk->seq));
+		return;
+	}
 	struct list words = walk_begin(walk, WORDS(verb_rows[verb].name, word));
 
 	add_recorded(&words, walk, verb, word);

@@ -8,6 +8,7 @@
 #include "lib/base/path.h"
 #include "lib/base/text.h"
 #include "lib/session/configuration.h"
+#include "lib/session/first-release.h"
 #include "lib/session/seal.h"
 #include "lib/session/session-folder.h"
 #include "script/player.h"
@@ -101,6 +102,10 @@ int main(int argc, char **argv)
 	derivation.evidence = &evidence;
 	derivation.exported = !text_equal(evidence.path, path);
 	derivation.own = is_own(&evidence);
+	/* The caller's own values come first. Another's record sets nothing here. */
+	json_each (variable, record_bring_up_to_date(evidence.record))
+		if (derivation.own)
+			setenv(variable->string, variable->valuestring, false);
 	derive_start(&derivation);
 	derive_steps(&derivation);
 	if (derivation.printing)

@@ -64,6 +64,8 @@ static cJSON *make_result(struct called played)
 	json_set_bool(result, "passed", played.ok);
 	json_merge(result, played.said,
 	    WORDS("error", "line", "steps", "duration_ms", "session", "updated"));
+	if (reason && json_string(played.said, "summary"))
+		reason = json_string(played.said, "summary");
 	if (reason)
 		message = format("line %d: %s", (int)json_integer(played.said, "line", 0), reason);
 	if (message)

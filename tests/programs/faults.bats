@@ -37,17 +37,17 @@ at() {
 	ok xwitness verify
 }
 
-@test "on a full disk nothing is sent, stop works, and the records are whole once there is room" {
+@test "on a full disk nothing is sent, stop works, and the records are whole" {
 	cat >scenario <<-'END'
 		set -e
-		mount -t tmpfs -o size=1m small state
+		mount -t tmpfs -o size=4m small state
 		exec setpriv --inh-caps=-all --ambient-caps=-all bash -ec '
 			xwitness start -- target >/dev/null
 			xwitness key a >/dev/null
 			cat /dev/zero >state/filler 2>/dev/null || true
 			xwitness type "$(printf %05000d 0)" || true
 			xwitness screenshot || true
-			xwitness stop >stopped || true
+			xwitness stop >stopped
 			pgrep -c -x "Xvfb|target" >left || true
 			rm state/filler
 			cp state/default/runtime/text .
@@ -58,7 +58,7 @@ at() {
 	run -0 --separate-stderr unshare --mount --pid --fork --mount-proc "${AS_OURSELVES[@]}" bash scenario
 	same "$(jq -r .error <<<"$output" | paste -sd ' ')" 'not-recorded not-recorded'
 	says 'No space left on device'
-	same "$(cat text left) $(pick .status <status)" 'a0 failed'
+	same "$(cat text left) $(pick .status <status)" 'a0 stopped'
 }
 
 @test "a read-only root can be read and verified, and refuses a start" {

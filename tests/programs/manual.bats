@@ -66,7 +66,7 @@ completes() {
 	ok xwitness start --session 'my $(touch x)' -- "$TARGET"
 	mkdir -p "$HOME/.config/xwitness/profiles"
 	touch "$HOME/.config/xwitness/profiles/xmine.json"
-	same "$(completes rep)" 'replay report'
+	same "$(completes rep)" 'report replay'
 	same "$(completes --session a sc)" screenshot
 	same "$(completes key --hold)" --hold-ms
 	same "$(completes play --u)" --update

@@ -106,7 +106,7 @@ blanked() {
 	ok xwitness stop
 	same "$(cat "$RUNTIME/text")" hunter2éhunter2é
 	run -1 grep -r --exclude-dir=runtime -e hunter2 -e "$(sha256 secret)" "$SESSION"
-	same "$(logged '.[0].parameters')" '{"enter":false,"secret":true,"delay_ms":0,"text":null}'
+	same "$(logged '.[0].parameters')" '{"text":null,"secret":true,"enter":false,"delay_ms":0}'
 }
 
 @test "at zero retention no picture is written, and --stdout is the only way to it" {

@@ -56,3 +56,16 @@ unpack() {
 	done
 	same "$(cat state/default/run*.json state/default/runs/* | sha256)" "$before"
 }
+
+@test "what 0.1.0 should not have stored stays in its session, and is in no copy" {
+	unpack "$RELEASED/0.1.0-leaky.txz"
+	same "$(grep -rl old-canary state | wc -l)" 4
+	ok xwitness verify
+	ok xwitness export bag
+	ok xwitness report
+	xwitness replay --print >printed
+	holds "$(cat printed)" API_TOKEN
+	run -1 grep -rl old-canary bag default-report.html printed
+	same "$(pick .script_ending.parameters.line <bag/data/run.json)" 6
+	ok xwitness verify bag
+}

@@ -19,7 +19,7 @@ source "$BATS_TEST_DIRNAME/helpers.bash"
 	fails 1 timeout xwitness play --session default script
 	ok xwitness report
 	is .path "$PWD/default-report.html"
-	same "$(stat -c %a default-report.html)" 600
+	same "$(stat -c %a default-report.html)" "$(printf %o $((0666 & ~$(umask))))"
 	browse steps default-report.html
 }
 

@@ -14,7 +14,7 @@ source "$BATS_TEST_DIRNAME/run.bash"
 	same "$(xwitness run sh -c 'echo a; echo b >&2; echo c' 2>&1 </dev/null)" $'a\nb\nc'
 	run -0 --separate-stderr bash -c "echo piped | xwitness run --isolated -as '-screen 0 64x64x24+32' sh -c 'tee report </dev/stdin'"
 	same "$output" piped
-	says 'wrote report in a folder of its own'
+	says "wrote report in a folder of its own, which is kept: $XWITNESS_ROOT/$(sessions)/runtime"
 }
 
 @test "a failure passes its status, and keeps a session that verifies" {

@@ -132,6 +132,7 @@ static const char *explain(struct waiter *waiter)
 	const char *seen = said.length ? said.data : "";
 
 	json_set_string(waiter->result, "seen", seen);
+	waiter->summary = format("did not show \"%s\"", wanted);
 	return format("did not show \"%s\"; it showed \"%.*s\"%s", wanted,
 	    (int)text_valid_length(seen, MIN(said.length, SEEN_IN_MESSAGE)), seen,
 	    said.length > SEEN_IN_MESSAGE ? " and more" : "");

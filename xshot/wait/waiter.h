@@ -10,6 +10,7 @@ struct waiter {
 	struct boxes ignored;
 	int64_t started, duration;
 	cJSON *parameters, *result;
+	const char *summary; /* for the record, if the explanation has text from the screen */
 
 	struct scene scene;
 	struct camera camera;

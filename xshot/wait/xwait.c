@@ -34,6 +34,7 @@ bool waiter_shoot(struct waiter *waiter)
 		return true;
 	free(waiter->shot.picture.rgb);
 	cJSON_Delete(waiter->shot.redactions);
+	cJSON_Delete(waiter->shot.unexamined);
 	watch_rearm(&waiter->watch);
 	waiter->shot = camera_shoot(&waiter->camera, target_find, waiter->region, false);
 	waiter->target = waiter->shot.target;
@@ -113,6 +114,9 @@ static noreturn void time_out(
 		    &waiter->choice, &waiter->scene, "timeout", format("had appeared %s", after));
 	const char *instead = condition->explain(waiter);
 
+	if (waiter->summary)
+		json_set_string(waiter->result, "summary",
+		    format("%s, %s %s", after, window_wording(waiter->target), waiter->summary));
 	die_add_details(json_compact(full_result(waiter)));
 	die(EXIT_REFUSED, "timeout", "%s, %s %s", after, window_wording(waiter->target), instead);
 }
