@@ -6,6 +6,7 @@
 #include <string.h>
 #include <time.h>
 
+#include "shims/mismatch.h"
 #include "shims/next.h"
 #include "shims/relay.h"
 
@@ -102,12 +103,14 @@ int XCloseDisplay(Display *display)
 	return NEXT(XCloseDisplay)(display);
 }
 
-/* xvfb-guard has put in place the one part of this map that the VLM relies on. */
+/* xvfb-guard has put in place the rows from which this map is made. */
 int XSetModifierMapping(Display *display, XModifierKeymap *map)
 {
 	if (state_of(display) && map->max_keypermod == LEGACY_KEYS_PER_MODIFIER &&
 	    memcmp(map->modifiermap, legacy_map, sizeof(legacy_map)) == 0)
 		return MappingSuccess;
+	if (state_of(display) && map->max_keypermod > 0)
+		mismatch_report_map(map->modifiermap, (size_t)map->max_keypermod);
 	return NEXT(XSetModifierMapping)(display, map);
 }
 

@@ -11,5 +11,5 @@ shim = $(eval $(call module,lib/xwitness/$1.so,$2,shims/$1.map))$(eval \
 	$(call product,shims,lib/xwitness/$1.so,644))
 
 $(call shim,genera-ifconfig,shims/ifconfig.c)
-$(call shim,genera-x11,shims/display.c shims/relay.c)
+$(call shim,genera-x11,shims/display.c shims/mismatch.c shims/relay.c)
 $(call page,shims,genera-shims,7)

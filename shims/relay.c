@@ -11,6 +11,7 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "shims/mismatch.h"
 #include "shims/next.h"
 
 #define RESERVED_NAME "GENERA-COMPUTER-USE-LEGACY-MODIFIER-MAP-SUPPRESSED-"
@@ -96,6 +97,13 @@ void relay_forget(int descriptor)
 	}
 }
 
+void relay_say(const char *text, size_t length)
+{
+	if (!real_write)
+		prepare();
+	real_write(STDERR_FILENO, text, length);
+}
+
 static bool is_rest_of(
     const struct substitution *substitution, size_t written, const void *bytes, size_t length)
 {
@@ -115,7 +123,7 @@ static ssize_t write_replacement(int descriptor, struct unfinished *state)
 	/* The marker says that the server has all of it. If it is lost, the session is not ready.
 	 */
 	if (state->written == substitution->length)
-		real_write(STDERR_FILENO, substitution->marker, strlen(substitution->marker));
+		relay_say(substitution->marker, strlen(substitution->marker));
 	if (state->written == 0 || state->written == substitution->length)
 		state->substitution = NULL;
 	errno = cause;
@@ -146,5 +154,10 @@ ssize_t write(int descriptor, const void *bytes, size_t length)
 			return write_replacement(descriptor, state);
 		}
 	}
-	return real_write(descriptor, bytes, length);
+	ssize_t written = real_write(descriptor, bytes, length);
+
+	/* Only what the kernel could read is looked at, and a retry is not reported again. */
+	if (written > 0)
+		mismatch_report_write(bytes, (size_t)written);
+	return written;
 }

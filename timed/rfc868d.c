@@ -5,6 +5,7 @@
 #include <net/if.h>
 #include <netpacket/packet.h>
 #include <string.h>
+#include <sys/param.h>
 #include <sys/socket.h>
 #include <time.h>
 #include <unistd.h>
@@ -23,11 +24,15 @@ static const struct syntax syntax = { "rfc868d [--request-sha256 DIGEST] [--time
 				      "[--notify-fd N] INTERFACE ADDRESS/PREFIX MAC",
 	"request-sha256= timeout= notify-fd=", .command_at = 0 };
 
+enum { REPORT_LIMIT = 2 };
+
 struct service {
 	struct endpoint server;
 	int prefix, link;
 	const char *interface, *pin;
 	int64_t ignored;
+	int near_misses_reported;
+	bool other_reported;
 };
 
 struct frame {
@@ -116,6 +121,33 @@ static bool accept_request(
 	return datagram->checksums_hold;
 }
 
+/* If no request ever comes, these lines are all that shows what came in its place. */
+static void report_ignored(struct service *service, const struct frame *frame)
+{
+	size_t length = MIN(frame->length, sizeof(frame->bytes));
+	struct datagram datagram;
+
+	if (!frame_parse(frame->bytes, length, &datagram) ||
+	    datagram.destination.port != TIME_PORT) {
+		if (!service->other_reported && length >= ETH_HLEN)
+			warn("ignored a frame of %zu bytes and type %02x%02x, which is no datagram "
+			     "to port %d",
+			    frame->length, frame->bytes[ETH_HLEN - 2], frame->bytes[ETH_HLEN - 1],
+			    TIME_PORT);
+		service->other_reported = true;
+		return;
+	}
+	if (service->near_misses_reported == REPORT_LIMIT)
+		return;
+	service->near_misses_reported++;
+	warn("ignored a datagram from %s to %s, port %d, %s; it has SHA-256 %s%s",
+	    ipv4_text(datagram.source.address), ipv4_text(datagram.destination.address), TIME_PORT,
+	    datagram.checksums_hold ? "which is not a neighbour's request to us" :
+				      "whose checksum is wrong",
+	    digest_bytes(frame->bytes, length).text,
+	    service->pin ? format(", and the pin is %s", service->pin) : "");
+}
+
 static struct datagram await_request(struct service *service, struct frame *frame, int64_t timeout)
 {
 	struct datagram datagram;
@@ -130,6 +162,7 @@ static struct datagram await_request(struct service *service, struct frame *fram
 		if (frame->length <= sizeof(frame->bytes) &&
 		    accept_request(service, frame, &datagram))
 			return datagram;
+		report_ignored(service, frame);
 	}
 	die(EXIT_REFUSED, "timeout",
 	    "no request for the time came on %s in %g s; %lld other frames did", service->interface,

@@ -11,6 +11,7 @@
 #include "lib/base/box.h"
 #include "lib/base/number.h"
 #include "lib/base/text.h"
+#include "lib/session/keysyms.h"
 #include "lib/session/limits.h"
 #include "lib/session/log-watch.h"
 #include "lib/session/modifiers.h"
@@ -92,6 +93,20 @@ static const char *check_modifier(const char *text)
 	return "shift, lock, control, or one of mod1 to mod5";
 }
 
+static const char *check_keycode(const char *text)
+{
+	/* One spelling each, so that no key can be given twice. */
+	bool valid = *text != '0' && strspn(text, "0123456789") == strlen(text) &&
+	    parse_integer(text, FIRST_KEYCODE, LAST_KEYCODE, &(int64_t){ 0 });
+
+	return valid ? NULL : "a keycode from 8 to 255";
+}
+
+static const char *check_keysym(const char *text)
+{
+	return keysym_parse(text, &(uint32_t){ 0 }) ? NULL : KEYSYM_RULE;
+}
+
 static const char *check_interface(const char *text)
 {
 	return !check_word(text) && strlen(text) < IFNAMSIZ ?
@@ -171,6 +186,7 @@ static const struct field kind_fields[] = {
 static const struct field ready_fields[] = {
 	{ "window", TRUTH, false },
 	{ "log", SOME(8, TEXT(check_token)), false },
+	{ "clues", SOME(8, TEXT(check_token)), false },
 	{ "window_kind", TEXT(check_word), false },
 	{ "title", TEXT(check_pattern), false },
 	{ 0 },
@@ -272,6 +288,7 @@ static const struct field profile_fields[] = {
 	{ "host_provenance", TRUTH, false },
 	{ "absent_extensions", LIST(TEXT(NULL)), false },
 	{ "modifier_map", MAP(check_modifier, LIST(WHOLE(FIRST_KEYCODE, LAST_KEYCODE))), false },
+	{ "keymap", MAP(check_keycode, SOME(KEYMAP_LEVELS, TEXT(check_keysym))), false },
 	{ "window_kinds", LIST(FIELDS(kind_fields)), false },
 	{ "key_aliases", MAP(check_word, TEXT(NULL)), false },
 	{ "key_delay_ms", WHOLE(0, 60000), false },

@@ -6,6 +6,7 @@
 
 #include "lib/base/die.h"
 #include "lib/base/json.h"
+#include "lib/session/keysyms.h"
 #include "lib/x11/dial.h"
 
 #define guard_fail(...) die(EXIT_REFUSED, "x-check-failed", __VA_ARGS__)
@@ -30,6 +31,15 @@ struct modifier_wish {
 struct modifier_wish guard_read_modifiers(const struct list *values);
 void guard_set_modifiers(
     cJSON *facts, xcb_connection_t *connection, const struct modifier_wish *wish);
+
+struct keymap_wish {
+	bool given[256];
+	uint32_t keysyms[256][KEYMAP_LEVELS];
+};
+
+/* From values like 64=Alt_L,Meta_L. */
+struct keymap_wish guard_read_keymap(const struct list *values);
+void guard_set_keymap(cJSON *facts, xcb_connection_t *connection, const struct keymap_wish *wish);
 
 /* A reply, or death: a server that does not answer has not passed. */
 NEVER_NULL void *guard_reply(void *reply);

@@ -13,10 +13,9 @@
 
 static const struct syntax syntax = {
 	"xvfb-guard [--absent EXTENSION]... [--present EXTENSION]... [--modifier "
-	"NAME=KEYCODE,...]... [--dpi N] [--managed] [--a11y-bus ADDRESS] [--untrusted-cookie FILE] "
-	"[--timeout "
-	"S]",
-	"absent= present= modifier= dpi= managed a11y-bus= untrusted-cookie= timeout=",
+	"NAME=KEYCODE,...]... [--key KEYCODE=KEYSYM,...]... [--dpi N] [--managed] "
+	"[--a11y-bus ADDRESS] [--untrusted-cookie FILE] [--timeout S]",
+	"absent= present= modifier= key= dpi= managed a11y-bus= untrusted-cookie= timeout=",
 	.command_at = 0
 };
 
@@ -162,6 +161,8 @@ int main(int argc, char **argv)
 	struct arguments arguments = options_parse(&syntax, argv + (argc > 0));
 	struct list modifiers = option_values(&arguments, "--modifier");
 	struct modifier_wish wish = guard_read_modifiers(&modifiers);
+	struct list keys = option_values(&arguments, "--key");
+	struct keymap_wish keymap = guard_read_keymap(&keys);
 	cJSON *facts = json_object();
 
 	options_expect(&arguments, 0, 0);
@@ -189,6 +190,7 @@ int main(int argc, char **argv)
 	guard_cookie_required(facts, strangers);
 	describe_server(facts, xcb_get_setup(connection));
 	check_extensions(facts, connection, &arguments);
+	guard_set_keymap(facts, connection, &keymap);
 	guard_set_modifiers(facts, connection, &wish);
 	tell_toolkits(connection, &arguments);
 	stop_repeat(facts, connection);

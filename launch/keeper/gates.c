@@ -6,6 +6,7 @@
 #include <sys/param.h>
 #include <unistd.h>
 
+#include "launch/keeper/clues.h"
 #include "lib/base/clock.h"
 #include "lib/base/die.h"
 #include "lib/base/file.h"
@@ -102,20 +103,40 @@ static bool release_guest(struct keeper *keeper, int64_t deadline)
 	    keeper_await_flag(keeper, &keeper->ending.guest_started, deadline);
 }
 
-/* The first gate besides the window that is still shut, and its name; or NULL. */
-static const bool *shut_gate(const struct keeper *keeper, const char **name)
+static bool awaits_time(const struct keeper *keeper)
 {
-	struct list texts = markers(keeper);
+	return keeper->configuration->time_service && !keeper->time_served &&
+	    !in_foreground(keeper);
+}
 
-	*name = "request for the time";
-	if (keeper->configuration->time_service && !keeper->time_served && !in_foreground(keeper))
+/* The first gate besides the window that is still shut; or NULL. */
+static const bool *shut_gate(const struct keeper *keeper)
+{
+	if (awaits_time(keeper))
 		return &keeper->time_served;
-	for (size_t i = 0; i < texts.count; i++) {
-		*name = format("\"%s\" in its output", texts.items[i]);
+	for (size_t i = 0, count = markers(keeper).count; i < count; i++)
 		if (!keeper->seen[WATCH_FIRST_MARKER + i])
 			return &keeper->seen[WATCH_FIRST_MARKER + i];
-	}
 	return NULL;
+}
+
+/* Every such gate, since a user may not try twice. */
+static char *name_shut_gates(const struct keeper *keeper)
+{
+	struct list texts = markers(keeper), names = { 0 };
+
+	list_add_if(&names, awaits_time(keeper), "request for the time");
+	for (size_t i = 0; i < texts.count; i++)
+		if (!keeper->seen[WATCH_FIRST_MARKER + i])
+			list_add(&names, format("\"%s\" in its output", texts.items[i]));
+	return list_join(&names, ", and no ");
+}
+
+static void fail_at_gate(struct keeper *keeper, const char *code, const char *problem)
+{
+	keeper_fail(keeper, code,
+	    format("%s is running, but %s%s%s; see --timeout", keeper->ending.program, problem,
+		awaits_time(keeper) ? clues_of_time_service(keeper) : "", clues_of_guest(keeper)));
 }
 
 /* Returns the window, or an empty object if none is wanted; NULL if none came. */
@@ -123,7 +144,6 @@ static cJSON *await_window(struct keeper *keeper, int64_t deadline)
 {
 	const cJSON *ready = readiness(keeper);
 	struct list words = { 0 };
-	const char *gate;
 
 	if (cJSON_IsFalse(json_get(ready, "window")))
 		return json_object();
@@ -141,10 +161,9 @@ static cJSON *await_window(struct keeper *keeper, int64_t deadline)
 	const cJSON *failure = keeper->ending.failure;
 
 	if (text_equal(json_string(failure, "error"), "timeout"))
-		keeper_fail(keeper, "no-window",
-		    format("%s is running, but %s%s; see --timeout", keeper->ending.program,
-			json_string(failure, "message"),
-			shut_gate(keeper, &gate) ? format("; nor was there any %s", gate) : ""));
+		fail_at_gate(keeper, "no-window",
+		    format("%s%s%s", json_string(failure, "message"),
+			shut_gate(keeper) ? "; there was also no " : "", name_shut_gates(keeper)));
 	return window;
 }
 
@@ -168,16 +187,14 @@ cJSON *gates_pass(struct keeper *keeper, int64_t deadline)
 	/* While we hold this FIFO, nobody blocks on it. */
 	int begun = openat(keeper->scratch, "x-begun", O_RDWR | O_CLOEXEC);
 	cJSON *window = release_guest(keeper, deadline) ? await_window(keeper, deadline) : NULL;
-	const char *name;
 
 	close(begun);
-	for (const bool *gate; window && (gate = shut_gate(keeper, &name));) {
+	for (const bool *gate; window && (gate = shut_gate(keeper));) {
 		if (keeper_await_flag(keeper, gate, deadline))
 			continue;
 		if (keeper->ending.timed_out)
-			keeper_fail(keeper, "timeout",
-			    format("%s is running, but there was no %s in time; see --timeout",
-				keeper->ending.program, name));
+			fail_at_gate(keeper, "timeout",
+			    format("there was no %s in time", name_shut_gates(keeper)));
 		return NULL;
 	}
 	return window && record_markers(keeper) ? window : NULL;

@@ -98,6 +98,11 @@ static struct list guard_options(const struct configuration *configuration)
 		LIST_ADD(
 		    &words, "--modifier", format("%s=%s", row->string, list_join(&codes, ",")));
 	}
+	json_each (key, configuration->keymap) {
+		struct list keysyms = json_strings(key);
+
+		LIST_ADD(&words, "--key", format("%s=%s", key->string, list_join(&keysyms, ",")));
+	}
 	return words;
 }
 
@@ -250,15 +255,17 @@ static struct list time_options(const struct configuration *configuration)
 {
 	const cJSON *service = configuration->time_service;
 	const cJSON *tap = json_get(configuration->network, "tap");
+	/* Where the exchange is a gate, the keeper has the deadline, and can say more of a miss. */
+	double timeout = configuration->foreground ?
+	    (double)configuration->start_timeout_ms / 1000 :
+	    LONGEST_SECONDS;
 	struct list words = { 0 };
 
 	if (json_string(service, "request_sha256"))
 		LIST_ADD(&words, "--request-sha256", json_string(service, "request_sha256"));
 	if (service)
-		LIST_ADD(&words, "--timeout",
-		    format("%.3f", (double)configuration->start_timeout_ms / 1000),
-		    json_string(tap, "name"), json_string(tap, "address"),
-		    json_string(service, "mac"));
+		LIST_ADD(&words, "--timeout", format("%.3f", timeout), json_string(tap, "name"),
+		    json_string(tap, "address"), json_string(service, "mac"));
 	return words;
 }
 

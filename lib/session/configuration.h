@@ -30,7 +30,7 @@ struct configuration {
 	/* Its display, and the services beside that. */
 	struct list screens, absent_extensions;
 	int64_t dpi;
-	cJSON *modifier_map, *time_service;
+	cJSON *modifier_map, *keymap, *time_service;
 	bool gl, wm, a11y, ocr, vnc, host_provenance;
 
 	/* Its start and end. */

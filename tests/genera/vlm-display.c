@@ -1,18 +1,21 @@
 /* The stand-in's two windows, and the X requests for which the real VLM needs the shim. */
 #include "tests/genera/vlm.h"
 
+#include <X11/Xproto.h>
 #include <X11/Xutil.h>
 #include <X11/keysym.h>
+#include <fcntl.h>
+#include <netdb.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
+#include "lib/base/address.h"
 #include "lib/base/clock.h"
 #include "lib/base/file.h"
 #include "lib/base/number.h"
 #include "lib/base/text.h"
-#include "tests/genera/legacy.h"
 
 enum { MENU_X = 700, MENU_Y = 260, MENU_WIDTH = 220, ROW = 30, BREAK_ITEM = 3 };
 
@@ -30,6 +33,9 @@ static struct buffer reader; /* all that the Cold Load window shows below its he
 static size_t form_start;
 static bool menu_open;
 static int highlighted = -1;
+static Time pressed_at;
+static const char *own_name;
+static unsigned int meta_mask, super_mask;
 
 static struct pane open_pane(const char *name, const char *geometry, const char *title)
 {
@@ -44,7 +50,7 @@ static struct pane open_pane(const char *name, const char *geometry, const char 
 	    &(XGCValues){ .font = XLoadFont(pane.display, "10x20") });
 	XStoreName(pane.display, pane.window, title);
 	XSelectInput(pane.display, pane.window,
-	    ExposureMask | KeyPressMask | ButtonPressMask | PointerMotionMask);
+	    ExposureMask | KeyPressMask | KeyReleaseMask | ButtonPressMask | PointerMotionMask);
 	return pane;
 }
 
@@ -70,22 +76,37 @@ static void draw(void)
 	}
 }
 
-void cold_load_open(const char *display, const char *geometry)
+static void set_cold_load_modifiers(Display *display)
 {
-	unsigned char rows[sizeof(map_request.rows)];
+	XGrabServer(display);
+	XModifierKeymap *live = XGetModifierMapping(display);
+	struct buffer request = make_map_request(display, live);
+	XModifierKeymap wanted = { request.data[1],
+		(KeyCode *)request.data + sz_xSetModifierMappingReq };
 
-	cold_load = open_pane(display, geometry, "INTERNET|10.0.0.2 Cold Load Stream");
-	XModifierKeymap *map = XGetModifierMapping(cold_load.display);
-
-	if (map->modifiermap[Mod2MapIndex * map->max_keypermod] != 0x71)
-		give_up("Mod2 is not keycode 0x71");
-	memcpy(rows, map_request.rows, sizeof(rows));
-	XGrabServer(cold_load.display);
-	if (XSetModifierMapping(cold_load.display, &(XModifierKeymap){ 18, rows }) !=
-	    MappingSuccess)
+	meta_mask = modifier_of(display, live, XK_Meta_L);
+	super_mask = modifier_of(display, live, XK_Super_L);
+	if (modifier_of(display, live, XK_Left) != Mod2Mask)
+		give_up("Left is not in Mod2");
+	if (!misbehaves("no-typed-map") && XSetModifierMapping(display, &wanted) != MappingSuccess)
 		give_up("the Cold Load window's modifier map was refused");
-	XUngrabServer(cold_load.display);
+	XUngrabServer(display);
+}
+
+void cold_load_open(const char *display, const char *geometry, struct in_addr own)
+{
+	const struct hostent *host = gethostbyaddr(&own, sizeof(own), AF_INET);
+
+	own_name = host ? copy_string(host->h_name) : format("INTERNET|%s", ipv4_text(own));
+	cold_load = open_pane(display, geometry, format("%s VLM Debugger", own_name));
+	set_cold_load_modifiers(cold_load.display);
 	XMapWindow(cold_load.display, cold_load.window);
+	XSync(cold_load.display, False);
+}
+
+void cold_load_note_lisp(void)
+{
+	XStoreName(cold_load.display, cold_load.window, format("%s Cold Load Stream", own_name));
 	XSync(cold_load.display, False);
 }
 
@@ -97,20 +118,60 @@ static void receive(int relay, unsigned char *bytes, size_t length)
 			give_up("the relay's connection broke");
 }
 
-/* Returns byte 1 of the reply. Events, which have a first byte above 1, are passed over. */
-static int exchange(int relay, const void *request, size_t length)
+static void send_bytes(int relay, const void *request, size_t length)
 {
-	unsigned char reply[32], rest[1024];
-
 	if (!write_all(relay, request, length))
 		die_system("cannot write to the relay");
+}
+
+struct reply {
+	unsigned char head[32], rest[1024];
+};
+
+/* Or an error. Events, which have a first byte above 1, are passed over. */
+static struct reply next_reply(int relay)
+{
+	struct reply reply;
+
 	do
-		receive(relay, reply, sizeof(reply));
-	while (reply[0] > 1);
-	if (reply[0] == 0)
-		give_up("the server answered a relayed request with error %d", reply[1]);
-	receive(relay, rest, 4 * (size_t)reply[4]);
-	return reply[1];
+		receive(relay, reply.head, sizeof(reply.head));
+	while (reply.head[0] > X_Reply);
+	if (reply.head[0] == X_Reply)
+		receive(relay, reply.rest, 4 * (size_t)reply.head[4]);
+	return reply;
+}
+
+static struct reply grab_and_read_map(int relay)
+{
+	static const xReq requests[] = { { X_GrabServer, 0, 1 }, { X_GetModifierMapping, 0, 1 },
+		{ X_UngrabServer, 0, 1 } };
+
+	if (misbehaves("no-grab-write"))
+		send_bytes(relay, requests + 1, sz_xReq);
+	else
+		send_bytes(
+		    relay, requests, (size_t)sz_xReq * (misbehaves("long-grab-write") ? 3 : 2));
+	return next_reply(relay);
+}
+
+/* The request is left in a file, for a test to take its digest. */
+static bool set_console_modifiers(int relay)
+{
+	struct reply reply = grab_and_read_map(relay);
+	struct buffer request =
+	    make_map_request(cold_load.display, &(XModifierKeymap){ reply.head[1], reply.rest });
+
+	if (!write_durably(AT_FDCWD, "map-request", request.data, request.length, 0644))
+		die_system("cannot save the request");
+	if (misbehaves("no-map-write"))
+		return true;
+	if (misbehaves("long-map-write"))
+		buffer_append(&request, &(xReq){ X_NoOperation, 0, 1 }, sz_xReq);
+	if (misbehaves("other-order"))
+		swab("\x32\x3e", request.data + sz_xSetModifierMappingReq, 2);
+	send_bytes(relay, request.data, request.length);
+	reply = next_reply(relay);
+	return reply.head[0] == X_Reply && reply.head[1] == MappingSuccess;
 }
 
 void console_open(const char *display, const char *geometry)
@@ -122,15 +183,12 @@ void console_open(const char *display, const char *geometry)
 	if (!relay)
 		give_up("cannot open %s", display);
 	XSync(relay, False);
-	if (!misbehaves("no-grab-write") &&
-	    exchange(ConnectionNumber(relay), grab_request, sizeof(grab_request)) == 0)
-		give_up("the modifier map is empty");
-	if (!misbehaves("no-map-write") &&
-	    exchange(ConnectionNumber(relay), &map_request, sizeof(map_request)) != MappingSuccess)
-		give_up("the console's modifier map was refused");
+	bool accepted = set_console_modifiers(ConnectionNumber(relay));
+
 	/* If the grab had been real, this would hang. */
 	console = open_pane(display, geometry, "Genera on DIS-LOCAL-HOST");
-	if (!misbehaves("no-main-window"))
+	/* A refusal is Lisp's trouble, and does not end the VLM. */
+	if (accepted && !misbehaves("no-main-window"))
 		XMapRaised(console.display, console.window);
 }
 
@@ -153,7 +211,10 @@ static void take_key(const char *where, XKeyEvent *event)
 	KeySym keysym;
 	int length = XLookupString(event, typed, sizeof(typed), &keysym, NULL);
 
-	fprintf(stderr, "%s key %s\n", where, XKeysymToString(keysym));
+	fprintf(stderr, "%s key %s%s%s%s%s\n", where, event->state & ControlMask ? "control-" : "",
+	    event->state & meta_mask ? "meta-" : "", event->state & super_mask ? "super-" : "",
+	    event->state & ShiftMask ? "shift-" : "", XKeysymToString(keysym));
+	pressed_at = event->time;
 	if (event->display != cold_load.display)
 		return;
 	if (keysym == XK_KP_End && reader.length)
@@ -185,6 +246,8 @@ static bool take_events(const struct pane *pane, const char *where)
 		XNextEvent(pane->display, &event);
 		if (event.type == KeyPress)
 			take_key(where, &event.xkey);
+		if (event.type == KeyRelease)
+			fprintf(stderr, "%s held %lu ms\n", where, event.xkey.time - pressed_at);
 		if (pane == &console && event.type == MotionNotify)
 			take_pointer(event.xmotion.x, event.xmotion.y, 0);
 		if (pane == &console && event.type == ButtonPress)

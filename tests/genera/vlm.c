@@ -1,11 +1,10 @@
 /*
  * A stand-in for the Virtual Lisp Machine. It holds no Lisp and nothing of Symbolics': it only
  * does, on the wire, what doc/genera.md says of the real one, and gives up where that one would.
- * With --print-request it prints its time request, for a profile to pin.
+ * With --print-request NETWORK it prints its time request, for a profile to pin.
  */
 #include "tests/genera/vlm.h"
 
-#include <arpa/inet.h>
 #include <netdb.h>
 #include <signal.h>
 #include <stdio.h>
@@ -20,7 +19,7 @@
 #include "lib/base/text.h"
 
 #define PROMPT "Do you really want to exit the stand-in? (yes or no) "
-#define PROGRESS "X connection to :0 broken (explicit kill or server shutdown).\n"
+#define PROGRESS "X connection to %s broken (explicit kill or server shutdown).\n"
 
 bool misbehaves(const char *how)
 {
@@ -35,7 +34,7 @@ static const char *argument(char **words, const char *name)
 	give_up("the argument %s is missing", name);
 }
 
-static void check_surroundings(char **words)
+static void check_surroundings(char **words, const struct network *network)
 {
 	struct buffer settings = read_input(".VLM", 4096, ".VLM");
 	struct utsname host;
@@ -51,8 +50,8 @@ static void check_surroundings(char **words)
 	    getaddrinfo(host.nodename, NULL, &(struct addrinfo){ .ai_family = AF_INET }, &found) !=
 		0 ||
 	    ((struct sockaddr_in *)(void *)found->ai_addr)->sin_addr.s_addr !=
-		inet_addr("10.0.0.1"))
-		give_up("the host's name does not resolve to 10.0.0.1");
+		network->gateway.s_addr)
+		give_up("the host's name does not resolve to the gateway");
 	if (mmap(NULL, 4096, PROT_READ | PROT_WRITE | PROT_EXEC, MAP_PRIVATE | MAP_ANONYMOUS, -1,
 		0) == MAP_FAILED)
 		give_up("there is no writable, executable memory");
@@ -67,7 +66,7 @@ static void flood(void)
 	fflush(stdout);
 }
 
-static void consider_exit(void)
+static void consider_exit(const char *display)
 {
 	char answer[4096] = "";
 
@@ -81,7 +80,7 @@ static void consider_exit(void)
 	if (!text_equal(answer, "yes\n"))
 		return;
 	if (!misbehaves("no-progress"))
-		fputs(PROGRESS, stderr);
+		fprintf(stderr, PROGRESS, display);
 	if (misbehaves("orderly"))
 		exit(0);
 	/* The stall. */
@@ -95,23 +94,30 @@ int main(int argc, char **argv)
 	char signal_information[128];
 
 	die_without_json();
-	if (argc == 2 && text_equal(argv[1], "--print-request")) {
-		make_time_request(request);
+	if (argc == 3 && text_equal(argv[1], "--print-request")) {
+		struct network given = network_read(argv[2]);
+
+		make_time_request(&given, request);
 		return !write_all(STDOUT_FILENO, request, sizeof(request));
 	}
-	check_surroundings(argv + 1);
-	cold_load_open(
-	    argument(argv + 1, "-coldloaddisplay"), argument(argv + 1, "-coldloadgeometry"));
-	network_boot();
+	struct network network = network_read(argument(argv + 1, "-network"));
+	const char *display = argument(argv + 1, "-display");
+
+	check_surroundings(argv + 1, &network);
+	cold_load_open(argument(argv + 1, "-coldloaddisplay"),
+	    argument(argv + 1, "-coldloadgeometry"), network.own);
+	if (!misbehaves("no-lisp"))
+		cold_load_note_lisp();
+	network_boot(&network);
 	/* Lisp has started: from now on SIGTERM is a question. */
 	int signals = signal_descriptor((const int[]){ SIGTERM, 0 });
 
 	if (misbehaves("old-prompt"))
-		fputs(PROMPT PROGRESS, stderr);
-	console_open(argument(argv + 1, "-display"), argument(argv + 1, "-geometry"));
+		fprintf(stderr, PROMPT PROGRESS, display);
+	console_open(display, argument(argv + 1, "-geometry"));
 	for (;;) {
 		console_run(signals);
 		if (read(signals, signal_information, sizeof(signal_information)) > 0)
-			consider_exit();
+			consider_exit(display);
 	}
 }

@@ -30,6 +30,49 @@ hold_at_time_gate() {
 	never_runs timeout 'no request for the time' --env STAND_IN=no-time-request --timeout 4
 }
 
+@test "frames that came in place of the time request are named, with the pin" {
+	stand_in
+	never_runs timeout 'no request for the time' --env STAND_IN=only-noise --timeout 4
+	says 'ignored a frame of 42 bytes and type 0806'
+	says 'ignored a datagram from 10.0.0.2 to 255.255.255.255, port 37, whose checksum is wrong; it has SHA-256 '
+	says "and the pin is $(request_digest)"
+}
+
+@test "a modifier request that is not the pinned one is passed on, and the failure says how it differed" {
+	stand_in '.modifier_map.mod3 = [203] | .modifier_map.mod4 += [207]'
+	never_runs no-window 'no "genera-x11: replaced SetModifierMapping with QueryExtension" in its output' \
+		--env STAND_IN=no-typed-map --timeout 4
+	holds "$(recorded .failure.message)" \
+		'unmatched SetModifierMapping of 140 bytes, where the pinned one has 148; mod3 lacks cf; mod4 also has cf;'
+	stand_in
+	never_runs no-window 'where the pinned one has 148; shift is in the order 3e 32; see' --env STAND_IN=other-order --timeout 4
+}
+
+@test "a pinned request that shares its write is not replaced, and the failure says so" {
+	stand_in
+	never_runs no-window 'it came with other requests, in a write of 152; see' --env STAND_IN=long-map-write --timeout 4
+	never_runs timeout 'in time; genera-x11: unmatched GrabServer in a write of 12 bytes' --env STAND_IN=long-grab-write --timeout 4
+}
+
+@test "the stand-in's request follows the server's rows and keysyms" {
+	stand_in '.modifier_map = {mod2: [113], mod3: []} | del(.keymap)'
+	never_runs program-exited BadValue
+	holds "$(genera log)" 'unmatched SetModifierMapping of 132 bytes'
+	stand_in '.keymap["108"] = ["Meta_R"]'
+	never_runs program-exited BadValue
+	holds "$(genera log)" '148; mod3 lacks 6c'
+}
+
+@test "the stand-in's ifconfig line, address and title follow its arguments and its hosts file" {
+	stand_in '(.program[2], .files[".VLM"]) |= sub("10.0.0.2"; "10.0.0.3")'
+	never_runs program-exited 'ifconfig was really run'
+	[ "$(stand-in-vlm --print-request 'tun0:10.0.0.3;mask=255.255.255.0;gateway=10.0.0.1' | sha256)" != "$(request_digest)" ]
+	stand_in '.etc.hosts += "10.0.0.2 lispm\n"'
+	ok genera start
+	ok genera wait --window-kind cold-load
+	is .window_title 'lispm Cold Load Stream'
+}
+
 @test "without either relay marker" {
 	stand_in
 	never_runs timeout 'replaced GrabServer' --env STAND_IN=no-grab-write --timeout 4
@@ -51,7 +94,8 @@ hold_at_time_gate() {
 
 @test "a request that is not the pinned one ends the start at once" {
 	stand_in '.start_timeout = 600'
-	never_runs digest-mismatch "$(STAND_IN=other-request stand-in-vlm --print-request | sha256)" --env STAND_IN=other-request
+	never_runs digest-mismatch \
+		"has SHA-256 $(STAND_IN=other-request request_digest), but its pin is $(request_digest)" --env STAND_IN=other-request
 }
 
 @test "the responder waits without capabilities, out of the guest's sight; its death ends the start" {

@@ -27,6 +27,17 @@ genera() {
 	genera-computer-use "$@"
 }
 
+# The digest of the time request that the stand-in makes on the profile's network.
+request_digest() {
+	stand-in-vlm --print-request "$(jq -r '.program[2]' "$GENERA_PROFILE")" | sha256
+}
+
+# keys_received LAST: what the stand-in's main window has had, once that holds LAST.
+keys_received() {
+	await text "$SESSION/logs/generation-0001/guest.log" "main key $1"
+	genera log | sed -n 's/^main key //p' | paste -sd ' '
+}
+
 staged() {
 	recorded ".provenance.execution.files[] | select(.name == \"$1\") | $2"
 }

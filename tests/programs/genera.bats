@@ -79,7 +79,7 @@ stops_with() {
 	output=$(recorded .provenance.time_service)
 	is '[.frames_ignored, .request.bytes, .request.source, .reply.seconds_since_1900]' \
 		"[5,58,{\"mac\":\"40:00:00:00:00:00\",\"address\":\"10.0.0.2\",\"port\":1025},$((seconds))]"
-	is .request.sha256 "$(stand-in-vlm --print-request | sha256)"
+	is .request.sha256 "$(request_digest)"
 	is .reply.sha256 "$(tail -c 46 "$RUNTIME/reply.pcap" | sha256)"
 	local evidence=$SESSION/logs/generation-0001/time-evidence.json
 	same "$(recorded '.provenance.time_service_exit | "\(.code) \(.evidence_sha256)"')" "0 $(sha256 "$evidence")"
@@ -100,8 +100,7 @@ stops_with() {
 	fails 100 usage genera mouse scroll 5 5 down 1
 	same "$(logged length)" 0
 	ok genera key select function suspend resume clear-input complete help end rubout abort super return enter space escape
-	await text "$SESSION/logs/generation-0001/guest.log" Escape
-	same "$(genera log | sed -n 's/^main key //p' | paste -sd ' ')" \
+	same "$(keys_received Escape)" \
 		'F1 F3 F4 F5 F10 F11 F12 KP_End Delete KP_Subtract Control_R Return Return space Escape'
 	ok genera mouse click 5 5 --window-kind cold-load
 	same "$(logged 'map(select(.phase == "intent") | .action + " " + .target.kind)')" \
@@ -112,6 +111,30 @@ stops_with() {
 	same "$(logged '.[-1] | [.action, .outcome]')" '["key","refused"]'
 	ok genera status
 	is .window_title 'Genera on DIS-LOCAL-HOST'
+}
+
+@test "the request that the stand-in makes from the live keyboard has the published digest" {
+	stand_in
+	ok genera start
+	same "$(sha256 "$RUNTIME/map-request")" e17ca71a9780516bee282b09c5297660122fca7806a111dc00771748e850fc71
+	same "$(recorded '.provenance.x_server | {modifier_map, keymap}' | jq -S)" "$(jq -S '{modifier_map, keymap}' "$GENERA_PROFILE")"
+	same "$(jq -c '[.modifier_map[][]] - (.keymap | keys | map(tonumber))' "$GENERA_PROFILE")" '[]'
+	run -1 grep unmatched <(genera log)
+}
+
+@test "the Cold Load window is of kind debugger while Lisp is not running" {
+	stand_in
+	ok genera start --env STAND_IN=no-lisp
+	ok genera wait --window-kind debugger
+	is .window_title 'INTERNET|10.0.0.2 VLM Debugger'
+	fails 1 no-window genera key --window-kind cold-load a
+}
+
+@test "an unknown kind is answered with each known one, once" {
+	stand_in
+	ok genera start
+	fails 100 usage genera key --window-kind listener a
+	same "$(grep -oE 'main|cold-load|debugger|genera-other' <<<"$stderr" | sort | paste -sd ' ')" 'cold-load debugger genera-other main'
 }
 
 @test "titles are sorted into the four kinds, the first match winning" {

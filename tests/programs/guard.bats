@@ -44,6 +44,31 @@ rejects() {
 	fails 100 usage xvfb-guard --modifier mod1=38 --modifier mod2=38
 }
 
+@test "keysyms that the server does not take are refused" {
+	# It gives a lone letter its capital.
+	rejects "$SOUND" 'did not take the keysyms of keycode 38, which has 0x62 0x42' --key 38=0x62
+	fails 100 usage xvfb-guard --key 7=Left
+	fails 100 usage xvfb-guard --key 38=Sideways
+	fails 100 usage xvfb-guard --key 38=Left,Up,Down
+	fails 100 usage xvfb-guard --key 38=Left --key 38=Up
+}
+
+@test "a profile's keysyms are those that the guest receives, and that outside tools see afterwards" {
+	echo '{"keymap": {"38": ["0x71", "0x51"], "24": ["Left"], "203": ["ISO_Level5_Shift"]}, "xdotool_keys": true}' >profile.json
+	ok xwitness start --profile profile.json -- "$TARGET"
+	same "$(recorded .provenance.x_server.keymap)" '{"24":["Left"],"38":["0x71","0x51"],"203":["ISO_Level5_Shift"]}'
+	ok xwitness key 38 shift+38
+	ok xwitness wait --file text --text qQ
+	same "$(on_display xmodmap -pke | awk '$2 == 24 || $2 == 203 { print $4, $5 }' | xargs)" 'Left NoSymbol ISO_Level5_Shift NoSymbol'
+}
+
+@test "each keysym's name means what it does to X" {
+	local names=(ISO_Level{3,5}_Shift Left Up Right Down Mode_switch {Num,Caps,Shift}_Lock {Shift,Control,Meta,Alt,Super,Hyper}_{L,R})
+	jq -n '{keymap: ($ARGS.positional | with_entries(.key |= "\(. + 10)" | .value |= [.]))}' --args "${names[@]}" >profile.json
+	ok xwitness start --profile profile.json -- "$TARGET"
+	same "$(on_display xmodmap -pke | awk -v count=${#names[@]} '$2 >= 10 && $2 < 10 + count { print $4 }' | xargs)" "${names[*]}"
+}
+
 @test "outside tools see the state that the guard leaves" {
 	echo '{"modifier_map": {"Mod2": [113], "mod3": [66]}}' >profile.json
 	ok xwitness start --profile profile.json -- "$TARGET" main,1200,-10,200,200,corner
