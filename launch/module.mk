@@ -31,7 +31,7 @@ $(foreach profile,$(wildcard launch/profiles/*.json),$(call data,launch,$(profil
 
 # So that a record can name the source that its programs were built from.
 $(eval $(call product,launch,share/xwitness/sources.sha256,644))
-$(BUILD)/share/xwitness/sources.sha256: $(filter-out tests/% $(BUILD)/%,$(sort $(wildcard */*.[ch] */*/*.[ch]) cli/genera-computer-use))
+$(BUILD)/share/xwitness/sources.sha256: $(filter-out tests/% $(BUILD)/%,$(sort $(wildcard */*.[ch] */*/*.[ch])))
 	@$(make_folder)
 	@sha256sum $^ >$@
 	@chmod 644 $@

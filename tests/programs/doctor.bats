@@ -71,7 +71,6 @@ restricted() {
 	for program in "$TEST_STAGE"/prefix/bin/* "$LIBEXEC"/*; do
 		[ -f "$program" ] || continue
 		name=${program##*/}
-		name=${name/genera-computer-use/xwitness}
 		holds "$("$program" --help)" "usage: ${name/#script-/xwitness } "
 		holds "$("$program" --version)" "$name "
 		grep -q "^\.Nm ${program##*/}$" "$TEST_STAGE"/prefix/share/man/man[18]/"${program##*/}".[18]

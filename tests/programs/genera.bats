@@ -56,7 +56,7 @@ stops_with() {
 		is ".execution.files[] | select(.name == \"$name\") | .sha256 | length" 64
 	done
 	is '.execution.files[] | select(.name == "genera-x11.so").sha256' "$(sha256 "$TEST_STAGE/prefix/lib/xwitness/genera-x11.so")"
-	is '.host.sources | [.["shims/relay.c", "timed/rfc868d.c", "cli/genera-computer-use"] | length]' '[64,64,64]'
+	is '.host.sources | [.["shims/relay.c", "timed/rfc868d.c", "cli/genera/results.c"] | length]' '[64,64,64]'
 	is .host.packages.xvfb "$(dpkg-query -W -f '${Version}' xvfb)"
 	is '.x_server | [.modifier_map.mod2, (.absent_extensions | map(length))]' '[[113],[140,7]]'
 	is '.log_markers | [.self_reported, (.observed | length)]' '[true,2]'
@@ -96,7 +96,7 @@ stops_with() {
 	ok genera windows
 	is '.windows | map(.window_kind)' '["cold-load","main"]'
 	fails 100 bad-key genera key --window-kind cold-load nosuchkey
-	fails 100 outside-window genera mouse click 1024 0 --window-kind cold-load
+	fails 1 outside-window genera mouse click 1024 0 --window-kind cold-load
 	fails 100 usage genera mouse scroll 5 5 down 1
 	same "$(logged length)" 0
 	ok genera key select function suspend resume clear-input complete help end rubout abort super return enter space escape
