@@ -11,6 +11,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "launch/keeper/clues.h"
 #include "launch/keeper/keeper.h"
 #include "lib/base/clock.h"
 #include "lib/base/confine.h"
@@ -196,6 +197,10 @@ static noreturn void report_failure(const struct keeper *keeper, const cJSON *re
 
 	if (!code)
 		die(EXIT_REFUSED, "interrupted", "the session was stopped before it was ready");
+	/* A gate that times out has quoted them already. */
+	const char *clues = text_equal(code, "program-exited") && !keeper->ending.was_ready ?
+	    clues_of_guest(keeper) :
+	    "";
 	const char *explanation = explain(keeper, record, details);
 
 	die_add_details(json_compact(details));
@@ -203,7 +208,7 @@ static noreturn void report_failure(const struct keeper *keeper, const cJSON *re
 		die_without_json();
 	die(text_is_among(code, WORDS("system", "sandbox-failed", "x-server-died")) ? EXIT_SYSTEM :
 										      EXIT_REFUSED,
-	    code, "%s%s", json_string(failure, "message"), explanation);
+	    code, "%s%s%s", json_string(failure, "message"), clues, explanation);
 }
 
 int main(int argc, char **argv)

@@ -57,10 +57,10 @@ hold_at_time_gate() {
 @test "the stand-in's request follows the server's rows and keysyms" {
 	stand_in '.modifier_map = {mod2: [113], mod3: []} | del(.keymap)'
 	never_runs program-exited BadValue
-	holds "$(genera log)" 'unmatched SetModifierMapping of 132 bytes'
+	says 'unmatched SetModifierMapping of 132 bytes'
 	stand_in '.keymap["108"] = ["Meta_R"]'
 	never_runs program-exited BadValue
-	holds "$(genera log)" '148; mod3 lacks 6c'
+	says '148; mod3 lacks 6c'
 }
 
 @test "the stand-in's ifconfig line, address and title follow its arguments and its hosts file" {
