@@ -38,10 +38,10 @@ bool reply_is(struct reply reply, const char *error);
 void arguments_aim(struct arguments *arguments, const cJSON *result, bool whole_screen);
 #define WINDOW_CHOICE "--window-kind", "--title", "--window", "--root", "--screen-number"
 
-/* privacy.c: the words that run xa11y in a sandbox of its own, up to its arguments. */
-struct list a11y_words(const struct configuration *configuration);
 /* privacy.c: tells the tool what is sensitive, and gives it any accessibility client. */
 void action_add_privacy(struct action *action);
+/* privacy.c: gives it only that client. */
+void action_add_tree(struct action *action);
 /* privacy.c: gives the tool a sandboxed xocr, if the session has one. */
 void action_add_reader(struct action *action);
 /* privacy.c: why a way round the camera is not allowed; or NULL. */

@@ -20,18 +20,7 @@ struct plan plan_windows(
 	return plan;
 }
 
-struct plan plan_a11y(const struct arguments *arguments, const struct configuration *configuration)
-{
-	struct plan plan = plan_begin(VERB_A11Y, arguments, configuration);
-
-	if (!configuration->a11y)
-		die(EXIT_REFUSED, "no-a11y", "the session was started without --a11y");
-	a11y_request(arguments);
-	plan.tool = a11y_words(configuration);
-	return plan;
-}
-
-/* Those two only look, so there is nothing to record. */
+/* It only looks, so there is nothing to record. */
 int run_unrecorded(struct plan plan, struct session *session)
 {
 	struct action action = action_begin(plan, session);

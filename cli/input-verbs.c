@@ -119,8 +119,13 @@ struct plan plan_key(const struct arguments *arguments, const struct configurati
 
 struct plan plan_type(const struct arguments *arguments, const struct configuration *configuration)
 {
+	return plan_typing(arguments, configuration, request_text(VERB_TYPE, arguments));
+}
+
+struct plan plan_typing(const struct arguments *arguments,
+    const struct configuration *configuration, struct buffer text)
+{
 	struct plan plan = begin_input(VERB_TYPE, arguments, configuration);
-	struct buffer text = request_text(VERB_TYPE, arguments);
 
 	plan_give_text(&plan, text);
 	plan.operands = (struct list){ 0 };

@@ -25,6 +25,7 @@ struct plan {
 	struct list operands;  /* the caller's, unless the plan has replaced them */
 	struct command passed; /* only its descriptors: those that every step is given */
 	int input;	       /* what the tool is to read, or -1 */
+	struct buffer text;    /* of fill */
 	unsigned int needs;
 	bool outside;	      /* the tool is named by its path, and does not join the namespaces */
 	struct list pictures; /* the PNG files that it has read, and not decoded */
@@ -36,6 +37,13 @@ typedef struct plan planner(
 
 planner plan_start, plan_key, plan_type, plan_mouse, plan_window, plan_release, plan_screenshot,
     plan_wait, plan_windows, plan_a11y, plan_clipboard, plan_put, plan_get, plan_with;
+
+/* These two also take a control, or words on the screen. */
+planner plan_any_wait, plan_any_mouse;
+planner plan_fill, plan_choose, plan_check, plan_menu;
+/* As plan_type(), for a text that has been read already. */
+struct plan plan_typing(const struct arguments *arguments,
+    const struct configuration *configuration, struct buffer text);
 
 /* With the verb's tool, and the profile's window kinds if that takes a target. */
 struct plan plan_begin(

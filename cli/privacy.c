@@ -15,7 +15,7 @@ static struct list sandbox_words(const struct configuration *configuration)
 	return words;
 }
 
-struct list a11y_words(const struct configuration *configuration)
+static struct list a11y_words(const struct configuration *configuration)
 {
 	struct list words = sandbox_words(configuration);
 
@@ -25,15 +25,20 @@ struct list a11y_words(const struct configuration *configuration)
 	return words;
 }
 
+void action_add_tree(struct action *action)
+{
+	struct list words = a11y_words(action->plan.configuration);
+
+	list_add(&words, "serve");
+	action_add_helper(action, "--a11y-fd", words);
+}
+
 void action_add_privacy(struct action *action)
 {
 	json_each (place, action->plan.configuration->sensitive)
 		LIST_ADD(&action->plan.options, "--sensitive", json_compact(place));
-	struct list words = a11y_words(action->plan.configuration);
-
-	list_add(&words, "serve");
 	if (action->plan.configuration->a11y)
-		action_add_helper(action, "--a11y-fd", words);
+		action_add_tree(action);
 }
 
 cJSON *sensitive_refusal(

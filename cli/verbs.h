@@ -17,6 +17,7 @@ extern const struct handler {
 
 runner run_start, run_unrecorded, run_screenshot, run_wait, run_input, run_mouse, run_release,
     run_clipboard, run_put, run_get, run_with;
+runner run_a11y, run_any_wait, run_any_mouse, run_fill, run_choose, run_check, run_menu;
 verb_function verb_doctor, verb_serve, verb_run, verb_status, verb_list, verb_log, verb_audit,
     verb_stop, verb_prune, verb_exec;
 verb_function verb_verify, verb_report, verb_export, verb_curate;

@@ -71,7 +71,7 @@ void conditions_require(struct sender *sender)
 	    json_first(queries) ? nodes_read(nodes_socket(sender->arguments)) : NULL;
 
 	json_each (query, queries)
-		nodes_only(nodes_select(nodes, query), query);
+		locator_only(nodes, query);
 	/* Last, so that the frame is as fresh as it can be. */
 	json_each (anchor, option_objects(sender->arguments, "--anchor"))
 		require_anchor(sender, anchor);

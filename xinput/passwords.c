@@ -46,14 +46,6 @@ void passwords_withhold(const struct arguments *arguments, const struct request 
 	json_set_bool(request->parameters, "secret", true);
 }
 
-static bool has_focus(const cJSON *node)
-{
-	json_each (state, json_get(node, "states"))
-		if (text_equal(cJSON_GetStringValue(state), "focused"))
-			return true;
-	return false;
-}
-
 static bool is_harmless(const struct sender *sender)
 {
 	const cJSON *nodes = nodes_try_read(nodes_socket(sender->arguments));
@@ -63,10 +55,11 @@ static bool is_harmless(const struct sender *sender)
 	json_each (node, nodes) {
 		bool password = text_equal(json_string(node, "role"), "password text");
 
-		if (password && has_focus(node))
+		if (password && node_has_state(node, "focused"))
 			return false;
 		any_password |= password;
-		elsewhere |= has_focus(node) && json_integer(node, "depth", 0) > 0 && listener &&
+		elsewhere |= node_has_state(node, "focused") &&
+		    json_integer(node, "depth", 0) > 0 && listener &&
 		    node_locate(node, &sender->scene).window == listener;
 	}
 	return nodes && (!any_password || (elsewhere && !moves_on));

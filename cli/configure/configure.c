@@ -1,5 +1,6 @@
 #include "cli/configure/configure.h"
 
+#include <fnmatch.h>
 #include <pwd.h>
 #include <stdlib.h>
 #include <string.h>
@@ -116,6 +117,10 @@ static void set_program(
 	list_add(&words, given.items[0]);
 	if (own.count && text_equal(path_name(own.items[0]), path_name(given.items[0])))
 		list_extend(&words, options.items);
+	/* Chromium otherwise has a tree of its own buttons, and none of the page. */
+	if (configuration->a11y &&
+	    fnmatch("*chrom@(e|ium)*", path_name(given.items[0]), FNM_EXTMATCH) == 0)
+		list_add(&words, "--force-renderer-accessibility");
 	list_extend(&words, given.items + 1);
 	configuration->program = words;
 }
@@ -236,8 +241,8 @@ struct configuration *configure(const struct arguments *arguments, struct list *
 	const char *base =
 	    configuration->profile ? path_parent(json_string(configuration->profile, "path")) : ".";
 
-	set_program(configuration, arguments, json_strings(json_get(settings, "options")));
 	take_flags(configuration, arguments);
+	set_program(configuration, arguments, json_strings(json_get(settings, "options")));
 	configuration->ocr = path_search("tesseract", path_of_caller()) != NULL;
 	configuration->vnc = path_search("x11vnc", path_of_caller()) != NULL;
 	set_forward(configuration, arguments);

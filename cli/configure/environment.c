@@ -3,10 +3,13 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "lib/base/die.h"
 #include "lib/session/credentials.h"
 #include "lib/session/trees.h"
+
+#define JAVA_BRIDGE "/usr/share/java/java-atk-wrapper.jar"
 
 /* For any guest, unless its caller has a value. */
 static const char *const adjustments[][2] = {
@@ -44,6 +47,15 @@ static void set_accessible(cJSON *environment)
 	/* Chromium and Qt otherwise wait to hear of a screen reader. */
 	json_set_string(environment, "ACCESSIBILITY_ENABLED", "1");
 	json_set_string(environment, "QT_LINUX_ACCESSIBILITY_ALWAYS_ON", "1");
+	json_set_string(environment, "GNOME_ACCESSIBILITY", "1");
+	/* LibreOffice has a tree only through a toolkit. */
+	json_set_string(environment, "SAL_USE_VCLPLUGIN", "gtk3");
+	/* Java would end at once if it were told of a bridge that is not installed. */
+	if (access(JAVA_BRIDGE, R_OK) == 0)
+		json_set_string(environment, "JAVA_TOOL_OPTIONS",
+		    "-Xbootclasspath/a:" JAVA_BRIDGE
+		    " -Djavax.accessibility.assistive_technologies=org.GNOME.Accessibility."
+		    "AtkWrapper");
 }
 
 /*

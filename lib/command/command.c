@@ -85,7 +85,7 @@ static cJSON *read_value(const struct option_row *row, const char *value)
 
 bool option_applies(const struct option_row *row, const char *word)
 {
-	return !row->words || text_is_among(word, row->words);
+	return !row->words || !word || text_is_among(word, row->words);
 }
 
 static const char *first_operand(const struct arguments *arguments)
@@ -182,14 +182,14 @@ static cJSON *recorded_value(const struct option_row *row, const struct argument
 
 	if (!row->value)
 		return cJSON_CreateBool(option_given(arguments, row->name));
-	if (!value || row->form != BOXES)
+	if (!value || (row->form != BOXES && row->form != TEXTS))
 		return value ? read_value(row, value) : NULL;
 	struct list values = option_values(arguments, row->name);
-	cJSON *boxes = json_array();
+	cJSON *all = json_array();
 
 	for (size_t i = 0; i < values.count; i++)
-		json_append(boxes, read_value(row, values.items[i]));
-	return boxes;
+		json_append(all, read_value(row, values.items[i]));
+	return all;
 }
 
 cJSON *command_parameters(enum verb verb, const struct arguments *arguments)
@@ -197,7 +197,8 @@ cJSON *command_parameters(enum verb verb, const struct arguments *arguments)
 	cJSON *parameters = json_object(), *value;
 
 	each_option (row, UINT64_C(1) << verb)
-		if (row->key && option_applies(row, first_operand(arguments)) &&
+		if (row->key &&
+		    option_applies(row, verb_rows[verb].words ? first_operand(arguments) : NULL) &&
 		    (value = recorded_value(row, arguments)))
 			set_parameter(parameters, row->key, value);
 	return parameters;

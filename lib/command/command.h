@@ -16,7 +16,8 @@ void command_expect_operands(enum verb verb, const struct arguments *arguments);
 
 /* The row of that verb's option; or NULL. */
 const struct option_row *command_option(enum verb verb, enum reader_role role, const char *name);
-/* Whether the option applies with that first operand, which may be NULL. */
+/* Whether the option applies with that word of its verb's. With NULL, for a verb without words, it
+ * does. */
 bool option_applies(const struct option_row *row, const char *word);
 /* The options that have a key, as the record's parameters. */
 cJSON *command_parameters(enum verb verb, const struct arguments *arguments);

@@ -4,11 +4,12 @@
 
 #define SESSIONS (~(FOR(SUITE) | FOR(GUEST_WAIT) | FOR(EXPECT)))
 #define INPUT (FOR(KEY) | FOR(TYPE) | FOR(MOUSE) | FOR(WINDOW))
+#define FORMS (FOR(FILL) | FOR(CHOOSE) | FOR(CHECK) | FOR(MENU))
 #define CAMERA (INPUT | FOR(SCREENSHOT) | FOR(WAIT))
-#define TARGETED (CAMERA | FOR(WINDOWS))
+#define TARGETED (CAMERA | FOR(WINDOWS) | FOR(CONTROL_WAIT) | FORMS)
 #define TIMED                                                                                      \
-	(TARGETED | FOR(GUEST_WAIT) | FOR(RELEASE) | FOR(A11Y) | FOR(CLIPBOARD) | FOR(PUT) |       \
-	    FOR(GET))
+	(TARGETED | FOR(GUEST_WAIT) | FOR(RELEASE) | FOR(A11Y) | FOR(CONTROLS) | FOR(CLIPBOARD) |  \
+	    FOR(PUT) | FOR(GET))
 #define RANGE(from, to) .form = WHOLE, .least = (from), .most = (to)
 
 /* clang-format off */

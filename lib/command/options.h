@@ -13,6 +13,7 @@ enum value_form {
 	SECONDS,    /* recorded in milliseconds */
 	BOX,	    /* X,Y,W,H */
 	BOXES,	    /* the same, and it may be repeated */
+	TEXTS,	    /* it may be repeated */
 	PLAIN_NAME, /* fit to be a file's */
 	HOST_PATH,
 };

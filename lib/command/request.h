@@ -28,5 +28,7 @@ struct buffer request_text(enum verb verb, const struct arguments *arguments);
 struct request capture_request(const struct arguments *arguments);
 struct request wait_request(const struct arguments *arguments);
 struct request guest_wait_request(const struct arguments *arguments);
+/* request-control.c */
+struct request control_wait_request(const struct arguments *arguments);
 /* The role and name that find is to look for; NULL for any other word. */
 cJSON *a11y_request(const struct arguments *arguments);

@@ -31,13 +31,13 @@ const struct verb_row verb_rows[VERBS] = {
 	[VERB_WINDOWS] = { "windows", "Looking", "list the visible windows",
 		.synopsis = "[OPTION...]", .tool = "xwindows", .in_script = true },
 	[VERB_A11Y] = { "a11y", .purpose = "list the controls, or find one",
-		.synopsis = "tree [--all] | find [--role ROLE] [--name NAME]",
+		.synopsis = "tree [--all | --outline] [LOCATOR] | find LOCATOR",
 		.least = 1, .most = 1, .words = WORDS("tree", "find"), .tool = "xa11y", .in_script = true },
 	[VERB_SCREENSHOT] = { "screenshot", .purpose = "capture a window or a screen",
 		.synopsis = "[OPTION...]", .tool = "xshot capture", .in_script = true },
-	[VERB_WAIT] = { "wait", .purpose = "wait for a window, a picture, a text, a file or the end",
+	[VERB_WAIT] = { "wait", .purpose = "wait for a window, a control, a picture, a text, a file or the end",
 		.synopsis = "[CONDITION] [OPTION...]",
-		.most = ANY_NUMBER, .also_takes = FOR(GUEST_WAIT), .tool = "xwait", .in_script = true },
+		.most = ANY_NUMBER, .also_takes = FOR(GUEST_WAIT) | FOR(CONTROL_WAIT), .tool = "xwait", .in_script = true },
 
 	[VERB_KEY] = { "key", "Input", "press keys, such as Return or ctrl+s",
 		.synopsis = "[OPTION...] KEY...", .least = 1, .most = ANY_NUMBER, .tool = "xinput-send key", .in_script = true },
@@ -45,7 +45,7 @@ const struct verb_row verb_rows[VERBS] = {
 		.synopsis = "[OPTION...] TEXT | --file FILE", .most = ANY_NUMBER, .tool = "xinput-send type", .in_script = true },
 	[VERB_MOUSE] = { "mouse", .purpose = "move, click, drag or scroll",
 		.synopsis = "[OPTION...] move | click X Y\n"
-			"[OPTION...] move | click [--role ROLE] [--name NAME]\n"
+			"[OPTION...] move | click LOCATOR\n"
 			"[OPTION...] down | up BUTTON\n"
 			"[OPTION...] drag X1 Y1 X2 Y2...\n"
 			"[OPTION...] scroll X Y up|down|left|right N",
@@ -60,6 +60,15 @@ const struct verb_row verb_rows[VERBS] = {
 	[VERB_CLIPBOARD] = { "clipboard", .purpose = "set or get the clipboard's text",
 		.synopsis = "[OPTION...] set [TEXT | --file FILE] | get",
 		.least = 1, .most = ANY_NUMBER, .words = WORDS("set", "get"), .tool = "xselection", .in_script = true },
+
+	[VERB_FILL] = { "fill", "Forms, with --a11y", "replace the text of a field",
+		.synopsis = "LOCATOR [OPTION...] TEXT | --file FILE", .most = ANY_NUMBER, .in_script = true },
+	[VERB_CHOOSE] = { "choose", .purpose = "pick an option of a combo box, a list or a row of tabs",
+		.synopsis = "LOCATOR [OPTION...] OPTION-NAME", .least = 1, .most = 1, .in_script = true },
+	[VERB_CHECK] = { "check", .purpose = "set or clear a check box, a radio button or a switch",
+		.synopsis = "[--off] LOCATOR [OPTION...]", .in_script = true },
+	[VERB_MENU] = { "menu", .purpose = "go through menus, such as File 'Save As...'",
+		.synopsis = "[OPTION...] ITEM...", .least = 1, .most = 16, .in_script = true },
 
 	[VERB_PUT] = { "put", "Files and other programs", "copy a file to the guest",
 		.synopsis = "[--timeout S] FILE [NAME]", .least = 1, .most = 2, .in_script = true },
@@ -99,9 +108,11 @@ const struct verb_row verb_rows[VERBS] = {
 	[VERB_DENY] = { "deny", .purpose = "refuse the input that is waiting", .synopsis = "[ATTEMPT]", .most = 1 },
 	[VERB_WATCH] = { "watch", .purpose = "offer a live picture to a VNC viewer", .synopsis = "[OPTION...] | --stop" },
 
-	[VERB_EXPECT] = { "expect", .synopsis = "image PNG | text TEXT | file NAME [TEXT | --same-as FILE] | exit STATUS",
-		.most = ANY_NUMBER, .also_takes = FOR(WAIT) | FOR(GUEST_WAIT), .in_script = true },
+	[VERB_EXPECT] = { "expect", .synopsis = "image PNG | text TEXT | file NAME [TEXT | --same-as FILE] | exit STATUS | node LOCATOR | tree FILE",
+		.most = ANY_NUMBER, .also_takes = FOR(WAIT) | FOR(GUEST_WAIT) | FOR(CONTROL_WAIT), .in_script = true },
 	[VERB_GUEST_WAIT] = { "wait", .synopsis = "--exit | --log TEXT | --file NAME [OPTION...]", .tool = "guest-wait" },
+	[VERB_CONTROL_WAIT] = { "wait", .synopsis = "LOCATOR [OPTION...]", .tool = "xcontrol wait" },
+	[VERB_CONTROLS] = { "a11y", .synopsis = "tree [--all | --outline] [LOCATOR] | find LOCATOR", .tool = "xcontrol" },
 };
 /* clang-format on */
 

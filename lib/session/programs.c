@@ -23,6 +23,7 @@ static const struct program programs[] = {
 	{ BIN "xwait", NULL, ALWAYS },
 	{ BIN "xselection", NULL, ALWAYS },
 	{ BIN "xa11y", NULL, FOR_A11Y },
+	{ INNER "xcontrol", NULL, FOR_A11Y },
 	{ BIN "netns-setup", NULL, FOR_NETWORK },
 	{ BIN "rfc868d", NULL, FOR_TIME_SERVICE },
 	{ INNER "session-keeper", NULL, ALWAYS },

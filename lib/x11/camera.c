@@ -55,21 +55,30 @@ static noreturn void refuse(const char *what, const char *why)
 
 static void add_nodes(cJSON *found, const cJSON *showing, const cJSON *query, bool required)
 {
-	cJSON *nodes = nodes_select(showing, query);
+	struct matches matches = locator_match(showing, query);
 
-	if (required && !json_first(nodes))
-		refuse(nodes_wording(query), "is not showing");
-	json_each (node, nodes)
-		json_merge(
-		    json_append(found, json_object()), node, WORDS("role", "extents", "top_level"));
-	cJSON_Delete(nodes);
+	if (required && !matches.count)
+		refuse(locator_wording(query), "is not showing");
+	for (size_t i = 0; i < matches.count; i++)
+		json_merge(json_append(found, json_object()), matches.items[i],
+		    WORDS("role", "extents", "clip", "in_menu", "top_level"));
+}
+
+static bool blanks_controls(const struct camera *camera)
+{
+	json_each (place, camera->sensitive)
+		if (is_node(place))
+			return true;
+	return false;
 }
 
 /* It also notes the top-levels that the tree has. */
 static cJSON *find_nodes(struct camera *camera)
 {
 	cJSON *found = json_array(), *passwords = json_object();
-	cJSON *showing = camera->a11y >= 0 ? nodes_read(camera->a11y) : NULL;
+	cJSON *showing = camera->a11y >= 0 ?
+	    nodes_read_as(camera->a11y, blanks_controls(camera) ? ASK_NODES : ASK_PASSWORDS) :
+	    NULL;
 
 	json_set_string(passwords, "role", "password text");
 	add_nodes(found, showing, passwords, false);
@@ -79,7 +88,7 @@ static cJSON *find_nodes(struct camera *camera)
 	cJSON_Delete(camera->top_levels);
 	camera->top_levels = json_array();
 	json_each (node, showing)
-		if (json_integer(node, "depth", 0) == 0 && json_integer(node->next, "depth", 0) > 0)
+		if (json_integer(node, "depth", 0) == 0 && json_integer(node, "children", 0) > 0)
 			json_append(camera->top_levels, json_copy(node));
 	cJSON_Delete(passwords);
 	cJSON_Delete(showing);
@@ -144,8 +153,8 @@ static void conceal(struct shot *shot, const struct camera *camera, const cJSON 
 		struct node_place place = node_locate(node, camera->scene);
 
 		if (!place.window)
-			refuse(nodes_wording(node), "cannot be placed in any window");
-		overwrite(shot, place.window->screen, place.box);
+			refuse(locator_wording(node), "cannot be placed in any window");
+		overwrite(shot, place.window->screen, place.visible);
 	}
 }
 
@@ -157,14 +166,6 @@ static bool is_examined(const struct camera *camera, const struct window *window
 		if (found == window || (found && target_owns_popup(camera->scene, found, window)))
 			return true;
 	}
-	return false;
-}
-
-static bool blanks_controls(const struct camera *camera)
-{
-	json_each (place, camera->sensitive)
-		if (is_node(place))
-			return true;
 	return false;
 }
 

@@ -1,6 +1,5 @@
 #include "lib/x11/nodes.h"
 
-#include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -15,25 +14,46 @@ int nodes_socket(const struct arguments *arguments)
 	return option_descriptor(arguments, "--a11y-fd", false);
 }
 
-char *nodes_wording(const cJSON *query)
-{
-	const char *role = json_string(query, "role"), *name = json_string(query, "name");
-
-	return name ? format("%s \"%s\"", role ? role : "node", name) :
-		      copy_string(role ? role : "node");
-}
-
-static cJSON *ask(int socket, const char *question)
+cJSON *nodes_ask(int socket, char question)
 {
 	if (socket < 0)
 		die(EXIT_REFUSED, "no-a11y",
 		    "a role or name needs accessibility; start with --a11y");
-	cJSON *answer = helper_ask(socket, question, strlen(question));
+	cJSON *answer = helper_ask(socket, &question, 1);
 	const char *message = json_string(answer, "message");
 
 	if (!cJSON_IsArray(json_get(answer, "nodes")))
 		die(EXIT_REFUSED, "no-a11y", "cannot look for controls: %s",
 		    message ? message : "the accessibility client gave no answer");
+	return answer;
+}
+
+void nodes_require_whole(const cJSON *answer)
+{
+	if (json_true(answer, "truncated"))
+		die(EXIT_REFUSED, "no-a11y",
+		    "more than 20,000 controls or 100 levels of them are showing");
+}
+
+const char *nodes_absence(const cJSON *answer)
+{
+	json_each (node, json_get(answer, "nodes"))
+		if (json_integer(node, "depth", 0) > 0)
+			return NULL;
+	if (json_integer(answer, "programs", 0) > 0)
+		return "the program has joined the accessibility bus, and shows no controls there "
+		       "yet";
+	return "no program has joined the accessibility bus; Tk, SDL and xterm never do, Java "
+	       "needs "
+	       "libatk-wrapper-java-jni, and LibreOffice needs libreoffice-gtk3; mouse click "
+	       "--text reads the screen instead";
+}
+
+cJSON *nodes_read_as(int socket, char question)
+{
+	cJSON *answer = nodes_ask(socket, question);
+
+	nodes_require_whole(answer);
 	cJSON *nodes = cJSON_DetachItemFromObjectCaseSensitive(answer, "nodes");
 
 	cJSON_Delete(answer);
@@ -42,103 +62,121 @@ static cJSON *ask(int socket, const char *question)
 
 cJSON *nodes_read(int socket)
 {
-	return ask(socket, "\n");
-}
-
-cJSON *nodes_try_read(int socket)
-{
-	return json_get(helper_ask(socket, "\n", 1), "nodes");
+	return nodes_read_as(socket, ASK_NODES);
 }
 
 cJSON *nodes_read_with_text(int socket)
 {
-	return ask(socket, "t");
+	return nodes_read_as(socket, ASK_CONTENTS);
 }
 
-/* push-button, PUSH_BUTTON and button are all one: toolkits and versions differ. */
-static char *plain_role(const char *role)
+cJSON *nodes_try_read(int socket)
 {
-	char *plain = copy_string(role ? role : "");
+	const cJSON *answer = helper_ask(socket, &(char){ ASK_NODES }, 1);
 
-	for (char *at = plain; *at; at++)
-		*at = (char)(strchr("-_", *at) ? ' ' : tolower((unsigned char)*at));
-	if (text_equal(plain, "push button"))
-		memcpy(plain, "button", sizeof("button"));
-	return plain;
+	return json_true(answer, "truncated") ? NULL : json_get(answer, "nodes");
 }
 
-cJSON *nodes_select(const cJSON *nodes, const cJSON *query)
+/* Unlike box_from_json(), it takes what lies far down a long page. */
+static struct box far_box(const cJSON *object)
 {
-	const char *name = json_string(query, "name");
-	char *wanted = plain_role(json_string(query, "role"));
-	cJSON *selected = json_array();
+	enum { FARTHEST = 1 << 24 };
+	int parts[4];
 
-	json_each (node, nodes) {
-		char *role = plain_role(json_string(node, "role"));
+	for (size_t i = 0; i < LENGTH(parts); i++) {
+		int64_t part = json_integer(object, WORDS("x", "y", "width", "height")[i], 0);
 
-		if ((!*wanted || text_equal(wanted, role)) &&
-		    (!name || text_equal(name, json_string(node, "name"))))
-			json_append(selected, json_copy(node));
-		free(role);
+		parts[i] = llabs(part) <= FARTHEST ? (int)part : 0;
 	}
-	free(wanted);
-	return selected;
+	return (struct box){ parts[0], parts[1], parts[2], parts[3] };
 }
 
-cJSON *nodes_only(const cJSON *nodes, const cJSON *query)
+static struct box on_screen(const cJSON *given, struct node_place place)
 {
-	int count = cJSON_GetArraySize(nodes);
-	cJSON *details = json_object();
+	struct box box = far_box(given);
 
-	if (count == 0)
-		die(EXIT_REFUSED, "no-node", "no %s is showing; see xwitness a11y tree",
-		    nodes_wording(query));
-	if (count == 1)
-		return json_first(nodes);
-	json_set(details, "candidates", json_copy(nodes));
-	die_add_details(json_compact(details));
-	die(EXIT_REFUSED, "ambiguous-node",
-	    "%d nodes match %s; give both --role and --name, or a window", count,
-	    nodes_wording(query));
-}
-
-static struct box scaled_extents(const cJSON *node, int scale)
-{
-	struct box box = box_from_json(json_get(node, "extents"));
-
-	return (struct box){ scale * box.x, scale * box.y, scale * box.width, scale * box.height };
+	if (box_is_empty(box))
+		return (struct box){ 0 };
+	return (struct box){ place.x + place.scale * box.x, place.y + place.scale * box.y,
+		place.scale * box.width, place.scale * box.height };
 }
 
 /* How well a top-level fits a window: 0 for not at all. Frames and shadows make it inexact. */
 static int fit(const cJSON *top, int scale, const struct window *window)
 {
-	struct box extents = scaled_extents(top, scale), area = window->area;
+	struct box extents =
+		       on_screen(json_get(top, "extents"), (struct node_place){ .scale = scale }),
+		   area = window->area;
 	bool named = text_equal(window->title, json_string(top, "name"));
-	bool near = !box_is_empty(box_intersect(area, extents)) &&
-	    abs(extents.width - area.width) < area.width / 8 &&
-	    abs(extents.height - area.height) < area.height / 4;
+	bool alike = abs(extents.width - area.width) < area.width / 8 + 16 &&
+	    abs(extents.height - area.height) < area.height / 4 + 16;
 
+	/* Java gives no place for a frame. */
+	if (box_is_empty(extents))
+		return named && scale == 1;
+	if (json_true(top, "relative"))
+		return alike && window->role != ROLE_POPUP ?
+		    1 + 2 * named + (extents.width == area.width) :
+		    0;
 	if (box_equal(area, extents) || box_equal(window->outline, extents))
 		return 2 + named;
-	return named && near;
+	return named && alike && !box_is_empty(box_intersect(area, extents));
+}
+
+/* The window may have a border of its own around what its toolkit counts from. */
+static void find_origin(struct node_place *place, const cJSON *top)
+{
+	struct box extents = on_screen(json_get(top, "extents"), *place),
+		   area = place->window->area;
+
+	place->x = area.x + (area.width - extents.width) / 2 - extents.x;
+	place->y = area.y + (area.height - extents.height) / 2 - extents.y;
 }
 
 struct node_place node_locate(const cJSON *node, const struct scene *scene)
 {
+	const cJSON *top = json_get(node, "top_level");
 	struct node_place place = { 0 };
 	int best = 0;
 
 	for (const struct window *window = scene->windows; window < scene->windows + scene->count;
 	     window++) {
 		for (int scale = 1; scale <= LARGEST_SCALE; scale++) {
-			int score = fit(json_get(node, "top_level"), scale, window);
+			int score = fit(top, scale, window);
 
-			if (score < best)
-				continue;
-			place = (struct node_place){ score > best ? window : NULL,
-				scaled_extents(node, scale) };
-			best = score;
+			if (score > best || (score == best && window != place.window))
+				place = (struct node_place){ score > best ? window : NULL,
+					.scale = scale };
+			best = score > best ? score : best;
 		}
 	}
-	return box_is_empty(place.box) ? (struct node_place){ 0 } : place;
+	if (!place.window)
+		return (struct node_place){ 0 };
+	if (json_true(top, "relative"))
+		find_origin(&place, top);
+	place.box =
+	    json_integer(node, "depth", 1) == 0 && !cJSON_IsObject(json_get(node, "extents")) ?
+	    place.window->area :
+	    on_screen(json_get(node, "extents"), place);
+	place.clip = on_screen(json_get(node, "clip"), place);
+	place.visible = box_is_empty(place.clip) ? place.box : box_intersect(place.box, place.clip);
+	if (node_has_state(node, "offscreen")) {
+		place.visible = (struct box){ 0 };
+		return place;
+	}
+	/* Only a menu's items can lie outside their window. */
+	if (box_is_empty(place.box) ||
+	    (!json_true(node, "in_menu") &&
+		box_is_empty(box_intersect(place.box, place.window->outline))))
+		return (struct node_place){ 0 };
+	return place;
+}
+
+struct list node_probe(int socket, const cJSON *node, struct node_place place, int x, int y)
+{
+	const char *question = format("%c%.*s %d,%d\n", ASK_AT_POINT, HANDLE_DIGITS,
+	    json_string(json_get(node, "top_level"), "handle"), (x - place.x) / place.scale,
+	    (y - place.y) / place.scale);
+
+	return json_strings(json_get(helper_ask(socket, question, strlen(question)), "handles"));
 }

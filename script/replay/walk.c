@@ -57,6 +57,9 @@ static void add_recorded_option(
 		add_box(words, row->name, value);
 	else if (row->form == BOXES)
 		add_boxes(words, row->name, value);
+	else if (row->form == TEXTS)
+		json_each (item, value)
+			list_add_option(words, row->name, cJSON_GetStringValue(item));
 	else if (!text_equal(text, row->usual))
 		LIST_ADD(words, row->name, text);
 }

@@ -1,0 +1,345 @@
+#include "lib/x11/locator.h"
+
+#include <ctype.h>
+#include <locale.h>
+#include <regex.h>
+#include <string.h>
+
+#include "lib/base/die.h"
+#include "lib/base/text.h"
+
+enum { CANDIDATES_LISTED = 50, CANDIDATES_IN_MESSAGE = 5 };
+
+/* Roles that stand for several, since toolkits call the same thing by different names. */
+static const struct {
+	const char *role;
+	const char *const *members;
+} families[] = {
+	{ "button", WORDS("button", "toggle button", "push button menu") },
+	{ "field", WORDS("text", "entry", "password text", "spin button") },
+	{ "toggle",
+	    WORDS("check box", "radio button", "toggle button", "switch", "check menu item",
+		"radio menu item") },
+	{ "chooser",
+	    WORDS(
+		"combo box", "list", "list box", "page tab list", "table", "tree", "tree table") },
+	{ "option",
+	    WORDS("menu item", "check menu item", "radio menu item", "list item", "table cell",
+		"tree item", "page tab", "label") },
+	{ "popup option",
+	    WORDS("menu", "menu item", "check menu item", "radio menu item", "list item",
+		"table cell", "label") },
+	{ "menu entry", WORDS("menu", "menu item", "check menu item", "radio menu item") },
+};
+
+static void compile(regex_t *compiled, const char *pattern)
+{
+	char problem[100];
+	int error = regcomp(compiled, pattern, REG_EXTENDED | REG_NOSUB);
+
+	if (error) {
+		regerror(error, compiled, problem, sizeof(problem));
+		die_usage(
+		    "--name-matches \"%s\" is not a regular expression: %s", pattern, problem);
+	}
+}
+
+void locator_prepare(const cJSON *query)
+{
+	const char *pattern = json_string(query, "name_matches"), *id = json_string(query, "id");
+	regex_t compiled;
+
+	if (pattern) {
+		setlocale(LC_CTYPE, "C.UTF-8");
+		compile(&compiled, pattern);
+		regfree(&compiled);
+	}
+	json_each (scope, json_get(query, "within"))
+		if (!strchr(scope->valuestring, ':') || text_equal(scope->valuestring, ":"))
+			die_usage("--within needs ROLE:NAME, of which one may be empty; not \"%s\"",
+			    scope->valuestring);
+	if (id &&
+	    (id[strspn(id, "0123456789abcdef")] ||
+		(strlen(id) != ID_DIGITS && strlen(id) != HANDLE_DIGITS)))
+		die_usage("--node needs an id from a11y tree, not \"%s\"", id);
+}
+
+char *locator_plain_role(const char *role)
+{
+	char *plain = copy_string(role ? role : "");
+
+	for (char *at = plain; *at; at++)
+		*at = (char)(strchr("-_", *at) ? ' ' : tolower((unsigned char)*at));
+	if (text_equal(plain, "push button"))
+		memcpy(plain, "button", sizeof("button"));
+	return plain;
+}
+
+static bool role_fits(const char *wanted, const cJSON *node)
+{
+	char *role = locator_plain_role(json_string(node, "role"));
+	bool fits = !*wanted || text_equal(wanted, role);
+
+	for (size_t i = 0; i < LENGTH(families); i++)
+		if (text_equal(wanted, families[i].role))
+			fits = text_is_among(role, families[i].members);
+	release(role);
+	return fits && (!text_equal(wanted, "popup option") || json_true(node, "in_menu"));
+}
+
+/* Three dots are an ellipsis, and a label's final colon is no part of its field's name. */
+static size_t stem_length(const char *name, const char **ending)
+{
+	size_t length = strlen(name);
+
+	for (const char *const *end = WORDS("...", "\xe2\x80\xa6", ":"); *end; end++) {
+		if (length > strlen(*end) && text_equal(name + length - strlen(*end), *end)) {
+			*ending = **end == ':' ? "" : "...";
+			return length - strlen(*end);
+		}
+	}
+	*ending = "";
+	return length;
+}
+
+static bool name_fits(const char *wanted, const cJSON *node)
+{
+	const char *name = json_string(node, "name"), *ending, *wanted_ending;
+
+	if (!wanted || !name)
+		return !wanted;
+	size_t length = stem_length(name, &ending);
+
+	return length == stem_length(wanted, &wanted_ending) && memcmp(name, wanted, length) == 0 &&
+	    text_equal(ending, wanted_ending);
+}
+
+static int64_t depth_of(const cJSON *node)
+{
+	return json_integer(node, "depth", 0);
+}
+
+const cJSON *node_parent(const cJSON *node)
+{
+	int64_t depth = depth_of(node);
+
+	while (depth > 0 && node && depth_of(node) >= depth)
+		node = node->prev && node->prev->next ? node->prev : NULL;
+	return depth > 0 ? node : NULL;
+}
+
+static bool is_below(const cJSON *node, const cJSON *above)
+{
+	while (node && depth_of(node) > depth_of(above) && (node = node_parent(node)))
+		if (node == above)
+			return true;
+	return false;
+}
+
+/* A button and its own label, or a field and the label beside it, are not two controls of that
+ * name. */
+static bool is_echo(const cJSON *node, struct matches others)
+{
+	bool is_label = text_is_among(json_string(node, "role"), WORDS("label", "static"));
+
+	for (size_t i = 0; i < others.count; i++) {
+		const cJSON *other = others.items[i];
+
+		if (other == node ||
+		    !text_equal(json_string(other, "name"), json_string(node, "name")))
+			continue;
+		if (is_label ?
+			!text_is_among(json_string(other, "role"), WORDS("label", "static")) :
+			depth_of(other) > 0 && depth_of(node) <= depth_of(other) + 2 &&
+			    is_below(node, other))
+			return true;
+	}
+	return false;
+}
+
+static struct matches without_echoes(struct matches matches)
+{
+	struct matches kept = { allocate(matches.count, sizeof(const cJSON *)), 0 };
+
+	for (size_t i = 0; i < matches.count; i++)
+		if (matches.count > CANDIDATES_LISTED || !*json_string(matches.items[i], "name") ||
+		    !is_echo(matches.items[i], matches))
+			kept.items[kept.count++] = matches.items[i];
+	return kept;
+}
+
+/* Among those below scope, or among all for NULL. */
+static struct matches search(const cJSON *nodes, const cJSON *scope, const cJSON *query)
+{
+	const char *role = locator_plain_role(json_string(query, "role")),
+		   *pattern = json_string(query, "name_matches"), *id = json_string(query, "id");
+	struct matches matches = {
+		allocate((size_t)cJSON_GetArraySize(nodes), sizeof(const cJSON *)), 0
+	};
+	regex_t compiled;
+
+	if (pattern)
+		compile(&compiled, pattern);
+	for (const cJSON *node = scope ? scope->next : json_first(nodes);
+	     node && (!scope || depth_of(node) > depth_of(scope)); node = node->next)
+		if (json_string(node, "name") && json_string(node, "id") &&
+		    name_fits(json_string(query, "name"), node) && role_fits(role, node) &&
+		    (!id || text_starts_with(json_string(node, "id"), id)) &&
+		    (!pattern || regexec(&compiled, json_string(node, "name"), 0, NULL, 0) == 0))
+			matches.items[matches.count++] = node;
+	if (pattern)
+		regfree(&compiled);
+	return without_echoes(matches);
+}
+
+static cJSON *scope_query(const char *given)
+{
+	size_t colon = strcspn(given, ":");
+	cJSON *query = json_object();
+
+	if (colon)
+		json_set_string(query, "role", format("%.*s", (int)colon, given));
+	if (given[colon] && given[colon + 1])
+		json_set_string(query, "name", given + colon + 1);
+	return query;
+}
+
+struct matches locator_match_all(const cJSON *nodes, const cJSON *query)
+{
+	const cJSON *scope = NULL;
+
+	json_each (given, json_get(query, "within")) {
+		const cJSON *outer = scope_query(given->valuestring);
+		struct matches found = search(nodes, scope, outer);
+
+		if (!found.count)
+			return found;
+		scope = locator_require_one(found, outer);
+	}
+	return search(nodes, scope, query);
+}
+
+struct matches locator_take_nth(struct matches matches, const cJSON *query)
+{
+	size_t nth = (size_t)json_integer(query, "nth", 0);
+
+	if (!nth)
+		return matches;
+	return nth <= matches.count ? (struct matches){ matches.items + nth - 1, 1 } :
+				      (struct matches){ 0 };
+}
+
+struct matches locator_match(const cJSON *nodes, const cJSON *query)
+{
+	return locator_take_nth(locator_match_all(nodes, query), query);
+}
+
+char *locator_wording(const cJSON *query)
+{
+	const char *role = json_string(query, "role"), *name = json_string(query, "name"),
+		   *pattern = json_string(query, "name_matches");
+	struct list words = { 0 };
+
+	list_add(&words, role ? role : "control");
+	if (name && *name)
+		list_add(&words, format("\"%s\"", name));
+	if (pattern)
+		list_add(&words, format("with a name matching \"%s\"", pattern));
+	if (json_string(query, "id") && !json_get(query, "top_level"))
+		list_add(&words, format("with the id %s", json_string(query, "id")));
+	json_each (scope, json_get(query, "within"))
+		list_add(
+		    &words, format("within %s", locator_wording(scope_query(scope->valuestring))));
+	if (json_get(query, "nth"))
+		list_add(&words, format("(number %d)", (int)json_integer(query, "nth", 0)));
+	return list_join(&words, " ");
+}
+
+static bool is_only_one_below(struct matches matches, const cJSON *above)
+{
+	size_t count = 0;
+
+	for (size_t i = 0; i < matches.count; i++)
+		count += is_below(matches.items[i], above);
+	return count == 1;
+}
+
+/* The flags to add so as to mean that match alone. */
+static char *distinction(struct matches matches, size_t which)
+{
+	const cJSON *node = matches.items[which];
+
+	for (const char *const *key = WORDS("name", "role"); *key; key++) {
+		size_t same = 0;
+
+		for (size_t i = 0; i < matches.count; i++)
+			same += text_equal(
+			    json_string(matches.items[i], *key), json_string(node, *key));
+		if (same == 1 && *json_string(node, *key))
+			return format("--%s \"%s\"", *key, json_string(node, *key));
+	}
+	for (const cJSON *above = node; (above = node_parent(above));)
+		if (*json_string(above, "name") && is_only_one_below(matches, above))
+			return format("--within \"%s:%s\"", json_string(above, "role"),
+			    json_string(above, "name"));
+	return format("--nth %zu", which + 1);
+}
+
+const cJSON *locator_require_one(struct matches matches, const cJSON *query)
+{
+	cJSON *details = json_object(), *candidates = json_set(details, "candidates", json_array());
+	struct list worded = { 0 };
+
+	if (matches.count == 1)
+		return matches.items[0];
+	if (!matches.count && json_string(query, "id"))
+		die(EXIT_REFUSED, "no-node",
+		    "the %s has gone or been replaced; see xwitness a11y tree",
+		    locator_wording(query));
+	if (!matches.count)
+		die(EXIT_REFUSED, "no-node", "no %s is showing; see xwitness a11y tree",
+		    locator_wording(query));
+	for (size_t i = 0; i < matches.count && i < CANDIDATES_LISTED; i++) {
+		const char *flags = distinction(matches, i);
+
+		json_set_string(json_append(candidates, node_for_caller(matches.items[i])),
+		    "told_apart_by", flags);
+		list_add_if(&worded, i < CANDIDATES_IN_MESSAGE, flags);
+	}
+	die_add_details(json_compact(details));
+	die(EXIT_REFUSED, "ambiguous-node", "%zu controls match %s; choose with %s%s",
+	    matches.count, locator_wording(query), list_join(&worded, ", or "),
+	    matches.count > worded.count ? ", and so on" : "");
+}
+
+const cJSON *locator_only(const cJSON *nodes, const cJSON *query)
+{
+	return locator_require_one(locator_match(nodes, query), query);
+}
+
+bool node_has_state(const cJSON *node, const char *state)
+{
+	json_each (item, json_get(node, "states"))
+		if (text_equal(cJSON_GetStringValue(item), state))
+			return true;
+	return false;
+}
+
+bool node_is_mere_layout(const cJSON *node)
+{
+	return text_equal(json_string(node, "name"), "") &&
+	    text_is_among(json_string(node, "role"),
+		WORDS("filler", "panel", "separator", "scroll pane", "viewport", "root pane",
+		    "layered pane", "glass pane", "grouping"));
+}
+
+cJSON *node_for_caller(const cJSON *node)
+{
+	cJSON *shown = json_object();
+
+	json_merge(shown, node,
+	    WORDS("role", "name", "states", "extents", "depth", "in_menu", "top_level", "id",
+		"value"));
+	json_set_bool(shown, "self_reported", true);
+	return shown;
+}

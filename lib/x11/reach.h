@@ -1,0 +1,28 @@
+/* Whether a click would really get to a control, and where to put it. */
+#pragma once
+
+#include "lib/x11/nodes.h"
+#include "lib/x11/target.h"
+
+struct reach {
+	const char *code, *problem; /* why not; both NULL if it would */
+	const cJSON *node;
+	const struct window *window, *cover;
+	struct box box;
+	int x, y; /* on the screen */
+	/* If not NULL, scrolling that way at the point would bring it nearer; by how much, if that
+	 * is known. */
+	const char *direction;
+	int distance;
+};
+
+/* The matches of a query, in the window that choice names if it names one. Reads the scene afresh.
+ */
+struct matches reach_matches(const cJSON *nodes, const cJSON *query,
+    const struct window_choice *choice, struct scene *scene);
+/* One look. Dies if the query is ambiguous. A disabled control will do unless it is to be pressed.
+ */
+struct reach reach_control(int socket, const cJSON *query, const struct window_choice *choice,
+    struct scene *scene, bool presses);
+/* Whether the arguments name a window, which a locator does not need. */
+bool arguments_name_window(const struct arguments *arguments);

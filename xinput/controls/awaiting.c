@@ -1,0 +1,211 @@
+#include "xinput/controls/awaiting.h"
+
+#include <string.h>
+#include <sys/param.h>
+
+#include "lib/base/clock.h"
+#include "lib/base/die.h"
+#include "lib/base/text.h"
+#include "lib/x11/connection.h"
+#include "xinput/controls/listing.h"
+
+/* Toolkits announce few of these changes, so we look again, ever more rarely. */
+enum { FIRST_PAUSE_MS = 20, LONGEST_PAUSE_MS = 250, STILL_MS = 40, VALUE_IN_MESSAGE = 200 };
+
+/* Why a look was not enough. got is text from the screen, so the record has only the summary. */
+struct shortfall {
+	const char *code, *summary, *expected, *got;
+};
+
+struct look {
+	cJSON *result; /* NULL unless it is met */
+	struct shortfall shortfall;
+	int64_t again_in; /* if not 0, one more look is due then, whatever the deadline */
+};
+
+typedef struct look looker(struct awaiting *awaiting);
+
+static noreturn void give_up(struct shortfall shortfall, int64_t timeout, int64_t waited)
+{
+	const char *summary = format("after %g s, %s", (double)timeout / 1000, shortfall.summary),
+		   *got = shortfall.got;
+	cJSON *details = json_object();
+
+	json_set_string(details, "condition", "control");
+	json_set_integer(details, "waited_ms", waited);
+	json_set_string(details, "summary", summary);
+	if (got) {
+		json_set_string(details, "expected", shortfall.expected);
+		json_set_string(details, "got", got);
+	}
+	die_add_details(json_compact(details));
+	die(EXIT_REFUSED, shortfall.code, "%s%s", summary,
+	    got ? format("; expected \"%.*s\", got \"%.*s\"", VALUE_IN_MESSAGE, shortfall.expected,
+		      VALUE_IN_MESSAGE, got) :
+		  "");
+}
+
+static cJSON *keep_looking(struct awaiting *awaiting, looker *look_once)
+{
+	int64_t started = clock_now(),
+		timeout = json_integer(awaiting->parameters, "timeout_ms", 0);
+
+	for (int64_t pause = FIRST_PAUSE_MS;; pause = MIN(pause * 3 / 2, LONGEST_PAUSE_MS)) {
+		bool last = clock_now() >= started + timeout;
+		struct look look = look_once(awaiting);
+
+		if (look.result) {
+			json_set_string(look.result, "condition", "control");
+			json_set_integer(look.result, "waited_ms", clock_now() - started);
+			return look.result;
+		}
+		if (last && !look.again_in)
+			give_up(look.shortfall, timeout, clock_now() - started);
+		readable_by(xcb_get_file_descriptor(awaiting->scene.connection),
+		    clock_now() + (look.again_in ? look.again_in : pause));
+		connection_check(awaiting->scene.connection);
+	}
+}
+
+static struct look unmet(const char *summary, const char *expected, const char *got)
+{
+	return (struct look){ .shortfall = { "timeout", summary, expected, got } };
+}
+
+static struct look met(struct awaiting *awaiting, const cJSON *node)
+{
+	struct node_place place =
+	    node ? node_locate(node, &awaiting->scene) : (struct node_place){ 0 };
+	cJSON *result = place.window ? window_json(place.window) : json_object();
+
+	if (node)
+		json_set(json_set(result, "node", node_for_caller(node)), "extents",
+		    box_json_or_null(place.box));
+	return (struct look){ .result = result };
+}
+
+/* Line endings and a final newline are the editor's business. */
+static struct list lines_of(const char *text)
+{
+	struct list lines = text_lines(copy_string(text));
+
+	for (size_t i = 0; i < lines.count; i++)
+		((char *)lines.items[i])[strcspn(lines.items[i], "\r")] = '\0';
+	return lines;
+}
+
+static struct look judge_outline(struct awaiting *awaiting, const char *outline)
+{
+	struct list wanted = lines_of(awaiting->expected), found = lines_of(outline);
+
+	for (size_t i = 0; i < MAX(wanted.count, found.count); i++) {
+		const char *expected = i < wanted.count ? wanted.items[i] : "",
+			   *got = i < found.count ? found.items[i] : "";
+
+		if (!text_equal(expected, got))
+			return unmet(format("the outline differed at line %zu", i + 1),
+			    expected + strspn(expected, " "), got + strspn(got, " "));
+	}
+	return met(awaiting, NULL);
+}
+
+static struct look judge_node(struct awaiting *awaiting, const cJSON *node, const char *wording)
+{
+	const char *value = awaiting->expected ? awaiting->expected :
+						 json_string(awaiting->parameters, "value"),
+		   *held = json_string(node, "value");
+	struct list states = json_strings(json_get(node, "states"));
+
+	json_each (state, json_get(awaiting->parameters, "states"))
+		if (!node_has_state(node, state->valuestring))
+			return unmet(format("%s was not %s", wording, state->valuestring),
+			    state->valuestring, list_join(&states, ", "));
+	json_each (state, json_get(awaiting->parameters, "not_states"))
+		if (node_has_state(node, state->valuestring))
+			return unmet(format("%s was still %s", wording, state->valuestring),
+			    format("not %s", state->valuestring), list_join(&states, ", "));
+	if (value && text_equal(json_string(node, "role"), "password text"))
+		die(EXIT_REFUSED, "sensitive",
+		    "%s is a password field, and its value is never read", wording);
+	if (value && !held)
+		return unmet(format("%s had no value", wording), NULL, NULL);
+	if (value && !text_equal(value, held))
+		return unmet(format("%s had another value", wording), value,
+		    option_given(awaiting->arguments, "--secret") ? NULL : held);
+	return met(awaiting, node);
+}
+
+static struct look look_for_condition(struct awaiting *awaiting)
+{
+	const cJSON *query = json_get(awaiting->parameters, "node"),
+		    *answer = nodes_ask(awaiting->socket, ASK_CONTENTS),
+		    *nodes = json_get(answer, "nodes");
+	bool gone = json_true(awaiting->parameters, "gone");
+	int64_t count = json_integer(awaiting->parameters, "count", gone ? 0 : -1);
+
+	nodes_require_whole(answer);
+	/* A program that has not joined yet would otherwise pass for one without the control. */
+	if (nodes_absence(answer))
+		return unmet(
+		    format("there were no controls: %s", nodes_absence(answer)), NULL, NULL);
+	struct matches matches = reach_matches(nodes, query, &awaiting->choice, &awaiting->scene);
+
+	if (option_given(awaiting->arguments, "--outline") && (!query || matches.count))
+		return judge_outline(awaiting,
+		    listing_outline(nodes, query ? locator_require_one(matches, query) : NULL));
+	if (!matches.count && count < 0)
+		matches =
+		    reach_matches(json_get(nodes_ask(awaiting->socket, ASK_OFFSCREEN), "nodes"),
+			query, &awaiting->choice, &awaiting->scene);
+	if (count >= 0 && (size_t)count != matches.count)
+		return unmet(gone ?
+			format("%s was still there", locator_wording(query)) :
+			format("another number of controls matched %s", locator_wording(query)),
+		    format("%d", (int)count), format("%zu", matches.count));
+	if (count >= 0)
+		return met(awaiting, NULL);
+	if (!matches.count)
+		return unmet(format("no %s was showing", locator_wording(query)), NULL, NULL);
+	return judge_node(awaiting, locator_require_one(matches, query), locator_wording(query));
+}
+
+cJSON *await_condition(struct awaiting *awaiting)
+{
+	return keep_looking(awaiting, look_for_condition);
+}
+
+static struct look look_for_reach(struct awaiting *awaiting)
+{
+	static struct box before;
+	static int moves;
+	struct reach reach = reach_control(awaiting->socket, json_get(awaiting->parameters, "node"),
+	    &awaiting->choice, &awaiting->scene, !option_given(awaiting->arguments, "--hover"));
+	bool possible = !reach.code || reach.direction,
+	     still = moves > 0 && box_equal(before, reach.box);
+
+	before = reach.box;
+	if (!possible) {
+		moves = 0;
+		return (struct look){ .shortfall = { reach.code, reach.problem, NULL, NULL } };
+	}
+	if (!still)
+		return (struct look){
+			.shortfall = { "timeout",
+			    format("%s had not stopped moving", locator_wording(reach.node)), NULL,
+			    NULL },
+			.again_in = moves++ ? 0 : STILL_MS
+		};
+	struct look look = met(awaiting, reach.node);
+
+	json_merge(look.result, window_json(reach.window), NULL);
+	json_set_integer(look.result, "x", reach.x - reach.window->area.x);
+	json_set_integer(look.result, "y", reach.y - reach.window->area.y);
+	json_set_string(look.result, "scroll", reach.direction);
+	json_set_integer(look.result, "distance", reach.distance);
+	return look;
+}
+
+cJSON *await_reach(struct awaiting *awaiting)
+{
+	return keep_looking(awaiting, look_for_reach);
+}
