@@ -72,6 +72,7 @@ static struct plan begin_input(
 	option_needs(arguments, WORDS("--label", "--redact"),
 	    option_given(arguments, "--screenshot"), "--screenshot");
 	list_add_if(&plan.options, configuration->untrusted, "--no-ping");
+	list_add_if(&plan.options, configuration->raise_first, "--at-once");
 	/* A picture is worth having even of a screen that never rests. */
 	if (settles(arguments) && !option_choice(arguments, WORDS("--settle", "--try-settle")))
 		list_add(&plan.options, "--try-settle");

@@ -184,7 +184,7 @@ void verb_mouse(const struct arguments *arguments, const struct request *request
 	if (gesture.at_node)
 		aim_at_node(sender, json_get(parameters, "node"), &gesture.from.x, &gesture.from.y);
 	else
-		sender_aim(sender, target_require(&sender->choice, &sender->scene));
+		sender_aim(sender, sender_await_window(sender));
 	if (!gesture.placed && !locate(sender, &gesture.from) && gesture.presses)
 		die(EXIT_REFUSED, "outside-window",
 		    "the pointer is on another screen; move it first");

@@ -68,8 +68,9 @@ struct sender *sender_connect(
 	conditions_describe(arguments, request->parameters);
 	frame_describe(arguments, request->parameters);
 	sender->ignored = boxes_from_json(json_get(request->parameters, "ignore"));
+	sender->patience = connection_patience(arguments);
 	recorder_request(request->action, request->parameters,
-	    limit + RELEASE_MS + settle_expect(request->parameters));
+	    sender->patience + limit + RELEASE_MS + settle_expect(request->parameters));
 	/* The watchdog cannot release anything, so it comes only after our own deadline. */
 	sender->display = display_open(limit + RELEASE_MS);
 	sender->limit = limit;
@@ -93,20 +94,46 @@ void sender_aim(struct sender *sender, const struct window *target)
 	sender->target = target;
 }
 
+void sender_allow(struct sender *sender, int64_t milliseconds)
+{
+	sender->deadline = clock_now() + milliseconds;
+	connection_limit_time(milliseconds + RELEASE_MS);
+}
+
+const struct window *sender_await_window(struct sender *sender)
+{
+	const struct window *found = target_find(&sender->choice, &sender->scene);
+	int64_t deadline = clock_now() + sender->patience;
+	XEvent event;
+
+	if (found || !sender->patience)
+		return target_require(&sender->choice, &sender->scene);
+	sender_allow(sender, sender->patience + sender->limit);
+	scene_watch(&sender->scene);
+	do {
+		/* One look answers all that is queued. */
+		while (XQLength(sender->display) > 0 && sender_next_event(sender, deadline, &event))
+			continue;
+		scene_read(&sender->scene);
+		found = target_find(&sender->choice, &sender->scene);
+	} while (!found && sender_next_event(sender, deadline, &event));
+	sender_allow(sender, sender->limit);
+	return target_require(&sender->choice, &sender->scene);
+}
+
 struct sender *sender_open(
     const struct arguments *arguments, const struct request *request, int64_t allowance)
 {
 	struct sender *sender = sender_connect(arguments, request, allowance);
 
-	sender_aim(sender, target_require(&sender->choice, &sender->scene));
+	sender_aim(sender, sender_await_window(sender));
 	return sender;
 }
 
 /* A person has taken some time to approve, and approved what was there before. */
 static void look_again(struct sender *sender)
 {
-	sender->deadline = clock_now() + sender->limit;
-	connection_limit_time(sender->limit + RELEASE_MS);
+	sender_allow(sender, sender->limit);
 	frame_require_same_windows(sender);
 	conditions_require(sender);
 	settle_begin(sender);

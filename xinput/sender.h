@@ -22,6 +22,7 @@ struct sender {
 	cJSON *disclosed; /* parameters that the request withheld, for the intent; or NULL */
 	int signals;
 	int64_t limit, deadline;
+	int64_t patience;     /* how long the target may take to appear */
 	struct boxes ignored; /* relative to the target */
 	/* What we hold, and release if we fail. */
 	bool keys[KEYCODES], buttons[256];
@@ -43,7 +44,11 @@ struct pointer {
 struct sender *sender_connect(
     const struct arguments *arguments, const struct request *request, int64_t allowance);
 void sender_aim(struct sender *sender, const struct window *target);
-/* Both of those, with the window that the arguments select. */
+/* The window that the arguments select, once it is there. Dies if it does not come in time. */
+const struct window *sender_await_window(struct sender *sender);
+/* Gives the sender that much time from now, in place of what it had left. */
+void sender_allow(struct sender *sender, int64_t milliseconds);
+/* Connects, and aims at that window. */
 struct sender *sender_open(
     const struct arguments *arguments, const struct request *request, int64_t allowance);
 /* Returns once the conditions hold and the intent is recorded. Nothing may be sent before. */

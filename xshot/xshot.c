@@ -39,6 +39,40 @@ static void describe_view(
 		json_append(covers, window_json(cover));
 }
 
+/* False if nothing has happened by the deadline. One look answers all that is queued. */
+static bool await_events(xcb_connection_t *connection, int64_t deadline)
+{
+	xcb_generic_event_t *event;
+
+	while (!(event = xcb_poll_for_event(connection))) {
+		connection_check(connection);
+		if (!readable_by(xcb_get_file_descriptor(connection), deadline))
+			return false;
+	}
+	for (; event; event = xcb_poll_for_queued_event(connection))
+		free(event);
+	return clock_now() < deadline;
+}
+
+static void await_window(const struct window_choice *choice, struct scene *scene, int64_t deadline)
+{
+	scene_watch(scene);
+	do
+		scene_read(scene);
+	while (!target_find(choice, scene) && await_events(scene->connection, deadline));
+}
+
+static struct shot shoot(struct camera *camera, struct box region, int64_t patience, int64_t limit)
+{
+	struct shot shot = camera_shoot(camera, target_find, region, true);
+
+	if (shot.target)
+		return shot;
+	connection_limit_time(patience + limit);
+	await_window(camera->choice, camera->scene, clock_now() + patience);
+	return camera_shoot(camera, target_require, region, true);
+}
+
 static int capture(char **words)
 {
 	struct arguments arguments =
@@ -46,6 +80,7 @@ static int capture(char **words)
 	struct request request = capture_request(&arguments);
 	struct box region = box_from_json(json_get(request.parameters, "region"));
 	int64_t limit = connection_timeout(&arguments, X_TIMEOUT_MS);
+	int64_t patience = connection_patience(&arguments);
 	struct scene scene = { 0 };
 	struct camera camera = camera_make(&arguments, &scene, &request.choice);
 
@@ -53,9 +88,9 @@ static int capture(char **words)
 	struct output output = open_last(&arguments, 0);
 
 	connection_prepare(&output.needs);
-	recorder_request(request.action, request.parameters, limit);
+	recorder_request(request.action, request.parameters, patience + limit);
 	scene.connection = connection_open(limit);
-	struct shot shot = camera_shoot(&camera, target_require, region, true);
+	struct shot shot = shoot(&camera, region, patience, limit);
 
 	watchdog_stop();
 	struct buffer png = png_encode(&shot.picture);

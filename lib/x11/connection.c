@@ -18,8 +18,18 @@ static void (*loss_handler)(void);
 int64_t connection_timeout(const struct arguments *arguments, int64_t fallback)
 {
 	const char *given = option_value(arguments, "--timeout", NULL);
+	int64_t limit = given ? require_seconds("--timeout", given) : 0;
 
-	return given ? require_seconds("--timeout", given) : fallback;
+	return limit ? limit : fallback;
+}
+
+int64_t connection_patience(const struct arguments *arguments)
+{
+	const char *given = option_value(arguments, "--timeout", NULL);
+
+	if (given)
+		return require_seconds("--timeout", given);
+	return option_given(arguments, "--at-once") ? 0 : WINDOW_WAIT_MS;
 }
 
 void connection_prepare(const struct confinement *confinement)

@@ -7,10 +7,12 @@
 #include "lib/base/confine.h"
 #include "lib/base/options.h"
 
-enum { X_TIMEOUT_MS = 10000 };
+enum { X_TIMEOUT_MS = 10000, WINDOW_WAIT_MS = 3000 };
 
-/* --timeout in milliseconds, or the fallback. */
+/* --timeout in milliseconds, or the fallback. 0 asks for no waiting, so work gets the fallback. */
 int64_t connection_timeout(const struct arguments *arguments, int64_t fallback);
+/* How long to wait for a target that is not there yet. The work's own time begins after that. */
+int64_t connection_patience(const struct arguments *arguments);
 /* Opens the socket to $DISPLAY, and confines the tool. Only the first call does anything. */
 void connection_prepare(const struct confinement *confinement);
 /*

@@ -59,6 +59,13 @@ static void subscribe(const struct scene *scene, uint32_t window, uint32_t event
 		xcb_change_window_attributes(scene->connection, window, XCB_CW_EVENT_MASK, &events);
 }
 
+void scene_watch(struct scene *scene)
+{
+	scene->watch = true;
+	for (int i = 0; i < scene->screen_count; i++)
+		subscribe(scene, scene->roots[i].id, XCB_EVENT_MASK_SUBSTRUCTURE_NOTIFY);
+}
+
 static void read_screens(struct scene *scene)
 {
 	const xcb_setup_t *setup = xcb_get_setup(scene->connection);

@@ -61,4 +61,6 @@ struct scene {
 
 /* Looks afresh. Earlier pointers into the scene become invalid. */
 void scene_read(struct scene *scene);
+/* Sets watch in a scene that has been read. It takes full effect with the next look. */
+void scene_watch(struct scene *scene);
 const xcb_screen_t *scene_screen(const struct scene *scene, int number);

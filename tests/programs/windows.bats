@@ -19,9 +19,9 @@ source "$BATS_TEST_DIRNAME/helpers.bash"
 	says '"one"'
 	local second
 	second=$(field '.candidates[1].window_id')
-	fails 1 no-window xwitness key --window-kind dialog b
+	fails 1 no-window xwitness key --window-kind dialog b --timeout 0
 	is '.candidates | length' 2
-	fails 1 no-window xwitness key --title three c
+	fails 1 no-window xwitness key --title three c --timeout 0
 	fails 1 ambiguous-window xwitness screenshot
 	fails 1 ambiguous-window xwitness wait
 	same "$(logged 'map(select(.phase == "outcome") | .outcome + " " + .error)')" \
@@ -44,7 +44,7 @@ source "$BATS_TEST_DIRNAME/helpers.bash"
 @test "a hostile title stays text, in JSON and on a terminal" {
 	start_script "exec $TARGET \"\$(printf 'main,0,0,99,99,a\\033[2J\\n\"\\\\\\377\\302\\233z')\""
 	is .window_title $'a\e[2J\n"\\\xef\xbf\xbd\xc2\x9bz'
-	fails 1 no-window xwitness key --title nothing a
+	fails 1 no-window xwitness key --title nothing a --timeout 0
 	ok xwitness key a
 	script -qec 'xwitness windows; xwitness key --title nothing a; xwitness status' /dev/null >terminal </dev/null
 	holds "$(cat terminal)" '  "windows": ['
@@ -167,4 +167,26 @@ source "$BATS_TEST_DIRNAME/helpers.bash"
 	start_target alert,0,0,300,200,message
 	ok xwitness type a
 	is '[.window_kind, .window_title]' '["main","message"]'
+}
+
+# late_window: a guest whose second window, "late", opens when the first has been moved.
+late_window() {
+	start_script "(await text events 'configure 310x200' && mkdir late && cd late && $TARGET main,500,50,100,100,late) & :" --env "PATH=$FIXTURES:/usr/bin"
+}
+
+@test "input and captures wait for a window that is not there yet" {
+	late_window
+	fails 1 no-window xwitness key --title late --timeout 0 a
+	fails 1 no-window xwitness screenshot --title late --timeout 0
+	fails 1 no-window xwitness with xinput-send key --title late --at-once a
+	ok xwitness key --timeout 0 b
+	xwitness with xinput-send type --title late --timeout 20 hello >typed 3>&- &
+	local typing=$!
+	xwitness with xshot capture --title late --timeout 20 - >late.png 2>/dev/null 3>&- &
+	local capturing=$!
+	ok xwitness window resize 310 200
+	wait "$typing"
+	wait "$capturing"
+	same "$(<"$RUNTIME/late/text")" hello
+	same "$(identify -format %wx%h late.png)" 100x100
 }
