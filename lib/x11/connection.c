@@ -27,6 +27,9 @@ int64_t connection_patience(const struct arguments *arguments)
 {
 	const char *given = option_value(arguments, "--timeout", NULL);
 
+	/* Nobody knows the id of a window that is still to come. */
+	if (option_given(arguments, "--window"))
+		return 0;
 	if (given)
 		return require_seconds("--timeout", given);
 	return option_given(arguments, "--at-once") ? 0 : WINDOW_WAIT_MS;

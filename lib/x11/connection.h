@@ -7,7 +7,7 @@
 #include "lib/base/confine.h"
 #include "lib/base/options.h"
 
-enum { X_TIMEOUT_MS = 10000, WINDOW_WAIT_MS = 3000 };
+enum { X_TIMEOUT_MS = 10000, WINDOW_WAIT_MS = 5000 };
 
 /* --timeout in milliseconds, or the fallback. 0 asks for no waiting, so work gets the fallback. */
 int64_t connection_timeout(const struct arguments *arguments, int64_t fallback);

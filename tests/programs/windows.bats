@@ -180,6 +180,7 @@ late_window() {
 	fails 1 no-window xwitness screenshot --title late --timeout 0
 	fails 1 no-window xwitness with xinput-send key --title late --at-once a
 	ok xwitness key --timeout 0 b
+	fails 1 no-window xwitness key --title never --timeout 0.1 a
 	xwitness with xinput-send type --title late --timeout 20 hello >typed 3>&- &
 	local typing=$!
 	xwitness with xshot capture --title late --timeout 20 - >late.png 2>/dev/null 3>&- &
