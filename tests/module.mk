@@ -9,7 +9,7 @@ $(call unit,presses,lib/x11/presses.c,-lxkbcommon)
 $(call unit,target,lib/x11/target.c)
 $(call unit,picture,lib/x11/picture.c lib/x11/pixels.c $(addprefix xshot/,palette.c png-chunk.c png-read.c) $(PNG_WRITER), \
 	-lpng -lz $(PNG_WRITER_LIBS) $(SHA256_LIBS))
-$(call unit,match,lib/x11/picture.c $(addprefix xshot/,match.c compare.c words.c),$(SHA256_LIBS))
+$(call unit,match,lib/x11/picture.c $(addprefix xshot/,match.c compare.c words.c),-lunistring $(SHA256_LIBS))
 $(call unit,stillness,lib/x11/picture.c lib/x11/stillness.c,$(SHA256_LIBS))
 $(call unit,view,agent/view.c)
 $(call unit,scale,lib/x11/picture.c xshot/scale.c,$(SHA256_LIBS))

@@ -76,10 +76,42 @@ static void add_word(cJSON *words, char *line, int scale)
 		    "text", columns[TSV_TEXT]);
 }
 
-static cJSON *recognize(const struct picture *picture)
+/* Of several languages, tesseract would do without a missing one, and only warn. */
+static void require_languages(const char *wanted)
+{
+	struct command command = { .words = WORDS("tesseract", "--list-langs") };
+	struct buffer listing = { 0 };
+	char *rest = copy_string(wanted);
+
+	process_capture(&command, &listing);
+	struct list installed = text_lines(buffer_string(&listing));
+
+	for (const char *name; (name = strsep(&rest, "+"));)
+		if (!installed.count || !text_is_among(name, installed.items))
+			die(EXIT_REFUSED, "missing-dependency",
+			    "tesseract has no language \"%s\"; Debian's packages of them are named "
+			    "like tesseract-ocr-deu",
+			    name);
+}
+
+/* The language of the next picture. A line before it may name another than the last. */
+static const char *read_language(const char *last)
+{
+	char line[PLAIN_NAME_LIMIT + 2];
+
+	if (ungetc(getchar(), stdin) != '@' || getchar() == EOF ||
+	    !fgets(line, sizeof(line), stdin))
+		return last;
+	line[strcspn(line, "\n")] = '\0';
+	require_languages(line);
+	return copy_string(line);
+}
+
+static cJSON *recognize(const struct picture *picture, const char *language)
 {
 	struct command command = { .words = WORDS("tesseract", "stdin", "stdout", "--dpi", "288",
-				       "--psm", "6", "-c", "tessedit_create_tsv=1") };
+				       "--psm", "6", "-l", language, "-c",
+				       "tessedit_create_tsv=1") };
 	cJSON *answer = json_object(), *words = json_set(answer, "words", json_array());
 	struct buffer table = { 0 };
 	int scale = LARGEST_SCALE;
@@ -131,8 +163,9 @@ int main(int argc, char **argv)
 	/* Its threads only spin against each other on so small a page. */
 	setenv("OMP_THREAD_LIMIT", "1", true);
 	confine_to_tesseract();
-	while (ppm_read(stdin, &picture)) {
-		cJSON *answer = recognize(&picture);
+	for (const char *language = read_language("eng"); ppm_read(stdin, &picture);
+	     language = read_language(language)) {
+		cJSON *answer = recognize(&picture, language);
 
 		json_print(answer);
 		cJSON_Delete(answer);

@@ -35,39 +35,59 @@ static void set_timeout(cJSON *parameters, const struct arguments *arguments)
 
 static const char *choose_condition(const struct arguments *arguments)
 {
-	const char *option =
+	const char *sight = option_choice(arguments, WORDS("--any", "--seconds", ON_PIXELS)),
+		   *option = text_equal(sight, "--text") ?
+	    sight :
 	    option_choice(arguments, WORDS("--any", "--gone", "--seconds", ON_PIXELS));
 
-	option_choice(arguments, WORDS("--root", "--any", "--gone"));
+	if (!text_equal(option, "--text"))
+		option_choice(arguments, WORDS("--root", "--any", "--gone"));
 	options_expect(arguments, 0, text_equal(option, "--image") ? ANY_NUMBER : 0);
 	option_needs(arguments, WORDS("--region", "--ignore"),
 	    text_is_among(option, WORDS(ON_PIXELS)),
 	    "--stable-for, --changed-from, --same-as, --image or --text");
+	if (option_given(arguments, "--gone"))
+		return "gone";
 	if (text_equal(option, "--image-fd"))
 		return "image";
 	return option ? option + strlen("--") : "window";
 }
 
-struct request wait_request(const struct arguments *arguments)
+static void check_text(const struct arguments *arguments)
 {
-	const char *condition = choose_condition(arguments),
-		   *same = option_value(arguments, "--same-as", NULL),
-		   *text = option_value(arguments, "--text", NULL);
-	bool compares = text_is_among(condition, WORDS("image", "same-as"));
-	struct request request = { "wait", json_object(),
-		.choice = choice_read(arguments, text_equal(condition, "any") ? NULL : "main") };
+	const char *text = option_value(arguments, "--text", NULL),
+		   *language = option_value(arguments, "--language", "eng");
 
-	option_needs(arguments, WORDS("--unique"), text_equal(condition, "image"), "--image");
-	option_needs(arguments, WORDS("--tolerance"), compares, "--image or --same-as");
-	option_needs(arguments, WORDS("--tolerance"), !same || !digest_is_valid(same),
-	    "a PNG, not a digest");
+	option_needs(arguments, WORDS("--loose", "--language"), text, "--text");
 	if (text &&
 	    (!text[strspn(text, " \t\r\n")] ||
 		text_valid_length(text, strlen(text)) != strlen(text)))
 		die(EXIT_USAGE, "bad-text", "--text must be UTF-8, and more than spaces");
+	if (!*language || strlen(language) > PLAIN_NAME_LIMIT ||
+	    language[strspn(language, "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ_+")])
+		die_usage("--language must be like deu or eng+chi_sim, not \"%s\"", language);
+}
+
+struct request wait_request(const struct arguments *arguments)
+{
+	const char *condition = choose_condition(arguments),
+		   *same = option_value(arguments, "--same-as", NULL);
+	bool compares = text_is_among(condition, WORDS("image", "same-as"));
+	struct request request = { "wait", json_object(),
+		.choice = choice_read(arguments, text_equal(condition, "any") ? NULL : "main") };
+
+	option_needs(arguments, WORDS("--unique"), text_is_among(condition, WORDS("image", "text")),
+	    "--image or --text");
+	option_needs(arguments, WORDS("--tolerance"), compares, "--image or --same-as");
+	option_needs(arguments, WORDS("--tolerance"), !same || !digest_is_valid(same),
+	    "a PNG, not a digest");
+	check_text(arguments);
 	json_set_string(request.parameters, "condition", condition);
 	if (compares)
 		json_set_integer(request.parameters, "tolerance", 0);
+	/* Even if false: a record without it was made when every match was loose. */
+	if (option_given(arguments, "--text"))
+		json_set_bool(request.parameters, "loose", false);
 	json_merge(request.parameters, command_parameters(VERB_WAIT, arguments), NULL);
 	set_timeout(request.parameters, arguments);
 	return request;

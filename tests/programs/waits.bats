@@ -128,12 +128,24 @@ MARK='{"x":20,"y":30,"width":40,"height":10}'
 
 @test "--text reads the pixels, and says what it read instead" {
 	ok xwitness start --profile xterm -- xterm -fa Monospace -fs 12 -geometry 30x4 -e sh -c 'read x; echo "Total due: $x"; read x'
-	xwitness wait --text 'total due: 42' >result 3>&- &
+	xwitness wait --text 'Total due: 42' >result 3>&- &
 	ok xwitness type --enter 42
 	wait $!
 	same "$(jq -c '[.found_by, .self_reported, .y > 20 and .y < 42]' result)" '["ocr",false,true]'
 	fails 1 timeout xwitness wait --text 'due: 43' --timeout 0
 	says 'Total due: 42'
+	fails 1 timeout xwitness wait --text 'due: 4' --timeout 0
+	fails 1 timeout xwitness wait --text total --timeout 0
+	ok xwitness wait --text 'otal DUE: 4' --loose --timeout 0
+	fails 1 timeout xwitness wait --gone --text Total --timeout 0
+	says 'still showed "Total"'
+	ok xwitness wait --gone --text Subtotal --timeout 0
+	fails 1 ambiguous-text xwitness mouse click --text 42
+	is '.candidates | length' 2
+	fails 1 missing-dependency xwitness wait --text x --language eng+none
+	says 'no language "none"'
+	fails 100 usage xwitness wait --text x --language ../eng
+	fails 100 usage xwitness wait --loose
 	fails 100 bad-text xwitness wait --text ' '
 }
 
@@ -143,7 +155,11 @@ MARK='{"x":20,"y":30,"width":40,"height":10}'
 	local bare=(env PATH="$PWD/bin" "$(command -v xwitness)")
 	ok "${bare[@]}" start --a11y -- mousepad
 	ok xwitness type 'wörld 你好'
-	ok xwitness wait --text 'ld 你好'
+	ok xwitness wait --text 'wörld 你好'
+	fails 1 timeout xwitness wait --text 'ld 你好' --timeout 0
+	fails 1 timeout xwitness mouse click --text wörld --timeout 0
+	says 'only tesseract could tell'
+	ok xwitness wait --text 'ld 你好' --loose
 	is '[.found_by, .self_reported]' '["a11y",true]'
 	fails 1 timeout xwitness wait --text absent --timeout 0
 	says 'wörld'

@@ -74,16 +74,70 @@ TEST(a_pattern_larger_than_the_frame_is_nowhere)
 	assert_int_equal(pictures_compare(&frame, &part, 254).count, 2);
 }
 
-TEST(a_phrase_is_found_across_words_that_were_misread)
+/* The text is cut at each slash into pieces, which lie side by side. */
+static struct pieces pieces_of(const char *text)
 {
-	cJSON *words = json_array();
+	struct pieces pieces = { 0 };
+	char *rest = copy_string(text);
 
-	for (int i = 0; i < 3; i++)
-		json_set_string(json_append(words, box_json((struct box){ 20 * i, 5, 10, 8 })),
-		    "text", WORDS("Fi|e", "1O", "saved")[i]);
-	assert_true(box_equal(words_find(words, "file 10"), (struct box){ 0, 5, 30, 8 }));
-	assert_true(box_equal(words_find(words, "ave"), (struct box){ 40, 5, 10, 8 }));
-	assert_true(box_is_empty(words_find(words, "file 12")));
+	for (int x = 0; rest; x += 20)
+		pieces_add(&pieces, strsep(&rest, "/"), (struct box){ x, 5, 10, 8 }, NULL);
+	return pieces;
+}
+
+static size_t count(const char *phrase, const char *text, unsigned int rule)
+{
+	return words_find(pieces_of(text), phrase, rule).count;
+}
+
+TEST(a_loose_phrase_is_found_across_words_that_were_misread)
+{
+	struct pieces pieces = pieces_of("Fi|e/1O/saved");
+
+	assert_true(box_equal(words_find(pieces, "file 10", LOOSE | MISREAD).items[0].box,
+	    (struct box){ 0, 5, 30, 8 }));
+	assert_true(box_equal(
+	    words_find(pieces, "ave", LOOSE | MISREAD).items[0].box, (struct box){ 40, 5, 10, 8 }));
+	assert_int_equal(words_find(pieces, "file 12", LOOSE | MISREAD).count, 0);
+	assert_int_equal(count("Connected", "Disconnected", LOOSE), 1);
+}
+
+TEST(a_phrase_is_not_found_in_a_longer_word_or_number_nor_in_another_case)
+{
+	static const char *const pairs[][2] = { { "Connected", "Disconnected" },
+		{ "connected", "Disconnected" }, { "Save", "Saved" }, { "Save", "save" },
+		{ "Total: 10", "Total:/1050" }, { "Total: 10", "Total: 10.50" }, { "10", "10,000" },
+		{ "50", "10.50" }, { "5", "-5" }, { "5", "x = −5" }, { "5", "0 .5" },
+		{ "10", "1/0" }, { "can", "can't" }, { "caf", "café" }, { "cafe", "cafe\xcc\x81" },
+		{ "вет", "Привет" }, { "there in", "therein" } };
+
+	for (size_t i = 0; i < LENGTH(pairs); i++)
+		if (count(pairs[i][0], pairs[i][1], 0) + count(pairs[i][0], pairs[i][1], MISREAD))
+			fail_msg("found %s in %s", pairs[i][0], pairs[i][1]);
+}
+
+TEST(a_phrase_is_found_among_any_spaces_and_punctuation)
+{
+	static const char *const pairs[][2] = { { "Total: 10", "Total:/10." },
+		{ "Total: 10", "Total:10" }, { "a b", "a\n\t b" }, { "a b", "a\xc2\xa0/b" },
+		{ "Save", "(Save...)" }, { "5", "3-5" }, { "-5", "is -5" }, { "你好", "说你好吗" },
+		{ "你好", "你/好" }, { "café", "cafe\xcc\x81" }, { "Name", "Name:Bob" } };
+
+	for (size_t i = 0; i < LENGTH(pairs); i++)
+		if (count(pairs[i][0], pairs[i][1], 0) != 1)
+			fail_msg("did not find %s in %s", pairs[i][0], pairs[i][1]);
+	assert_int_equal(count("OK", "OK/or/OK", 0), 2);
+	assert_int_equal(count("File 10", "FiIe/1O", MISREAD), 1);
+	assert_int_equal(count("File 10", "FiIe/1O", 0), 0);
+}
+
+TEST(a_phrase_does_not_run_on_into_a_control_that_is_elsewhere)
+{
+	struct pieces pieces = pieces_of("Total:");
+
+	pieces_add(&pieces, "10", (struct box){ 20, 300, 10, 8 }, NULL);
+	assert_int_equal(words_find(pieces, "Total: 10", SIDE_BY_SIDE).count, 0);
+	assert_int_equal(count("Total: 10", "Total:/10", SIDE_BY_SIDE), 1);
 }
 
 int main(void)
@@ -91,7 +145,11 @@ int main(void)
 	const struct CMUnitTest tests[] = {
 		cmocka_unit_test(the_search_finds_what_a_plain_scan_does),
 		cmocka_unit_test(a_pattern_larger_than_the_frame_is_nowhere),
-		cmocka_unit_test(a_phrase_is_found_across_words_that_were_misread),
+		cmocka_unit_test(a_loose_phrase_is_found_across_words_that_were_misread),
+		cmocka_unit_test(
+		    a_phrase_is_not_found_in_a_longer_word_or_number_nor_in_another_case),
+		cmocka_unit_test(a_phrase_is_found_among_any_spaces_and_punctuation),
+		cmocka_unit_test(a_phrase_does_not_run_on_into_a_control_that_is_elsewhere),
 	};
 
 	return cmocka_run_group_tests(tests, NULL, NULL);

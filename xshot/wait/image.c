@@ -61,29 +61,6 @@ static void prepare(struct waiter *waiter)
 		decode_reference(&references[i], json_append(images, json_object()));
 }
 
-static cJSON *list_matches(const struct waiter *waiter, struct boxes found)
-{
-	cJSON *listed = json_array();
-
-	for (size_t i = 0; i < found.count; i++)
-		json_append(listed, box_json(waiter_place(waiter, found.items[i])));
-	return listed;
-}
-
-static noreturn void refuse_ambiguous(
-    const struct waiter *waiter, const struct reference *reference, struct boxes found)
-{
-	cJSON *details = window_json(waiter->target);
-
-	json_set(details, "candidates", list_matches(waiter, found));
-	die_add_details(json_compact(details));
-	die(EXIT_REFUSED, "ambiguous-image",
-	    "%s shows %s more than once, at %s and %s; choose with --region",
-	    window_wording(waiter->target), reference->name,
-	    box_wording(waiter_place(waiter, found.items[0])),
-	    box_wording(waiter_place(waiter, found.items[1])));
-}
-
 /* The anchor lets input that follows depend on the match still being there. */
 static void report(struct waiter *waiter, const struct reference *reference, struct boxes found)
 {
@@ -94,7 +71,7 @@ static void report(struct waiter *waiter, const struct reference *reference, str
 	json_set_string(waiter->result, "image", reference->name);
 	json_set_integer(waiter->result, "index", reference - references);
 	waiter_report_match(waiter, first);
-	json_set(waiter->result, "matches", list_matches(waiter, found));
+	json_set(waiter->result, "matches", waiter_list_places(waiter, found));
 	json_set_string(json_set(waiter->result, "anchor", box_json(waiter_place(waiter, solid))),
 	    "pixel_sha256", picture_digest(&seen).text);
 }
@@ -108,7 +85,8 @@ static bool look(struct waiter *waiter)
 		    tolerance, waiter->watch.stillness.ignored, MATCHES_LISTED);
 
 		if (found.count > 1 && option_given(waiter->arguments, "--unique"))
-			refuse_ambiguous(waiter, &references[i], found);
+			waiter_refuse_ambiguous(
+			    waiter, "ambiguous-image", references[i].name, found);
 		if (found.count) {
 			report(waiter, &references[i], found);
 			return true;

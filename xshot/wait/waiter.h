@@ -35,7 +35,8 @@ struct condition {
 };
 
 extern const struct condition window_condition, any_condition, gone_condition, seconds_condition,
-    stable_condition, changed_condition, same_condition, image_condition, text_condition;
+    stable_condition, changed_condition, same_condition, image_condition, text_condition,
+    text_gone_condition;
 
 /* Replaces shot and target. False if there is no target. */
 bool waiter_shoot(struct waiter *waiter);
@@ -43,3 +44,7 @@ bool waiter_shoot(struct waiter *waiter);
 struct box waiter_place(const struct waiter *waiter, struct box box);
 /* Puts a box of the shot in the result, as match, with its middle as x and y. */
 void waiter_report_match(struct waiter *waiter, struct box box);
+/* Boxes of the shot, as the target's. */
+cJSON *waiter_list_places(const struct waiter *waiter, struct boxes found);
+_Noreturn void waiter_refuse_ambiguous(
+    const struct waiter *waiter, const char *code, const char *what, struct boxes found);

@@ -55,12 +55,36 @@ void waiter_report_match(struct waiter *waiter, struct box box)
 	json_set_integer(waiter->result, "y", box.y + box.height / 2);
 }
 
-static const struct condition *condition_named(const char *name)
+cJSON *waiter_list_places(const struct waiter *waiter, struct boxes found)
 {
+	cJSON *listed = json_array();
+
+	for (size_t i = 0; i < found.count; i++)
+		json_append(listed, box_json(waiter_place(waiter, found.items[i])));
+	return listed;
+}
+
+void waiter_refuse_ambiguous(
+    const struct waiter *waiter, const char *code, const char *what, struct boxes found)
+{
+	cJSON *details = window_json(waiter->target);
+
+	json_set(details, "candidates", waiter_list_places(waiter, found));
+	die_add_details(json_compact(details));
+	die(EXIT_REFUSED, code, "%s shows %s more than once, at %s and %s; choose with --region",
+	    window_wording(waiter->target), what, box_wording(waiter_place(waiter, found.items[0])),
+	    box_wording(waiter_place(waiter, found.items[1])));
+}
+
+static const struct condition *condition_of(const cJSON *parameters)
+{
+	const char *name = json_string(parameters, "condition");
 	static const struct condition *const conditions[] = { &any_condition, &gone_condition,
 		&seconds_condition, &stable_condition, &changed_condition, &same_condition,
 		&text_condition, &image_condition };
 
+	if (text_equal(name, "gone") && json_get(parameters, "text"))
+		return &text_gone_condition;
 	for (size_t i = 0; i < LENGTH(conditions); i++)
 		if (text_equal(name, conditions[i]->name))
 			return conditions[i];
@@ -127,7 +151,7 @@ int main(int argc, char **argv)
 	    command_parse(VERB_WAIT, AS_TOOL, (const char *const *)argv + (argc > 0));
 	struct request request = wait_request(&arguments);
 	const cJSON *parameters = request.parameters;
-	const struct condition *condition = condition_named(json_string(parameters, "condition"));
+	const struct condition *condition = condition_of(parameters);
 	int64_t timeout = json_integer(parameters, "timeout_ms", 0);
 	struct waiter waiter = { .arguments = &arguments,
 		.choice = request.choice,
