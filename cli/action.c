@@ -14,6 +14,7 @@
 #include "lib/base/path.h"
 #include "lib/base/text.h"
 #include "lib/session/guest-protocol.h"
+#include "lib/session/origin.h"
 #include "lib/session/recorder.h"
 #include "lib/session/scratch.h"
 #include "lib/session/tool-launch.h"
@@ -60,6 +61,8 @@ static struct command compose(const struct action *action, const char *const *ho
 	struct list words = { 0 }, environment = { 0 };
 
 	LIST_ADD(&environment, JOINED_ENVIRONMENT);
+	if (how)
+		origin_pass_on(&environment);
 	if (how && report_descriptor() >= 0)
 		list_add(&environment, report_variable(REPORT_DESCRIPTOR));
 	command.environment = environment.items;
@@ -124,23 +127,29 @@ static pid_t launch_ahead(const struct action *action, bool captures, struct com
 	return launched.child.pid;
 }
 
+static struct action as_it_runs(const struct action *action, const char *const *how)
+{
+	return how && action_needs_approval(action) ? action_with_approval(action) : *action;
+}
+
 void action_become(const struct action *action, const char *const *how)
 {
-	struct action adopting = *action;
+	struct action adopting = as_it_runs(action, how);
 
-	if (how && !text_equal(how[0], "wait") && !action->plan.outside && !action->recorder.count)
+	if (how && !text_equal(how[0], "wait") && !action->plan.outside && !adopting.recorder.count)
 		LIST_ADD(&adopting.recorder, "--adopt",
 		    format("%d",
 			launch_ahead(
 			    action, text_equal(how[0], "capture"), &adopting.plan.passed)));
-	struct command command = compose(&adopting, how, tool_words(action, NULL));
+	struct command command = compose(&adopting, how, tool_words(&adopting, NULL));
 
 	process_become(&command);
 }
 
 struct reply action_run(const struct action *action, const char *const *how)
 {
-	struct command command = compose(action, how, tool_words(action, NULL));
+	struct action running = as_it_runs(action, how);
+	struct command command = compose(&running, how, tool_words(&running, NULL));
 	int output = json_memory_file(NULL), errors = json_memory_file(NULL);
 	struct buffer warnings = { 0 };
 
@@ -185,6 +194,15 @@ void arguments_aim(struct arguments *arguments, const cJSON *result, bool whole_
 		arguments_add(arguments, "--screen-number", json_compact(screen));
 }
 
+cJSON *action_try(const struct action *action)
+{
+	cJSON *said = run_first(compose(action, NULL, tool_words(action, "--dry-run")), false);
+
+	if (action->plan.input >= 0 && lseek(action->plan.input, 0, SEEK_SET) < 0)
+		die_system("cannot read the input again");
+	return said;
+}
+
 void action_raise_first(const struct action *action, bool sends_input)
 {
 	const struct plan *plan = &action->plan;
@@ -193,9 +211,7 @@ void action_raise_first(const struct action *action, bool sends_input)
 		return;
 	/* A point outside the window is to send nothing, not even this. */
 	if (sends_input)
-		run_first(compose(action, NULL, tool_words(action, "--dry-run")), false);
-	if (plan->input >= 0 && lseek(plan->input, 0, SEEK_SET) < 0)
-		die_system("cannot read the input again");
+		action_try(action);
 	struct arguments aim = arguments_only(plan->arguments, WORDS(WINDOW_CHOICE, "--timeout"));
 
 	list_add(&aim.operands, "raise");

@@ -26,6 +26,12 @@ void action_raise_first(const struct action *action, bool sends_input);
 _Noreturn void action_become(const struct action *action, const char *const *how);
 /* The same as a child, for when another step may follow. */
 struct reply action_run(const struct action *action, const char *const *how);
+/* Has the sender check everything and send nothing. Returns what it said. */
+cJSON *action_try(const struct action *action);
+
+/* approval.c: whether it will wait for a person; and the same action, with a picture for them. */
+bool action_needs_approval(const struct action *action);
+struct action action_with_approval(const struct action *action);
 
 /* display-verbs.c: for a command that prints bytes, sends its JSON elsewhere. */
 void divert_result(struct plan *plan);

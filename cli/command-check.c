@@ -1,5 +1,6 @@
 /* command-check: plan each of a script's commands, and run none. */
 #include <string.h>
+#include <unistd.h>
 
 #include "cli/verbs.h"
 #include "lib/base/die.h"
@@ -8,7 +9,8 @@
 
 enum { INPUT_LIMIT = 256 << 20 };
 
-static const struct syntax syntax = { "command-check [--] SCRIPT-NAME < COMMANDS", .options = "" };
+static const struct syntax syntax = { "command-check [--session NAME] [--] SCRIPT-NAME < COMMANDS",
+	.options = "session=" };
 
 /* Decoding takes a process, so each file gets only one. */
 static void check_pictures(struct list paths, cJSON *decoded)
@@ -46,6 +48,18 @@ static const struct configuration *check(
 	return plan.configuration;
 }
 
+/* That of a running session, for a script that does not start its own. */
+static const struct configuration *first_configuration(const struct arguments *arguments)
+{
+	if (!option_given(arguments, "--session"))
+		return configuration_decode(NULL);
+	struct session session = session_named(option_value(arguments, "--session", NULL));
+
+	session_require(&session);
+	close(session_namespaces(&session));
+	return configuration_of(session.record);
+}
+
 int main(int argc, char **argv)
 {
 	struct arguments arguments = options_parse(&syntax, argv + (argc > 0));
@@ -55,7 +69,7 @@ int main(int argc, char **argv)
 	/* All of it first, so that a command that reads standard input finds nothing there. */
 	struct buffer input = read_input("-", INPUT_LIMIT, "the script");
 	struct list lines = text_lines(buffer_string(&input));
-	const struct configuration *configuration = configuration_decode(NULL);
+	const struct configuration *configuration = first_configuration(&arguments);
 	cJSON *decoded = json_object();
 
 	for (size_t i = 0; i < lines.count; i++) {

@@ -42,4 +42,6 @@ const struct handler handlers[VERBS] = {
 	[VERB_APPROVE] = { .direct = verb_approve },
 	[VERB_DENY] = { .direct = verb_deny },
 	[VERB_WATCH] = { .direct = verb_watch },
+	[VERB_TAKEOVER] = { .direct = verb_takeover },
+	[VERB_HANDBACK] = { .direct = verb_handback },
 };

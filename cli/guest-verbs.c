@@ -13,6 +13,7 @@
 #include "lib/base/file.h"
 #include "lib/base/path.h"
 #include "lib/base/text.h"
+#include "lib/session/origin.h"
 #include "lib/session/records.h"
 #include "lib/session/runtime.h"
 #include "lib/session/scratch.h"
@@ -44,7 +45,8 @@ struct plan plan_put(const struct arguments *arguments, const struct configurati
 
 	if (fstat(file, &status) == 0 && S_ISDIR(status.st_mode))
 		die(EXIT_USAGE, "bad-file",
-		    "%s is a folder; put takes one file, and start takes a folder with --ro", path);
+		    "%s is a folder; put takes one file, and start takes a folder with --put",
+		    path);
 	struct plan plan =
 	    plan_copy(VERB_PUT, arguments, configuration, name ? name : path_name(path));
 
@@ -127,6 +129,8 @@ int verb_exec(const struct arguments *arguments, struct session *session)
 	struct list options = { 0 };
 
 	session_require(session);
+	if (option_given(arguments, "--operator"))
+		origin_set_operator(true);
 	list_add_if(&options, option_given(arguments, "--detach"), "--detach");
 	struct command command = guest_exec_command(session, options, arguments->operands);
 

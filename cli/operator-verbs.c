@@ -4,16 +4,51 @@
 #include <string.h>
 #include <sys/pidfd.h>
 
+#include "cli/action.h"
 #include "cli/configure/configure.h"
-#include "cli/verbs.h"
 #include "lib/base/clock.h"
 #include "lib/base/die.h"
 #include "lib/base/file.h"
 #include "lib/base/path.h"
 #include "lib/base/text.h"
+#include "lib/session/origin.h"
 #include "lib/session/session-folder.h"
 
 enum { INTERRUPTION_MS = 10000 };
+
+/* Returns the recorder that was told, or -1. */
+static int announce_controls(const struct session *session)
+{
+	int actor = session_actor(session);
+
+	if (actor >= 0)
+		pidfd_send_signal(actor, CONTROLS_SIGNAL, NULL, 0);
+	return actor;
+}
+
+void interrupt_input(const struct session *session)
+{
+	int actor = announce_controls(session);
+
+	if (actor >= 0 && !readable_by(actor, clock_now() + INTERRUPTION_MS))
+		die(EXIT_REFUSED, "timeout",
+		    "further input is refused, but the input that was under way has not ended");
+}
+
+void release_input(struct session *session)
+{
+	struct arguments arguments = command_parse(VERB_RELEASE, AS_COMMAND, WORDS("--"));
+
+	origin_set_operator(true);
+	struct action action =
+	    action_begin(plan_release(&arguments, configuration_of(session->record)), session);
+	struct reply reply = action_run(&action, WORDS("input"));
+
+	if (reply.status)
+		die((enum exit_status)reply.status, json_string(reply.said, "error"),
+		    "that is done, but a key or a button may still be down: %s",
+		    json_string(reply.said, "message"));
+}
 
 static int decide(const struct arguments *arguments, struct session *session, const char *decision)
 {
@@ -28,15 +63,17 @@ static int decide(const struct arguments *arguments, struct session *session, co
 	if (arguments->operands.count)
 		LIST_ADD(&words, "--attempt", arguments->operands.items[0]);
 	struct command command = { .words = words.items };
-	int status = process_capture(&command, &output), actor = session_actor(session);
+	int status = process_capture(&command, &output);
+	bool pausing = text_equal(decision, "pause");
 
 	/* Even after a failure: a pause holds although it could not be logged. */
-	if (actor >= 0)
-		pidfd_send_signal(actor, CONTROLS_SIGNAL, NULL, 0);
-	if (actor >= 0 && text_equal(decision, "pause") &&
-	    !readable_by(actor, clock_now() + INTERRUPTION_MS))
-		die(EXIT_REFUSED, "timeout",
-		    "the session is paused, but the input that was under way has not ended");
+	if (pausing)
+		interrupt_input(session);
+	else
+		announce_controls(session);
+	/* A button that stayed down would go on dragging, and a key repeating. */
+	if (pausing && !status && json_first(json_get(session_controls(session), "held")))
+		release_input(session);
 	if (!write_all(1, output.data, output.length))
 		die_system("cannot write the result");
 	return status;

@@ -22,10 +22,8 @@ int verb_status(const struct arguments *arguments, struct session *session)
 	cJSON *summary = session_summary(session->path, session->record);
 
 	if (text_equal(json_string(summary, "status"), "running"))
-		json_merge(summary,
-		    session_folder_controls(
-			session->folder, json_integer(summary, "generation", 0)),
-		    WORDS("held", "paused", "actions", "pending"));
+		json_merge(summary, session_controls(session),
+		    WORDS("held", "paused", "actions", "pending", "takeover", "help"));
 	json_print(summary);
 	return EXIT_DONE;
 }

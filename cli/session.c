@@ -180,6 +180,22 @@ void session_require(struct session *session)
 		    session->name);
 }
 
+cJSON *session_controls(const struct session *session)
+{
+	return session_folder_controls(
+	    session->folder, json_integer(session->record, "generation", 0));
+}
+
+void session_refuse_if_taken_over(const struct session *session)
+{
+	const cJSON *refusal = session->keeper && !record_has_ended(session->record) ?
+	    controls_takeover_refusal(session_controls(session)) :
+	    NULL;
+
+	if (refusal)
+		json_die(EXIT_REFUSED, refusal);
+}
+
 int session_try_namespaces(const struct session *session)
 {
 	const cJSON *record = session->record;

@@ -31,6 +31,10 @@ bool session_look_if_ours(struct session *session);
 void session_close(struct session *session);
 /* As session_look(), and dies if there is no such session. */
 void session_require(struct session *session);
+/* What its input depends on just now. */
+cJSON *session_controls(const struct session *session);
+/* Dies while a person has control of it. */
+void session_refuse_if_taken_over(const struct session *session);
 /* Opens a folder in it. */
 int session_open_folder(const struct session *session, const char *name);
 /* Ends the generation with these facts once its processes are gone, unless it has ended. */

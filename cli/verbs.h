@@ -22,6 +22,7 @@ verb_function verb_doctor, verb_serve, verb_run, verb_status, verb_list, verb_lo
     verb_stop, verb_prune, verb_exec;
 verb_function verb_verify, verb_report, verb_export, verb_curate;
 verb_function verb_act, verb_mcp, verb_pause, verb_resume, verb_approve, verb_deny, verb_watch;
+verb_function verb_takeover, verb_handback;
 
 /* Starts a keeper that outlives us. Returns once it is ready (0), or has failed (its status). */
 int start_detached(
@@ -31,6 +32,12 @@ bool stop_session(struct session *session, const char *timeout);
 /* guest-exec, for a program; or, with no words, for a guest that is waiting for its stdio. */
 struct command guest_exec_command(
     const struct session *session, struct list options, struct list program);
+
+/* operator-verbs.c: tells any input that is under way that the controls now forbid it, and waits.
+ */
+void interrupt_input(const struct session *session);
+/* operator-verbs.c: lets go of every key and button, as an action of the operator's. */
+void release_input(struct session *session);
 
 /* kept.c: says so on standard error, if failed runs have left many sessions. */
 void mention_many_kept(void);

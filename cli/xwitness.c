@@ -76,8 +76,11 @@ int main(int argc, char **argv)
 	if (option_given(&arguments, "--stdout") ||
 	    (verb == VERB_CLIPBOARD && text_equal(arguments.operands.items[0], "get")))
 		die_without_json();
-	if (verb != VERB_START)
+	if (verb != VERB_START) {
 		session_require(&session);
+		/* recordctl sees to what is logged. Titles, controls and files tell as much. */
+		session_refuse_if_taken_over(&session);
+	}
 	return handlers[verb].run(
 	    handlers[verb].plan(&arguments, configuration_of(session.record)), &session);
 }

@@ -193,7 +193,7 @@ cJSON *log_outcome(const cJSON *intent, const char *outcome)
 	cJSON *entry =
 	    log_entry("outcome", json_string(intent, "action"), json_get(intent, "target"));
 
-	json_merge(entry, intent, WORDS("attempt_id"));
+	json_merge(entry, intent, WORDS("attempt_id", "by", "call_id"));
 	json_set_string(entry, "outcome", outcome);
 	return entry;
 }

@@ -9,9 +9,9 @@
 #include "lib/base/file.h"
 #include "lib/base/text.h"
 #include "lib/session/configuration.h"
+#include "lib/session/origin.h"
 
-/* Needs the store's lock. */
-static void controls_save(const struct store *store, const cJSON *controls)
+void controls_save(const struct store *store, const cJSON *controls)
 {
 	const char *text = json_indented(controls);
 
@@ -30,30 +30,37 @@ void controls_set(const struct store *store, int64_t generation, const char *key
 	store_unlock(store);
 }
 
-int64_t controls_deadline(const cJSON *record)
+int64_t controls_deadline(const cJSON *record, const cJSON *controls)
 {
 	int64_t budget = configuration_of(record)->max_seconds_ms;
 
-	return budget == UNSET ? NO_DEADLINE :
-				 clock_of_utc(json_string(record, "ready_at")) + budget;
+	if (budget == UNSET || origin_is_operator())
+		return NO_DEADLINE;
+	/* The time for which a person had control was not the agent's. */
+	return clock_of_utc(json_string(record, "ready_at")) + budget +
+	    json_integer(controls, "taken_over_ms", 0);
 }
 
 bool controls_count_actions(const cJSON *record)
 {
-	return configuration_of(record)->max_actions != UNSET;
+	return configuration_of(record)->max_actions != UNSET && !origin_is_operator();
 }
 
 bool controls_need_approval(const cJSON *record)
 {
-	return configuration_of(record)->confirm;
+	return configuration_of(record)->confirm && !origin_is_operator();
 }
 
 cJSON *controls_interruption(const cJSON *record, const cJSON *controls)
 {
-	if (json_true(controls, "paused"))
+	cJSON *taken_over = controls_takeover_refusal(controls);
+
+	if (taken_over)
+		return taken_over;
+	if (json_true(controls, "paused") && !origin_is_operator())
 		return json_error(
 		    "paused", "the session is paused, until its operator runs xwitness resume");
-	if (clock_now() >= controls_deadline(record))
+	if (clock_now() >= controls_deadline(record, controls))
 		return json_error(
 		    "over-budget", "the session's time for input, set by --max-seconds, is up");
 	return NULL;
@@ -63,7 +70,7 @@ cJSON *controls_refusal(const cJSON *record, const cJSON *controls)
 {
 	int64_t most = configuration_of(record)->max_actions;
 
-	if (most != UNSET && json_integer(controls, "actions", 0) >= most)
+	if (controls_count_actions(record) && json_integer(controls, "actions", 0) >= most)
 		return json_error("over-budget",
 		    format("the session has had the %lld actions that --max-actions allows",
 			(long long)most));
@@ -72,10 +79,11 @@ cJSON *controls_refusal(const cJSON *record, const cJSON *controls)
 
 cJSON *controls_refusal_of_program(const cJSON *record, const cJSON *controls)
 {
-	if (controls_count_actions(record) || controls_deadline(record) != NO_DEADLINE ||
+	if (controls_count_actions(record) || controls_deadline(record, controls) != NO_DEADLINE ||
 	    controls_need_approval(record))
 		return json_error("not-allowed",
-		    "another program could send input past the session's budget or --confirm");
+		    "another program could send input past the session's budget or --confirm; its "
+		    "operator can use exec --operator");
 	return controls_interruption(record, controls);
 }
 
@@ -113,6 +121,7 @@ void controls_decide(const struct store *store, const char *decision, const char
 	if (record_has_ended(record) || log.descriptor < 0)
 		die(EXIT_REFUSED, "not-running", "%s has no open generation", store->path);
 	action_log_refresh(&log);
+	json_set_string(entry, "by", "operator");
 	if (pausing || text_equal(decision, "resume")) {
 		json_set_bool(controls, "paused", pausing);
 		json_set_bool(result, "paused", pausing);

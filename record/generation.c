@@ -13,6 +13,7 @@
 #include "lib/session/screen-text.h"
 #include "record/retention.h"
 #include "record/screenshots.h"
+#include "record/takeover.h"
 #include "record/verify.h"
 
 /* How long the end waits for commands in flight to log how they fared. */
@@ -173,8 +174,10 @@ static cJSON *seal_log(const struct store *store, int64_t generation)
 		return json_text(NULL);
 	action_log_refresh(&log);
 	screenshots_recover(store, &log);
-	if (log.count >= 0 && !action_log_is_sealed(&log))
+	if (log.count >= 0 && !action_log_is_sealed(&log)) {
 		action_log_close_abandoned(&log);
+		takeover_close(store, &log);
+	}
 	action_log_seal(&log);
 	close(log.descriptor);
 	return action_log_position(&log);

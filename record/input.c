@@ -18,6 +18,7 @@ struct attempt {
 	struct recording *recording;
 	struct tool *tool;
 	bool controlled;
+	const cJSON *picture; /* on which the operator decides; or NULL */
 	cJSON *intent;
 	cJSON *refusal;	    /* ours, which takes the place of the tool's reply */
 	bool released;	    /* the tool has been free to act */
@@ -42,6 +43,13 @@ static void record_intent(struct attempt *attempt)
 	attempt->intent = request_entry("intent", attempt->tool, attempt->tool->intent);
 	json_merge(json_get(attempt->intent, "parameters"),
 	    json_get(attempt->tool->intent, "disclosed"), NULL);
+	if (json_get(attempt->tool->intent, "approval_regions")) {
+		cJSON *approval = json_set(attempt->intent, "approval", json_object());
+
+		json_merge(approval, attempt->picture, WORDS("pixel_sha256"));
+		json_set(approval, "regions",
+		    json_copy(json_get(attempt->tool->intent, "approval_regions")));
+	}
 	recording_lock_log(attempt->recording);
 	json_set_string(attempt->intent, "attempt_id",
 	    format("%" PRId64 ".%" PRId64, log->generation, log->count + 1));
@@ -85,7 +93,9 @@ static void seek_approval(struct attempt *attempt, int64_t patience)
 {
 	cJSON *pending = json_object();
 
-	json_merge(pending, attempt->intent, WORDS("attempt_id", "action", "target", "parameters"));
+	json_merge(pending, attempt->intent,
+	    WORDS("attempt_id", "action", "target", "parameters", "call_id", "approval"));
+	json_set_string(pending, "picture", json_string(attempt->picture, "path"));
 	change_controls(attempt, "pending", pending);
 	/* Whoever decides may want a picture first. */
 	flock(attempt->recording->turn, LOCK_UN);
@@ -115,7 +125,7 @@ static void see_through(struct attempt *attempt, const cJSON *controls, int64_t 
 	json_set_bool(turn, "confirm", confirming);
 	tool->must_stop = must_stop;
 	tool->context = attempt;
-	tool->review_at = attempt->controlled ? controls_deadline(record) : NO_DEADLINE;
+	tool->review_at = attempt->controlled ? controls_deadline(record, controls) : NO_DEADLINE;
 	tool_give_turn(tool, turn);
 	if (!tool_listen(tool) || attempt->refusal)
 		return;
@@ -166,10 +176,32 @@ static bool is_controlled(const cJSON *request)
 	return !text_equal(action, "release");
 }
 
-/* For a tool that has stated its request. */
-static int log_attempt(struct recording *recording, struct tool *tool, int64_t patience)
+static bool is_spent(const struct tool *tool)
 {
-	struct attempt attempt = { recording, tool, .controlled = is_controlled(tool->request) };
+	return text_equal(json_string(tool->reply, "error"), "over-budget");
+}
+
+/* An agent whose budget is spent can no longer let go, so what it holds becomes a stray. */
+static bool disown_held(const struct recording *recording)
+{
+	int64_t generation = recording->log.generation;
+	const cJSON *controls = session_folder_controls(recording->store->folder, generation);
+
+	if (!json_first(json_get(controls, "held")))
+		return false;
+	controls_set(recording->store, generation, "held", json_array());
+	return true;
+}
+
+/* For a tool that has stated its request. */
+static int log_attempt(
+    struct recording *recording, struct tool *tool, int64_t patience, const cJSON *picture)
+{
+	struct attempt attempt = { recording, tool, .controlled = is_controlled(tool->request),
+		.picture = picture };
+
+	if (attempt.controlled)
+		recording_refuse_if_taken_over(recording);
 	const cJSON *controls = read_controls(&attempt);
 
 	if (!attempt.controlled ||
@@ -177,7 +209,7 @@ static int log_attempt(struct recording *recording, struct tool *tool, int64_t p
 		see_through(&attempt, controls, patience);
 	int status = conclude(&attempt);
 
-	if (!tool->killed)
+	if (!tool->killed && !is_spent(tool))
 		tool_cancel(&the_undoer);
 	/* It turned out to be no password. */
 	if (json_get(tool->done, "disclosed") && attempt.began_secrecy)
@@ -216,7 +248,7 @@ static void become_actor(const struct store *store)
 }
 
 int log_input(const struct store *store, struct command *command, int64_t patience,
-    const char *const *undo, bool automatic)
+    const char *const *undo, bool automatic, const cJSON *picture)
 {
 	int turn = recording_share_turn(store, command);
 	struct command undoer = *command;
@@ -229,13 +261,15 @@ int log_input(const struct store *store, struct command *command, int64_t patien
 	if (automatic)
 		json_set_bool(json_get(the_tool.request, "parameters"), "automatic", true);
 	become_actor(store);
-	int status = log_attempt(&recording, &the_tool, patience);
+	int status = log_attempt(&recording, &the_tool, patience, picture);
 
 	/* A tool that fails releases what it pressed. One that was killed could not. */
-	if (undo && the_tool.killed && the_tool.intent && !the_tool.done) {
+	bool cut_short = the_tool.killed && the_tool.intent && !the_tool.done;
+
+	if (undo && (cut_short || (is_spent(&the_tool) && disown_held(&recording)))) {
 		tool_cue(&the_undoer);
 		if (tool_listen(&the_undoer))
-			log_attempt(&recording, &the_undoer, patience);
+			log_attempt(&recording, &the_undoer, patience, NULL);
 	}
 	json_print(the_tool.reply);
 	return status;

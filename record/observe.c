@@ -10,6 +10,7 @@
 #include "lib/base/die.h"
 #include "lib/base/file.h"
 #include "lib/base/options.h"
+#include "lib/session/origin.h"
 #include "record/controls.h"
 #include "record/recording.h"
 #include "record/screenshots.h"
@@ -39,8 +40,12 @@ int log_wait(const struct store *store, struct command *command, int64_t patienc
 	if (store_take(store, OBSERVER_LOCK, LOCK_SH, clock_now() + patience) < 0)
 		die(EXIT_REFUSED, "busy", "the session is taking too long to end");
 	struct recording recording = recording_open(store);
+
+	recording_refuse_if_taken_over(&recording);
 	cJSON *entry = observe(&status);
 
+	/* One that was under way when the person began may have seen what they did. */
+	recording_refuse_if_taken_over(&recording);
 	if (entry)
 		recording_append(&recording, entry);
 	json_print(the_tool.reply);
@@ -83,6 +88,8 @@ int log_capture(const struct store *store, struct command *command, int64_t pati
 	if (!recording_begin(store, command, NULL))
 		return pass_on_reply(!echo);
 	struct recording recording = recording_take_turn(store, turn, patience, false);
+
+	recording_refuse_if_taken_over(&recording);
 	cJSON *entry = observe(&status);
 
 	if (status != EXIT_DONE) {
@@ -110,15 +117,19 @@ int log_capture(const struct store *store, struct command *command, int64_t pati
 	return EXIT_DONE;
 }
 
-void log_event(const struct store *store, const char *action, const cJSON *facts, bool as_input)
+void log_event(
+    const struct store *store, const char *action, const cJSON *facts, enum event_kind kind)
 {
 	struct recording recording = recording_open(store);
 	cJSON *entry = log_entry("observation", action, NULL);
 
 	json_merge(entry, facts,
 	    WORDS("parameters", "result", "duration_ms", "outcome", "error", "message"));
+	origin_describe(entry);
 	recording_lock_log(&recording);
-	const cJSON *refusal = as_input ?
+	if (kind != EVENT_PLAIN)
+		recording_refuse_if_taken_over(&recording);
+	const cJSON *refusal = kind == EVENT_AS_INPUT ?
 	    controls_refusal_of_program(recording.record,
 		session_folder_controls(store->folder, recording.log.generation)) :
 	    NULL;

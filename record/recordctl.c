@@ -17,6 +17,7 @@
 #include "record/generation.h"
 #include "record/logging.h"
 #include "record/retention.h"
+#include "record/takeover.h"
 #include "record/verify.h"
 
 static const char usage[] =
@@ -28,6 +29,8 @@ static const char usage[] =
     "[ARG...]\n"
     "       recordctl event DIR ACTION < FACTS\n"
     "       recordctl decide [--attempt ID] DIR pause | resume | approve | deny\n"
+    "       recordctl takeover | ask-help DIR < FACTS\n"
+    "       recordctl handback DIR\n"
     "       recordctl actions [--generation N] DIR\n"
     "       recordctl verify | prune DIR\n"
     "       recordctl verify-receipt [--sources DIR] FILE";
@@ -139,16 +142,22 @@ static int run_input(const struct arguments *arguments)
 	list_add(&undo, command.words[0]);
 	list_extend(&undo, option_values(arguments, "--undo").items);
 	return log_input(&store, &command, patience(arguments), undo.count > 1 ? undo.items : NULL,
-	    option_given(arguments, "--automatic"));
+	    option_given(arguments, "--automatic"),
+	    json_first(option_objects(arguments, "--picture")));
 }
 
 static int run_event(const struct arguments *arguments)
 {
 	struct store store = open_confined(arguments);
+	enum event_kind kind = EVENT_PLAIN;
 
 	require_plain_name("the action", arguments->operands.items[1]);
-	log_event(&store, arguments->operands.items[1], json_read_input("-", "standard input"),
-	    option_given(arguments, "--as-input"));
+	if (option_given(arguments, "--of-agent"))
+		kind = EVENT_OF_AGENT;
+	if (option_given(arguments, "--as-input"))
+		kind = EVENT_AS_INPUT;
+	log_event(
+	    &store, arguments->operands.items[1], json_read_input("-", "standard input"), kind);
 	return EXIT_DONE;
 }
 
@@ -162,6 +171,30 @@ static int run_decide(const struct arguments *arguments)
 	struct store store = open_confined(arguments);
 
 	controls_decide(&store, decision, option_value(arguments, "--attempt", NULL));
+	return EXIT_DONE;
+}
+
+static int run_takeover(const struct arguments *arguments)
+{
+	struct store store = open_confined(arguments);
+
+	takeover_begin(&store, json_read_input("-", "standard input"));
+	return EXIT_DONE;
+}
+
+static int run_ask_help(const struct arguments *arguments)
+{
+	struct store store = open_confined(arguments);
+
+	takeover_request(&store, json_read_input("-", "standard input"));
+	return EXIT_DONE;
+}
+
+static int run_handback(const struct arguments *arguments)
+{
+	struct store store = open_confined(arguments);
+
+	takeover_end(&store);
 	return EXIT_DONE;
 }
 
@@ -269,13 +302,17 @@ static const struct {
 	{ "exited", run_exited, 5,
 	    { "recordctl exited DIR KEY CODE SIGNAL EVIDENCE", "", .command_at = 0 } },
 	{ "input", run_input, 2,
-	    { TOOL_USAGE("input [--automatic] [--undo ARG]..."),
-		TOOL_OPTIONS "automatic undo=", .command_at = 2 } },
+	    { TOOL_USAGE("input [--automatic] [--picture JSON] [--undo ARG]..."),
+		TOOL_OPTIONS "automatic picture= undo=", .command_at = 2 } },
 	{ "event", run_event, 2,
-	    { "recordctl event [--as-input] DIR ACTION < FACTS", "as-input", .command_at = 0 } },
+	    { "recordctl event [--as-input | --of-agent] DIR ACTION < FACTS", "as-input of-agent",
+		.command_at = 0 } },
 	{ "decide", run_decide, 2,
 	    { "recordctl decide [--attempt ID] DIR pause | resume | approve | deny",
 		"attempt=", .command_at = 0 } },
+	{ "takeover", run_takeover, 1, { "recordctl takeover DIR < FACTS", "", .command_at = 0 } },
+	{ "ask-help", run_ask_help, 1, { "recordctl ask-help DIR < FACTS", "", .command_at = 0 } },
+	{ "handback", run_handback, 1, { "recordctl handback DIR", "", .command_at = 0 } },
 	{ "wait", run_wait, 2, { TOOL_USAGE("wait"), TOOL_OPTIONS, .command_at = 2 } },
 	{ "capture", run_capture, 2,
 	    { TOOL_USAGE("capture [--label L] [--stdout]"), TOOL_OPTIONS "label= stdout",

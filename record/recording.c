@@ -14,6 +14,7 @@
 #include "lib/base/die.h"
 #include "lib/base/file.h"
 #include "lib/base/text.h"
+#include "lib/session/origin.h"
 #include "lib/session/recorder.h"
 #include "lib/session/screen-text.h"
 #include "record/logging.h"
@@ -78,6 +79,15 @@ struct recording recording_open(const struct store *store)
 	return recording;
 }
 
+void recording_refuse_if_taken_over(const struct recording *recording)
+{
+	const cJSON *refusal = controls_takeover_refusal(
+	    session_folder_controls(recording->store->folder, recording->log.generation));
+
+	if (refusal)
+		json_die(EXIT_REFUSED, refusal);
+}
+
 cJSON *request_entry(const char *phase, const struct tool *tool, const cJSON *described)
 {
 	cJSON *target = json_get(described, target_fields[0].replied) ? json_object() : NULL;
@@ -88,6 +98,7 @@ cJSON *request_entry(const char *phase, const struct tool *tool, const cJSON *de
 	cJSON *entry = log_entry(phase, json_string(tool->request, "action"), target);
 
 	json_merge(entry, tool->request, WORDS("parameters"));
+	origin_describe(entry);
 	return entry;
 }
 

@@ -37,6 +37,8 @@ void recording_lock_log(struct recording *recording);
 /* A copy of the entry, without any text from the screen that must not be kept. */
 cJSON *recording_discreet(const struct recording *recording, const cJSON *entry);
 void recording_append(struct recording *recording, const cJSON *entry);
+/* Dies, and logs nothing, while a person has control. */
+void recording_refuse_if_taken_over(const struct recording *recording);
 
 /* An entry for the tool's request. described is anything that may name its target. */
 cJSON *request_entry(const char *phase, const struct tool *tool, const cJSON *described);

@@ -52,13 +52,18 @@ static void add_command(struct buffer *commands, const struct step *step)
 void script_check(struct script *script, bool updating)
 {
 	struct buffer commands = { 0 };
+	struct list words = { 0 };
 
 	for (struct step *step = script->steps; step < script->steps + script->count; step++)
 		if (step->verb != VERB_EXPECT || compose_expectation(script, step, updating))
 			add_command(&commands, step);
+	list_add_option(&words, "--session", script->attached);
+	LIST_ADD(&words, "--", script->name);
 	struct called checked =
-	    call(LIBEXEC_FOLDER "/command-check", WORDS("--", script->name), &commands, false);
+	    call(LIBEXEC_FOLDER "/command-check", words.items, &commands, false);
 
+	if (text_equal(json_string(checked.said, "error"), "not-running"))
+		json_die(checked.status, checked.said);
 	if (!checked.ok)
 		json_die(
 		    checked.status == EXIT_REFUSED ? EXIT_USAGE : checked.status, checked.said);

@@ -11,6 +11,7 @@
 #include "lib/base/path.h"
 #include "lib/base/text.h"
 #include "lib/command/call.h"
+#include "lib/session/origin.h"
 #include "lib/session/records.h"
 #include "lib/session/screen-text.h"
 #include "lib/session/session-folder.h"
@@ -33,7 +34,7 @@ static struct list discreet_words(const struct script *script, const struct step
 {
 	struct list words = { 0 };
 	const struct arguments *start = &script->steps[0].arguments;
-	bool may_know_passwords = option_given(start, "--a11y") ||
+	bool may_know_passwords = script->attached || option_given(start, "--a11y") ||
 	    option_given(start, "--profile") || getenv("XWITNESS_PROFILE");
 	bool has_text = step->verb == VERB_TYPE || step->verb == VERB_CLIPBOARD ||
 	    (step->verb == VERB_KEY && may_know_passwords);
@@ -107,8 +108,8 @@ static void take_steps(const struct script *script, const char *session, bool up
 {
 	cJSON *updated = updating ? json_set(performance->result, "updated", json_array()) : NULL;
 
-	for (const struct step *step = script->steps + 1; step < script->steps + script->count;
-	     step++) {
+	for (const struct step *step = script->steps + (script->attached ? 0 : 1);
+	     step < script->steps + script->count; step++) {
 		show_progress(script, step);
 		/* The log closes with it, and must first say how the script went. */
 		if (step->verb == VERB_STOP)
@@ -192,6 +193,42 @@ static void summarize_failure(cJSON *error, const cJSON *status)
 		json_set_string(error, "summary", message_without_quotations(error_summary(error)));
 }
 
+static void sum_up(const struct script *script, const cJSON *status, int64_t began,
+    const struct performance *performance)
+{
+	summarize_failure(performance->error, status);
+	json_set_integer(performance->result, "steps", (int64_t)script->count);
+	json_set_integer(performance->result, "duration_ms", clock_now() - began);
+	json_merge(performance->result, status,
+	    WORDS("session", "generation", "session_dir", "runtime_dir", "status", "forced_stop",
+		"set_aside"));
+}
+
+static void listen_for_signals(void)
+{
+	signals = signal_descriptor((const int[]){ SIGTERM, SIGINT, SIGHUP, 0 });
+	call_await = await_unless_signalled;
+}
+
+struct performance perform_attached(const struct script *script, bool updating)
+{
+	struct performance performance = { json_object(), NULL, NULL, EXIT_DONE };
+	int64_t began = clock_now();
+
+	origin_set_operator(true);
+	listen_for_signals();
+	take_steps(script, script->attached, updating, &performance);
+	call_await = NULL;
+	show_progress(script, NULL);
+	if (!text_equal(json_string(performance.error, "error"), "taken-over"))
+		log_ending(script, script->attached, "play", &performance);
+	const cJSON *status = run_in(script->attached, WORDS("status"), NULL).said;
+
+	judge_ending(script, status, &performance);
+	sum_up(script, status, began, &performance);
+	return performance;
+}
+
 struct performance perform(
     const struct script *script, const char *session, bool updating, const char *activity)
 {
@@ -203,8 +240,7 @@ struct performance perform(
 	struct child server;
 
 	session = named ? session : session_unique_name(activity);
-	signals = signal_descriptor((const int[]){ SIGTERM, SIGINT, SIGHUP, 0 });
-	call_await = await_unless_signalled;
+	listen_for_signals();
 	show_progress(script, script->steps);
 	/* An earlier run's files would meet this one's expectations. */
 	list_add(&options,
@@ -236,12 +272,7 @@ struct performance perform(
 	judge_ending(script, ended.said, &performance);
 	if (ended.ok && (!logged || performance.error != before))
 		record_late_ending(ended.said, describe_ending(script, activity, &performance));
-	summarize_failure(performance.error, ended.said);
-	json_set_integer(performance.result, "steps", (int64_t)script->count);
-	json_set_integer(performance.result, "duration_ms", clock_now() - began);
-	json_merge(performance.result, ended.said,
-	    WORDS("session", "generation", "session_dir", "runtime_dir", "status", "forced_stop",
-		"set_aside"));
+	sum_up(script, ended.said, began, &performance);
 	if (!named && ended.ok)
 		warn("kept session %s", session);
 	return performance;

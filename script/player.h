@@ -1,4 +1,4 @@
-/* Running a checked script in a session of its own, which is always stopped. */
+/* Running a checked script in a session of its own, which is always stopped, or attached. */
 #pragma once
 
 #include "script/script.h"
@@ -13,5 +13,7 @@ struct performance {
 /* session is NULL for a new name. activity names the last entry of its log. */
 struct performance perform(
     const struct script *script, const char *session, bool updating, const char *activity);
+/* For an attached script. Its lines are the operator's, and the session goes on afterwards. */
+struct performance perform_attached(const struct script *script, bool updating);
 /* The session that the caller has named, by flag or variable; or NULL. */
 const char *named_session(const struct arguments *arguments);

@@ -17,7 +17,12 @@ int main(int argc, char **argv)
 	     checking = option_given(&arguments, "--check");
 
 	const char *path = arguments.operands.items[0], *session = named_session(&arguments);
-	struct script script = script_parse(path, read_input(path, SCRIPT_LIMIT, "the script"));
+	bool attaching = option_given(&arguments, "--attach");
+
+	if (attaching && !session)
+		session = "default";
+	struct script script = script_parse_attached(
+	    path, read_input(path, SCRIPT_LIMIT, "the script"), attaching ? session : NULL);
 	const char *profile = getenv("XWITNESS_PROFILE");
 	struct list secrets = option_values(&arguments, "--secret");
 
@@ -40,7 +45,8 @@ int main(int argc, char **argv)
 		return EXIT_DONE;
 	}
 	script_gather_secrets(&script, secrets);
-	struct performance performance = perform(&script, session, updating, "play");
+	struct performance performance = attaching ? perform_attached(&script, updating) :
+						     perform(&script, session, updating, "play");
 
 	json_set_bool(performance.result, "passed", !performance.error);
 	json_set_string(performance.result, "script", path);

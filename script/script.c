@@ -67,6 +67,21 @@ static void arrange_input(struct step *step)
 	list_add_if(&step->words, copies, "set");
 }
 
+static void require_in_place(const struct script *script, const struct step *step)
+{
+	bool first = !script->count && !script->attached;
+
+	if (script->attached && (step->verb == VERB_START || step->verb == VERB_STOP))
+		refuse(script, step->line,
+		    "with --attach the session is neither started nor stopped; leave this line "
+		    "out");
+	if ((step->verb == VERB_START) != first || ((step->may_fail || step->status) && first))
+		refuse(script, step->line,
+		    "a script begins with start, and has only one; play --attach runs one without");
+	if (script->count && script->steps[script->count - 1].verb == VERB_STOP)
+		refuse(script, step->line, "nothing can follow stop");
+}
+
 static struct step make_step(const struct script *script, size_t line, struct list written)
 {
 	struct step step = { .line = line, .written = written };
@@ -87,11 +102,7 @@ static struct step make_step(const struct script *script, size_t line, struct li
 		words += 2;
 	}
 	step.verb = require_verb(script, line, lower_case(words[0]));
-	if ((step.verb == VERB_START) != (script->count == 0) ||
-	    ((step.may_fail || step.status) && !script->count))
-		refuse(script, line, "a script begins with start, and has only one");
-	if (script->count && script->steps[script->count - 1].verb == VERB_STOP)
-		refuse(script, line, "nothing can follow stop");
+	require_in_place(script, &step);
 	list_add(&step.words, verb_rows[step.verb].name);
 	list_extend(&step.words, words + 1);
 	die_at(script->name, line);
@@ -103,7 +114,12 @@ static struct step make_step(const struct script *script, size_t line, struct li
 
 struct script script_parse(const char *name, struct buffer text)
 {
-	struct script script = { name, NULL, 0 };
+	return script_parse_attached(name, text, NULL);
+}
+
+struct script script_parse_attached(const char *name, struct buffer text, const char *session)
+{
+	struct script script = { name, .attached = session };
 
 	text_from_saved_file(&text);
 	size_t good = strnlen(buffer_string(&text), text_valid_length(text.data, text.length)),
@@ -129,6 +145,8 @@ struct script script_parse(const char *name, struct buffer text)
 		}
 	}
 	if (!script.count)
-		refuse(&script, 1, "it has no commands; begin with one such as: start -- xterm");
+		refuse(&script, 1,
+		    session ? "it has no commands" :
+			      "it has no commands; begin with one such as: start -- xterm");
 	return script;
 }

@@ -22,12 +22,15 @@ struct step {
 
 struct script {
 	const char *name;
-	struct step *steps; /* the first is the start */
+	struct step *steps; /* the first is the start, unless it is attached */
 	size_t count;
+	const char *attached; /* the running session that it is for; or NULL */
 };
 
 /* script.c. Dies, with the line, on anything that the text alone shows to be wrong. */
 struct script script_parse(const char *name, struct buffer text);
+/* The same for lines that are to run on that session, which they neither start nor stop. */
+struct script script_parse_attached(const char *name, struct buffer text, const char *session);
 /* Fails with that error, and says where. */
 _Noreturn void script_die(const struct script *script, size_t line, int status, cJSON *error);
 

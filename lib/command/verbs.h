@@ -16,6 +16,7 @@ enum verb {
 	VERB_VERIFY, VERB_REPORT, VERB_EXPORT, VERB_CURATE,
 	VERB_PLAY, VERB_REPLAY, VERB_SUITE,
 	VERB_ACT, VERB_MCP, VERB_PAUSE, VERB_RESUME, VERB_APPROVE, VERB_DENY, VERB_WATCH,
+	VERB_TAKEOVER, VERB_HANDBACK,
 	/* Only in a script. */
 	VERB_EXPECT,
 	/* The parts of wait and a11y that guest-wait and xcontrol do. */

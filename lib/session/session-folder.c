@@ -169,6 +169,14 @@ cJSON *session_folder_controls(int folder, int64_t generation)
 	return controls;
 }
 
+cJSON *controls_takeover_refusal(const cJSON *controls)
+{
+	if (!cJSON_IsObject(json_get(controls, "takeover")))
+		return NULL;
+	return json_error("taken-over",
+	    "a person has control of the session, until its operator runs xwitness handback");
+}
+
 bool record_has_ended(const cJSON *record)
 {
 	return json_string(record, "ended_at") != NULL;

@@ -59,8 +59,10 @@ bool session_folder_is_readable(int folder);
 /* When the next picture expires, or NULL. Kept apart so that every command can look cheaply. */
 char *session_folder_next_expiry(int folder);
 bool session_folder_prune_is_due(int folder);
-/* What that generation's input depends on: held, paused, actions and pending. */
+/* What that generation's input depends on: held, paused, actions, pending, takeover, help. */
 cJSON *session_folder_controls(int folder, int64_t generation);
+/* The error for anyone who would look or act while a person has control; otherwise NULL. */
+cJSON *controls_takeover_refusal(const cJSON *controls);
 /* Whether a run record has its final form. */
 bool record_has_ended(const cJSON *record);
 /* The folder of all sessions, absolute. With create it is made if need be, and is then free of

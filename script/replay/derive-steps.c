@@ -67,7 +67,8 @@ static bool is_bystander(const char *action)
 	return text_is_among(action,
 	    WORDS("exec-ended", "exec-detached-ended", "with-ended", "clipboard-get", "pause",
 		"resume", "approve", "deny", "watch", "watch-ended", "agent-points",
-		"agent-picture", "difference", "recover", "play", "replay"));
+		"agent-picture", "difference", "recover", "play", "replay", "help-requested",
+		"handback"));
 }
 
 static void derive_entry(struct walk *walk)
@@ -94,6 +95,10 @@ static void derive_entry(struct walk *walk)
 		derive_put(walk);
 	else if (text_equal(action, "clipboard-set"))
 		derive_copy(walk);
+	else if (text_equal(action, "takeover"))
+		derive_lack(walk->derivation, "unsupported",
+		    format("at step %lld a person had control, and what they did is in no record",
+			(long long)walk->seq));
 	else if (text_equal(action, "release") && !json_true(walk->parameters, "strays_only"))
 		derive_line(walk->derivation, walk->seq, WORDS("release"));
 	else if (!text_equal(action, "release") && !is_bystander(action))

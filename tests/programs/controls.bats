@@ -128,8 +128,8 @@ proposal_ends() {
 	ok xwitness pause
 	proposal_ends 1 paused
 	same "$(cat "$RUNTIME/text")" yes
-	same "$(logged 'map(select(.phase != "intent") | .outcome // .action)[1:]')" \
-		'["succeeded","deny","refused","approve","succeeded","refused","pause","refused"]'
+	same "$(logged 'map(select(.phase != "intent" and .action != "screenshot") | .outcome // .action)[1:]')" \
+		'["deny","refused","approve","succeeded","refused","pause","refused"]'
 	ok xwitness verify
 }
 
