@@ -157,6 +157,7 @@ cJSON *errand_click(const struct errand *errand, struct arguments locator)
 	if (reply_is(reached, "timeout"))
 		reply_finish(reached);
 	/* Any other failure is the click's too, which logs it. */
+	locator.operands = (struct list){ 0 };
 	list_add(&locator.operands, "click");
 	return errand_send(errand, plan_mouse(&locator, errand->configuration));
 }

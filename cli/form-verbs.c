@@ -88,6 +88,10 @@ int run_fill(struct plan plan, struct session *session)
 	const cJSON *focused = reply_require(
 	    errand_await(&errand, same_control(&errand, clicked, "--state", "focused"), NULL));
 
+	/* In a spreadsheet, Control-A would select every cell. */
+	if (text_equal(role_in(focused), "table cell"))
+		die(EXIT_REFUSED, "unsupported", "%s is not a field; click it and type",
+		    locator_wording(json_get(focused, "node")));
 	if (!node_has_state(json_get(focused, "node"), "editable"))
 		die(EXIT_REFUSED, "unsupported", "%s cannot be edited",
 		    locator_wording(json_get(focused, "node")));
@@ -155,12 +159,10 @@ static int choose_in_list(const struct errand *errand, const cJSON *list, const 
 
 	arguments_add(&locator, "--within",
 	    format("%s:%s", json_string(list, "role"), json_string(list, "name")));
-	const cJSON *clicked = errand_click(errand, locator);
-
-	return finish("choose",
-	    reply_require(
-		errand_await(errand, same_control(errand, clicked, "--state", "selected"), NULL)),
-	    true);
+	errand_click(errand, locator);
+	/* Not by its id, since Java makes a row's object afresh each time. */
+	arguments_add(&locator, "--state", "selected");
+	return finish("choose", reply_require(errand_await(errand, locator, NULL)), true);
 }
 
 int run_choose(struct plan plan, struct session *session)

@@ -61,7 +61,7 @@ static void add_nodes(cJSON *found, const cJSON *showing, const cJSON *query, bo
 		refuse(locator_wording(query), "is not showing");
 	for (size_t i = 0; i < matches.count; i++)
 		json_merge(json_append(found, json_object()), matches.items[i],
-		    WORDS("role", "extents", "clip", "in_menu", "top_level"));
+		    WORDS("role", "extents", "clip", "popover", "in_menu", "top_level"));
 }
 
 static bool blanks_controls(const struct camera *camera)
@@ -88,7 +88,7 @@ static cJSON *find_nodes(struct camera *camera)
 	cJSON_Delete(camera->top_levels);
 	camera->top_levels = json_array();
 	json_each (node, showing)
-		if (json_integer(node, "depth", 0) == 0 && json_integer(node, "children", 0) > 0)
+		if (json_true(node, "examined"))
 			json_append(camera->top_levels, json_copy(node));
 	cJSON_Delete(passwords);
 	cJSON_Delete(showing);

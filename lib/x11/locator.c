@@ -157,13 +157,23 @@ static bool is_echo(const cJSON *node, struct matches others)
 	return false;
 }
 
+/* GTK 3 lists an open menu twice: below what opened it, and as a window. */
+static bool is_among(const cJSON *node, struct matches matches)
+{
+	for (size_t i = 0; i < matches.count && i < CANDIDATES_LISTED; i++)
+		if (text_equal(json_string(matches.items[i], "id"), json_string(node, "id")))
+			return true;
+	return false;
+}
+
 static struct matches without_echoes(struct matches matches)
 {
 	struct matches kept = { allocate(matches.count, sizeof(const cJSON *)), 0 };
 
 	for (size_t i = 0; i < matches.count; i++)
-		if (matches.count > CANDIDATES_LISTED || !*json_string(matches.items[i], "name") ||
-		    !is_echo(matches.items[i], matches))
+		if (!is_among(matches.items[i], kept) &&
+		    (matches.count > CANDIDATES_LISTED || !*json_string(matches.items[i], "name") ||
+			!is_echo(matches.items[i], matches)))
 			kept.items[kept.count++] = matches.items[i];
 	return kept;
 }

@@ -133,6 +133,27 @@ static void find_origin(struct node_place *place, const cJSON *top)
 	place->y = area.y + (area.height - extents.height) / 2 - extents.y;
 }
 
+/* If a popup has the size of the node's popover, that is where the popover really is. */
+static void move_to_popup(struct node_place *place, const cJSON *node, const struct scene *scene)
+{
+	enum { MARGIN = 16 };
+	struct box popover = on_screen(json_get(node, "popover"), *place);
+
+	for (const struct window *window = scene->windows; window < scene->windows + scene->count;
+	     window++) {
+		struct box area = window->area;
+
+		if (window->role != ROLE_POPUP || box_is_empty(popover) ||
+		    abs(area.width - popover.width) > MARGIN * place->scale ||
+		    abs(area.height - popover.height) > MARGIN * place->scale)
+			continue;
+		place->window = window;
+		place->x += area.x + (area.width - popover.width) / 2 - popover.x;
+		place->y += area.y + (area.height - popover.height) / 2 - popover.y;
+		return;
+	}
+}
+
 struct node_place node_locate(const cJSON *node, const struct scene *scene)
 {
 	const cJSON *top = json_get(node, "top_level");
@@ -154,6 +175,7 @@ struct node_place node_locate(const cJSON *node, const struct scene *scene)
 		return (struct node_place){ 0 };
 	if (json_true(top, "relative"))
 		find_origin(&place, top);
+	move_to_popup(&place, node, scene);
 	place.box =
 	    json_integer(node, "depth", 1) == 0 && !cJSON_IsObject(json_get(node, "extents")) ?
 	    place.window->area :

@@ -84,10 +84,12 @@ static void append_condition(
 	for (int i = 0; i < words; i++)
 		append_number(&list, DBUS_TYPE_INT32, (int)bits[i]);
 	dbus_message_iter_close_container(rule, &list);
-	append_number(rule, DBUS_TYPE_INT32, ATSPI_Collection_MATCH_ALL);
+	/* With MATCH_ALL the bridge compares its own numbers for roles with ours, and finds
+	 * nothing. */
+	append_number(rule, DBUS_TYPE_INT32, ATSPI_Collection_MATCH_ANY);
 }
 
-question *bus_ask_for_role(struct object object, int role)
+question *bus_ask_for_roles(struct object object, int role, int other_role)
 {
 	DBusMessage *message = begin(object, PREFIX "Collection", "GetMatches");
 	uint32_t no_states[2] = { 0 }, roles[4] = { 0 };
@@ -96,6 +98,7 @@ question *bus_ask_for_role(struct object object, int role)
 	if (!message)
 		return NULL;
 	roles[role / 32] = 1U << role % 32;
+	roles[other_role / 32] |= 1U << other_role % 32;
 	dbus_message_iter_init_append(message, &arguments);
 	dbus_message_iter_open_container(&arguments, DBUS_TYPE_STRUCT, NULL, &rule);
 	append_condition(&rule, "i", no_states, LENGTH(no_states));

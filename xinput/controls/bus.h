@@ -25,8 +25,8 @@ void bus_connect(void);
 question *bus_ask(
     struct object object, const char *interface, const char *method, const char *signature, ...);
 question *bus_ask_property(struct object object, const char *interface, const char *name);
-/* Every object below that one with the role, if the program can search. */
-question *bus_ask_for_role(struct object object, int role);
+/* Every object below that one with either role, if the program can search. */
+question *bus_ask_for_roles(struct object object, int role, int other_role);
 
 /* Each waits for the answer. An error, as from an object that has gone, or a NULL question, gives
  * nothing. */

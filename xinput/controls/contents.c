@@ -1,4 +1,4 @@
-/* What controls are called, and what they hold. */
+/* What controls hold. */
 #include "xinput/controls/tree.h"
 
 #include <math.h>
@@ -7,21 +7,6 @@
 #include "lib/base/text.h"
 
 enum { CHARACTER_LIMIT = 1 << 18 };
-
-static bool takes_input(const struct control *control)
-{
-	switch (control->role) {
-	case ATSPI_ROLE_TEXT:
-	case ATSPI_ROLE_ENTRY:
-	case ATSPI_ROLE_PASSWORD_TEXT:
-	case ATSPI_ROLE_SPIN_BUTTON:
-	case ATSPI_ROLE_COMBO_BOX:
-	case ATSPI_ROLE_SLIDER:
-		return true;
-	default:
-		return false;
-	}
-}
 
 static const char *name_of(struct object object)
 {
@@ -33,28 +18,18 @@ static bool is_blank(const char *text)
 	return !text || !*text;
 }
 
-void contents_read_labels(struct tree *tree)
+static const char *first_label(const struct control *control)
 {
-	for (size_t i = 0; i < tree->count; i++) {
-		struct control *control = tree->all[i];
-		bool is_combo = control->role == ATSPI_ROLE_COMBO_BOX;
+	const char *label = control->role == ATSPI_ROLE_LABEL ? control->name : NULL;
 
-		/* A combo box often gives its choice as its name. */
-		if (!takes_input(control) || (!is_blank(control->name) && !is_combo))
-			continue;
-		const char *label = name_of(
-		    answer_relation(bus_ask(control->object, "Accessible", "GetRelationSet", ""),
-			ATSPI_RELATION_LABELLED_BY));
-
-		if (is_blank(label) || text_equal(label, control->name))
-			continue;
-		control->value = is_combo && !control->quirks.searches ? control->name : NULL;
-		control->name = label;
-	}
+	for (const struct control *child = control->first_child; child && !label;
+	     child = child->next)
+		label = first_label(child);
+	return label;
 }
 
 /* In a browser, the selection belongs to the list below the combo box. */
-static const char *read_choice(const struct control *control)
+const char *contents_choice(const struct control *control)
 {
 	struct object holder = control->object;
 
@@ -71,7 +46,11 @@ static const char *read_choice(const struct control *control)
 			return chosen;
 		holder = answer_object(bus_ask(holder, "Accessible", "GetChildAtIndex", "i", 0));
 	}
-	return NULL;
+	if (control->toolkit == GTK4)
+		return first_label(control);
+	return control_is_in_browser(control) ?
+	    NULL :
+	    answer_text(bus_ask_property(control->object, "Accessible", "Name"));
 }
 
 static bool is_secret(const struct control *control)
@@ -92,19 +71,47 @@ static const char *without_children(const char *text)
 	return text;
 }
 
-static void settle_value(struct control *control, double number)
+/* Java and LibreOffice give even a button a number. */
+static bool has_range(const struct control *control)
 {
-	const char *choice = control->role == ATSPI_ROLE_COMBO_BOX ? read_choice(control) : NULL;
-	bool is_field = takes_input(control) || control_is(control, ATSPI_STATE_EDITABLE) ||
-	    control->role == ATSPI_ROLE_TABLE_CELL;
+	switch (control->role) {
+	case ATSPI_ROLE_SLIDER:
+	case ATSPI_ROLE_SPIN_BUTTON:
+	case ATSPI_ROLE_PROGRESS_BAR:
+	case ATSPI_ROLE_LEVEL_BAR:
+	case ATSPI_ROLE_SCROLL_BAR:
+	case ATSPI_ROLE_DIAL:
+		return true;
+	default:
+		return false;
+	}
+}
+
+/* Such as a paragraph, or a status line, whose words are neither its name nor a child's. */
+static bool says_more(const struct control *control)
+{
+	const char *text = control->text;
+
+	if (is_blank(text) || !text[strspn(text, " \n")] || text_equal(text, control->name))
+		return false;
+	for (const struct control *child = control->first_child; child; child = child->next)
+		if (child->role == ATSPI_ROLE_STATIC || child->role == ATSPI_ROLE_LABEL)
+			return false;
+	return true;
+}
+
+static const char *value_of(const struct control *control, double number)
+{
+	bool editable = control_is(control, ATSPI_STATE_EDITABLE);
+	const char *choice =
+	    control->role == ATSPI_ROLE_COMBO_BOX && !editable ? contents_choice(control) : NULL;
 
 	if (choice)
-		control->value = choice;
-	else if (is_field && control->text && control->role != ATSPI_ROLE_SLIDER &&
-	    (*control->text || !control->value))
-		control->value = control->text;
-	else if (!isnan(number))
-		control->value = format("%.15g", number);
+		return choice;
+	if (!isnan(number) && (control->role != ATSPI_ROLE_SPIN_BUTTON || is_blank(control->text)))
+		return format("%.15g", number);
+	return control_takes_input(control) || editable || says_more(control) ? control->text :
+										NULL;
 }
 
 void contents_read(struct tree *tree)
@@ -123,7 +130,8 @@ void contents_read(struct tree *tree)
 		if (interfaces.count && text_is_among(ATSPI_DBUS_INTERFACE_TEXT, interfaces.items))
 			asked[i].length =
 			    bus_ask_property(tree->all[i]->object, "Text", "CharacterCount");
-		if (interfaces.count && text_is_among(ATSPI_DBUS_INTERFACE_VALUE, interfaces.items))
+		if (interfaces.count && has_range(tree->all[i]) &&
+		    text_is_among(ATSPI_DBUS_INTERFACE_VALUE, interfaces.items))
 			asked[i].number =
 			    bus_ask_property(tree->all[i]->object, "Value", "CurrentValue");
 	}
@@ -140,6 +148,7 @@ void contents_read(struct tree *tree)
 		if (asked[i].text)
 			tree->all[i]->text = without_children(answer_text(asked[i].text));
 		if (!is_secret(tree->all[i]))
-			settle_value(tree->all[i], answer_number(asked[i].number, NAN));
+			tree->all[i]->value =
+			    value_of(tree->all[i], answer_number(asked[i].number, NAN));
 	}
 }

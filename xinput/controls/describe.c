@@ -45,7 +45,9 @@ static cJSON *describe_states(const struct control *control)
 	for (size_t i = 0; i < LENGTH(states); i++)
 		if (control_is(control, states[i].state))
 			json_append(list, json_text(states[i].name));
-	if (!control_is(control, ATSPI_STATE_SENSITIVE))
+	/* Toolkits differ in which of the two they set. */
+	if (!control_is(control, ATSPI_STATE_SENSITIVE) &&
+	    !control_is(control, ATSPI_STATE_ENABLED))
 		json_append(list, json_text("disabled"));
 	if (control->offscreen)
 		json_append(list, json_text("offscreen"));
@@ -64,9 +66,26 @@ static cJSON *describe_top(const struct control *top)
 
 	json_set_string(described, "name", tidy_name(top));
 	json_set(described, "extents", box_or_null(top->extents));
-	json_set_bool(described, "relative", top->quirks.relative);
+	json_set_bool(described, "relative", top->toolkit == GTK4);
 	json_set_string(described, "handle", object_handle(top->object));
 	return described;
+}
+
+static bool holds_page(const struct control *control)
+{
+	bool found = control->role == ATSPI_ROLE_DOCUMENT_WEB && control->child_count > 0;
+
+	for (const struct control *child = control->first_child; child && !found;
+	     child = child->next)
+		found = holds_page(child);
+	return found;
+}
+
+/* Whether a password field there would have been found. A browser describes its page late. */
+static bool is_examined(const struct control *top)
+{
+	return top->child_count > 0 &&
+	    (!control_is_in_browser(top) || !*tidy_name(top) || holds_page(top));
 }
 
 static bool holds_popup(const struct control *control)
@@ -96,7 +115,10 @@ static void describe(cJSON *nodes, const struct control *control, const cJSON *t
 	if (!box_is_empty(control->clip))
 		json_set(node, "clip", box_json(control->clip));
 	json_set_integer(node, "depth", control->depth);
-	json_set_integer(node, "children", control->child_count);
+	if (control->depth == 0)
+		json_set_bool(node, "examined", is_examined(control));
+	if (control->popover)
+		json_set(node, "popover", box_json(control->popover->extents));
 	json_set_bool(node, "in_menu", in_menu);
 	json_set(node, "top_level", json_copy(top));
 	g_free(role);

@@ -8,8 +8,8 @@ enum { STRIDE = 8, MOST_STOPS = 200 };
 
 static question *ask_at(const struct control *control, struct object object, int x, int y)
 {
-	return bus_ask(
-	    object, "Component", "GetAccessibleAtPoint", "iiu", x, y, control_coordinates(control));
+	return bus_ask(object, "Component", "GetAccessibleAtPoint", "iiu", x - control->drift.x,
+	    y - control->drift.y, control_coordinates(control));
 }
 
 static struct box box_at(const struct control *control, int x, int y)
@@ -18,8 +18,9 @@ static struct box box_at(const struct control *control, int x, int y)
 
 	if (object_equal(child, control->object))
 		return (struct box){ 0 };
-	return answer_box(
-	    bus_ask(child, "Component", "GetExtents", "u", control_coordinates(control)));
+	return box_shift(answer_box(bus_ask(
+			     child, "Component", "GetExtents", "u", control_coordinates(control))),
+	    control->drift.x, control->drift.y);
 }
 
 /* Goes across or down from a point, and notes a place in each child that it meets. Returns how
@@ -71,13 +72,22 @@ struct objects points_scan(const struct control *control)
 	return children;
 }
 
-struct objects points_probe(const struct control *top, int x, int y)
+static const struct control *control_of(
+    const struct tree *tree, struct object object, const struct control *fallback)
+{
+	for (size_t i = 0; i < tree->count; i++)
+		if (object_equal(tree->all[i]->object, object))
+			return tree->all[i];
+	return fallback;
+}
+
+struct objects points_probe(const struct tree *tree, const struct control *top, int x, int y)
 {
 	struct objects found = { 0 };
 
 	for (struct object outer = top->object, inner; found.count < TREE_DEPTH_LIMIT;
 	     outer = inner) {
-		inner = answer_object(ask_at(top, outer, x, y));
+		inner = answer_object(ask_at(control_of(tree, outer, top), outer, x, y));
 		if (!inner.path || object_equal(inner, outer))
 			break;
 		objects_add(&found, inner);

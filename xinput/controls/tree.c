@@ -24,7 +24,7 @@ bool control_is(const struct control *control, AtspiStateType state)
 
 int control_coordinates(const struct control *control)
 {
-	return control->quirks.relative ? ATSPI_COORD_TYPE_WINDOW : ATSPI_COORD_TYPE_SCREEN;
+	return control->toolkit == GTK4 ? ATSPI_COORD_TYPE_WINDOW : ATSPI_COORD_TYPE_SCREEN;
 }
 
 bool control_scrolls(const struct control *control)
@@ -40,7 +40,22 @@ bool control_scrolls(const struct control *control)
 	/* In a page these are often mere markup. */
 	case ATSPI_ROLE_LIST:
 	case ATSPI_ROLE_TABLE:
-		return !control->quirks.searches;
+		return !control_is_in_browser(control);
+	default:
+		return false;
+	}
+}
+
+bool control_takes_input(const struct control *control)
+{
+	switch (control->role) {
+	case ATSPI_ROLE_TEXT:
+	case ATSPI_ROLE_ENTRY:
+	case ATSPI_ROLE_PASSWORD_TEXT:
+	case ATSPI_ROLE_SPIN_BUTTON:
+	case ATSPI_ROLE_COMBO_BOX:
+	case ATSPI_ROLE_SLIDER:
+		return true;
 	default:
 		return false;
 	}
@@ -72,12 +87,12 @@ static struct box clip_below(const struct control *parent)
 }
 
 static void add_children(
-    struct level *level, struct control *parent, struct objects children, struct quirks quirks)
+    struct level *level, struct control *parent, struct objects children, enum toolkit toolkit)
 {
 	for (size_t i = 0; i < children.count; i++) {
 		struct control *child = allocate(1, sizeof(*child));
 
-		*child = (struct control){ children.items[i], quirks, parent,
+		*child = (struct control){ children.items[i], toolkit, parent,
 			parent->top ? parent->top : child, .depth = parent->depth + 1,
 			.clip = clip_below(parent), .offscreen = parent->offscreen };
 		level_add(level, child);
@@ -93,17 +108,13 @@ static struct level read_top_levels(struct tree *tree)
 	tree->programs = (int)programs.count;
 	for (const struct object *program = programs.items;
 	     program < programs.items + programs.count; program++) {
-		question *name = bus_ask_property(*program, "Application", "ToolkitName"),
-			 *version = bus_ask_property(*program, "Application", "Version"),
-			 *children = bus_ask(*program, "Accessible", "GetChildren", "");
-		const char *toolkit = answer_text(name), *number = answer_text(version);
-		bool is_gtk4 =
-		    text_equal(toolkit, "GTK") && number && text_starts_with(number, "4.");
+		question *children = bus_ask(*program, "Accessible", "GetChildren", "");
+		enum toolkit toolkit = quirks_toolkit(*program);
 
-		add_children(&level, &tree->root, answer_objects(children),
-		    (struct quirks){
-			is_gtk4, is_gtk4, text_is_among(toolkit, WORDS("Chromium", "Gecko")) });
+		add_children(&level, &tree->root, answer_objects(children), toolkit);
 	}
+	for (size_t i = 0; i < level.count; i++)
+		quirks_wake(level.items[i]);
 	return level;
 }
 
@@ -129,7 +140,7 @@ static struct level keep_present(struct level level, enum reach reach)
 		control->states = answer_states(asked[i]);
 		bool visible = control_is(control, ATSPI_STATE_VISIBLE),
 		     showing = control_is(control, ATSPI_STATE_SHOWING) ||
-		    (visible && control->quirks.no_showing);
+		    (visible && control->toolkit == GTK4);
 
 		control->offscreen |= !showing;
 		if (showing ||
@@ -153,7 +164,8 @@ static struct level keep_in_view(struct level level, enum reach reach)
 		struct control *control = level.items[i];
 
 		control->extents = answer_box(asked[i]);
-		if (control->quirks.no_showing && box_is_empty(control->extents) &&
+		quirks_place(control);
+		if (control->toolkit == GTK4 && box_is_empty(control->extents) &&
 		    control->depth > 0)
 			continue;
 		bool cut_off = !box_is_empty(control->clip) && !box_is_empty(control->extents) &&
@@ -175,9 +187,11 @@ static void adopt(struct tree *tree, struct control *control)
 	tree->all[tree->count++] = control;
 }
 
-static void identify(struct tree *tree, struct level level)
+/* Returns those that are really there. */
+static struct level identify(struct tree *tree, struct level level)
 {
 	question *(*asked)[3] = allocate(level.count, sizeof(*asked));
+	struct level kept = { 0 };
 
 	for (size_t i = 0; i < level.count; i++) {
 		asked[i][0] = bus_ask(level.items[i]->object, "Accessible", "GetRole", "");
@@ -195,8 +209,12 @@ static void identify(struct tree *tree, struct level level)
 
 		/* A count that has overflowed is a large one. */
 		control->child_count = count >= 0 && count <= INT32_MAX ? (int)count : INT32_MAX;
-		adopt(tree, control);
+		if (quirks_admit(control)) {
+			adopt(tree, control);
+			level_add(&kept, control);
+		}
 	}
+	return kept;
 }
 
 static bool has_too_many(const struct control *control, enum reach reach)
@@ -204,15 +222,15 @@ static bool has_too_many(const struct control *control, enum reach reach)
 	bool managed = control_is(control, ATSPI_STATE_MANAGES_DESCENDANTS) ||
 	    control->role == ATSPI_ROLE_TABLE;
 
-	if (managed && reach != ALSO_OFFSCREEN && !control->quirks.searches &&
-	    !control->quirks.no_showing)
+	if (managed && reach != ALSO_OFFSCREEN && !control_is_in_browser(control) &&
+	    control->toolkit != GTK4)
 		return control->child_count > MOST_LISTED_IF_MANAGED;
 	return control->child_count > MOST_LISTED;
 }
 
 static bool is_searched(const struct control *control, enum reach reach)
 {
-	return reach == ONLY_PASSWORDS && control->quirks.searches;
+	return reach == ONLY_PASSWORDS && control_is_in_browser(control);
 }
 
 static struct level next_level(struct level level, enum reach reach)
@@ -226,25 +244,26 @@ static struct level next_level(struct level level, enum reach reach)
 		if (is_searched(control, reach))
 			asked[i] = control->depth ?
 			    NULL :
-			    bus_ask_for_role(control->object, ATSPI_ROLE_PASSWORD_TEXT);
+			    bus_ask_for_roles(
+				control->object, ATSPI_ROLE_PASSWORD_TEXT, ATSPI_ROLE_DOCUMENT_WEB);
 		else if (control->child_count && !has_too_many(control, reach))
 			asked[i] = bus_ask(control->object, "Accessible", "GetChildren", "");
 	}
 	for (size_t i = 0; i < level.count; i++) {
 		struct control *control = level.items[i];
 		struct objects children = answer_objects(asked[i]);
-		struct quirks quirks = control->quirks;
+		enum toolkit toolkit = control->toolkit;
 
 		/* One that cannot search after all is walked. */
 		if (asked[i] && !children.items && is_searched(control, reach)) {
-			quirks.searches = false;
+			toolkit = OTHER_TOOLKIT;
 			children = answer_objects(
 			    bus_ask(control->object, "Accessible", "GetChildren", ""));
 		} else if (!is_searched(control, reach) && has_too_many(control, reach) &&
 		    !control->offscreen) {
 			children = points_scan(control);
 		}
-		add_children(&next, control, children, quirks);
+		add_children(&next, control, children, toolkit);
 	}
 	return next;
 }
@@ -262,7 +281,8 @@ struct tree *tree_read(enum reach reach)
 		    (level.count && level.items[0]->depth == TREE_DEPTH_LIMIT);
 		if (tree->truncated)
 			break;
-		identify(tree, level);
+		level = identify(tree, level);
 	}
+	quirks_finish(tree);
 	return tree;
 }

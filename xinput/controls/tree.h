@@ -7,22 +7,25 @@
 
 enum { TREE_NODE_LIMIT = 20000, TREE_DEPTH_LIMIT = 100 };
 
-/* What a program's toolkit does its own way. */
-struct quirks {
-	bool relative;	 /* only positions within the window are true */
-	bool no_showing; /* it does not mark what is showing */
-	bool searches;	 /* a browser, which can find a role in a large tree at once */
+/* Those that need to be told apart. */
+enum toolkit { OTHER_TOOLKIT, GTK4, JAVA, LIBREOFFICE, CHROMIUM, FIREFOX };
+
+/* What has been added to the place that a program gave. */
+struct drift {
+	int x, y;
 };
 
 struct control {
 	struct object object;
-	struct quirks quirks;
+	enum toolkit toolkit;
 	struct control *parent, *top, *first_child, *last_child, *next;
 	int depth; /* 0 for a top-level */
 	uint64_t states;
 	AtspiRole role;
 	const char *name, *text, *value;
 	struct box extents, clip; /* clip is empty where nothing cuts it off */
+	struct drift drift;
+	const struct control *popover; /* the nearest above it that may be in a window of its own */
 	int child_count;
 	bool offscreen; /* scrolled out of view */
 };
@@ -48,14 +51,29 @@ bool control_is(const struct control *control, AtspiStateType state);
 int control_coordinates(const struct control *control);
 /* Whether it shows only a part of what it holds. */
 bool control_scrolls(const struct control *control);
+bool control_takes_input(const struct control *control);
+
+/* quirks.c */
+enum toolkit quirks_toolkit(struct object program);
+bool control_is_in_browser(const struct control *control);
+/* Chromium makes its tree only once it has been asked what a screen reader would ask. */
+void quirks_wake(const struct control *top);
+/* Once its extents have been read. */
+void quirks_place(struct control *control);
+/* Once its role and name have been read. False if it is not really there. */
+bool quirks_admit(struct control *control);
+/* Once the whole tree has been read. */
+void quirks_finish(const struct tree *tree);
 
 /* points.c: the children in view of one that has too many to list, found by their places. */
 struct objects points_scan(const struct control *control);
 /* points.c: the objects at that point of a top-level, outermost first. */
-struct objects points_probe(const struct control *top, int x, int y);
+struct objects points_probe(const struct tree *tree, const struct control *top, int x, int y);
 
-/* contents.c: gives a nameless field the name of its label. */
-void contents_read_labels(struct tree *tree);
+/* labels.c: gives a nameless field the name of its label. */
+void labels_read(const struct tree *tree);
+/* contents.c: what a combo box shows; NULL if that cannot be told. */
+const char *contents_choice(const struct control *control);
 /* contents.c: texts and values, but never those of a password field. */
 void contents_read(struct tree *tree);
 

@@ -21,7 +21,7 @@ static cJSON *read_nodes(enum reach reach, bool with_contents)
 	cJSON *answer = json_object();
 
 	if (reach != ONLY_PASSWORDS)
-		contents_read_labels(tree);
+		labels_read(tree);
 	if (with_contents)
 		contents_read(tree);
 	json_set(answer, "nodes", tree_json(tree));
@@ -43,7 +43,7 @@ static cJSON *probe(const char *words)
 	for (const struct control *top = last->root.first_child; top; top = top->next) {
 		if (!text_starts_with(words, object_handle(top->object)))
 			continue;
-		struct objects found = points_probe(top, point[0], point[1]);
+		struct objects found = points_probe(last, top, point[0], point[1]);
 
 		for (size_t i = 0; i < found.count; i++)
 			json_append(handles, json_text(object_handle(found.items[i])));

@@ -1,0 +1,96 @@
+/* A field seldom has a name of its own. It goes by its label, as a person would call it. */
+#include "xinput/controls/tree.h"
+
+#include <limits.h>
+#include <stdlib.h>
+
+#include "lib/base/text.h"
+
+/* A label further from a field than this is about something else. */
+enum { FARTHEST_BESIDE = 200, FARTHEST_ABOVE = 16 };
+
+static bool is_blank(const char *text)
+{
+	return !text || !*text;
+}
+
+static bool is_inside(const struct control *control, AtspiRole role)
+{
+	while ((control = control->parent))
+		if (control->role == role)
+			return true;
+	return false;
+}
+
+/* How far the other is to the left of a field, on the same line; INT_MAX if it is not. */
+static int gap_beside(struct box field, struct box other)
+{
+	int middle = other.y + other.height / 2, gap = field.x - (other.x + other.width);
+
+	return middle > field.y && middle < field.y + field.height && gap >= 0 &&
+		gap <= FARTHEST_BESIDE ?
+	    gap :
+	    INT_MAX;
+}
+
+static int gap_above(struct box field, struct box other)
+{
+	int gap = field.y - (other.y + other.height);
+
+	return abs(other.x - field.x) <= FARTHEST_ABOVE && gap >= 0 && gap <= FARTHEST_ABOVE ?
+	    gap :
+	    INT_MAX;
+}
+
+/* Only if the very nearest thing that way is a label that stands by itself. */
+static const char *nearest_label(
+    const struct tree *tree, const struct control *field, int (*gap)(struct box, struct box))
+{
+	const struct control *nearest = NULL;
+	int least = INT_MAX;
+
+	for (size_t i = 0; i < tree->count; i++) {
+		const struct control *other = tree->all[i];
+		int distance = gap(field->extents, other->extents);
+
+		if (other->top == field->top && distance < least && !box_is_empty(other->extents) &&
+		    (!is_blank(other->name) || control_takes_input(other))) {
+			nearest = other;
+			least = distance;
+		}
+	}
+	return nearest && nearest->role == ATSPI_ROLE_LABEL ? nearest->name : NULL;
+}
+
+static const char *label_of(const struct tree *tree, const struct control *field)
+{
+	struct object label = answer_relation(
+	    bus_ask(field->object, "Accessible", "GetRelationSet", ""), ATSPI_RELATION_LABELLED_BY);
+	const char *name = answer_text(bus_ask_property(label, "Accessible", "Name"));
+
+	if (!is_blank(name) || box_is_empty(field->extents) || control_is_in_browser(field) ||
+	    is_inside(field, ATSPI_ROLE_COMBO_BOX))
+		return name;
+	name = nearest_label(tree, field, gap_beside);
+	return name ? name : nearest_label(tree, field, gap_above);
+}
+
+void labels_read(const struct tree *tree)
+{
+	for (size_t i = 0; i < tree->count; i++) {
+		struct control *control = tree->all[i];
+
+		if (!control_takes_input(control))
+			continue;
+		/* Qt and Java give a combo box's choice as its name, and so does GTK for one
+		 * without. */
+		bool named_by_choice = control->role == ATSPI_ROLE_COMBO_BOX &&
+		    !control_is_in_browser(control) && control->toolkit != GTK4 &&
+		    text_equal(control->name, contents_choice(control));
+		const char *label =
+		    is_blank(control->name) || named_by_choice ? label_of(tree, control) : NULL;
+
+		if (!is_blank(label))
+			control->name = label;
+	}
+}
