@@ -86,7 +86,7 @@ static struct arguments *at_point(const struct arguments *arguments, const cJSON
 	aimed->syntax = arguments->syntax;
 	for (size_t i = 0; i < arguments->use_count; i++)
 		if (!text_is_among(arguments->uses[i].name,
-			WORDS(WINDOW_CHOICE, "--text", "--loose", "--region")))
+			WORDS(WINDOW_CHOICE, "--text", "--loose", "--language", "--region")))
 			arguments_add(aimed, arguments->uses[i].name, arguments->uses[i].value);
 	if (found)
 		arguments_aim(aimed, found, false);
@@ -101,7 +101,8 @@ static struct plan plan_reading(
 {
 	struct arguments *search = allocate(1, sizeof(*search));
 
-	*search = arguments_only(arguments, WORDS(WINDOW_CHOICE, "--text", "--loose", "--region"));
+	*search = arguments_only(
+	    arguments, WORDS(WINDOW_CHOICE, "--text", "--loose", "--language", "--region"));
 	arguments_add(search, "--timeout", option_value(arguments, "--timeout", "10"));
 	struct plan plan = plan_wait(search, configuration);
 
@@ -112,7 +113,8 @@ static struct plan plan_reading(
 struct plan plan_any_mouse(
     const struct arguments *arguments, const struct configuration *configuration)
 {
-	option_needs(arguments, WORDS("--loose"), option_given(arguments, "--text"), "--text");
+	option_needs(
+	    arguments, WORDS("--loose", "--language"), option_given(arguments, "--text"), "--text");
 	locator_prepare(json_get(command_parameters(VERB_MOUSE, arguments), "node"));
 	if (!option_given(arguments, "--text"))
 		return plan_mouse(arguments, configuration);

@@ -21,6 +21,8 @@ struct plan plan_begin(
 		list_add(&plan.tool, strsep(&rest, " "));
 	if (command_option(verb, AS_TOOL, "--define-kind"))
 		add_kind_options(&plan.options, configuration);
+	if (command_option(verb, AS_TOOL, "--at-once"))
+		list_add_if(&plan.options, configuration->at_once, "--at-once");
 	return plan;
 }
 

@@ -303,6 +303,7 @@ static const struct field profile_fields[] = {
 	{ "us_keys", TRUTH, false },
 	{ "always_busy", TRUTH, false },
 	{ "raise_first", TRUTH, false },
+	{ "at_once", TRUTH, false },
 	{ "shutdown", FIELDS(shutdown_fields), false },
 	{ "ready", FIELDS(ready_fields), false },
 	{ "start_timeout", SECONDS, false },

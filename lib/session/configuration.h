@@ -40,7 +40,7 @@ struct configuration {
 	/* Input and pictures. */
 	cJSON *window_kinds, *key_aliases, *require_nodes, *anchor, *sensitive;
 	int64_t key_delay_ms, hold_ms, buttons, retention_ms;
-	bool us_keys, xdotool_keys, always_busy, raise_first;
+	bool us_keys, xdotool_keys, always_busy, raise_first, at_once;
 
 	/* The operator's controls. */
 	int64_t max_actions, max_seconds_ms;

@@ -109,6 +109,9 @@ void derive_wait(struct walk *walk, const char *condition)
 	else if (text_is_among(condition, WORDS("any", "gone")))
 		list_add(&words, format("--%s", condition));
 	add_recorded(&words, walk, VERB_WAIT, NULL);
+	/* A record that does not say is of a release in which every text matched loosely. */
+	list_add_if(&words,
+	    json_get(walk->parameters, "text") && !json_get(walk->parameters, "loose"), "--loose");
 	add_box(&words, "--region", anchor ? anchor : json_get(walk->parameters, "region"));
 	if (!anchor && !fleeting)
 		add_boxes(&words, "--ignore", json_get(walk->parameters, "ignore"));
