@@ -1,5 +1,5 @@
 $(call program,xinput,$(BIN)/xinput-send,$(CAMERA_SOURCES) $(WATCH_SOURCES) $(KEY_SOURCES) lib/x11/reach.c \
-	$(addprefix xinput/,xinput-send.c sender.c conditions.c frame.c hold.c aim.c barrier.c focus.c held.c \
+	$(addprefix xinput/,xinput-send.c sender.c conditions.c frame.c approval.c hold.c aim.c barrier.c focus.c held.c \
 	settle.c idle.c keymap.c keyboard.c passwords.c pointer.c click-pace.c manage.c), \
 	-lXtst -lXdamage -lX11-xcb -lX11 $(X_LIBS) -lxkbcommon -lcjson $(SHA256_LIBS))
 $(call program,xinput,$(BIN)/xwindows,$(LOOKUP_SOURCES) xinput/xwindows.c,$(X_LIBS) -lcjson)

@@ -194,6 +194,9 @@ void verb_mouse(const struct arguments *arguments, const struct request *request
 		    gesture.placed && !gesture.at_node ? EXIT_USAGE : EXIT_REFUSED);
 	for (int i = 0; i < gesture.legs; i++)
 		require_reachable(sender, gesture.path[i], EXIT_USAGE);
+	approval_add_point(sender, gesture.from.x, gesture.from.y);
+	for (int i = 0; i < gesture.legs; i++)
+		approval_add_point(sender, gesture.path[i].x, gesture.path[i].y);
 	hold_prepare(sender, &request->presses);
 	if (gesture.presses)
 		sender_refuse_if_blocked(sender);

@@ -67,6 +67,7 @@ struct sender *sender_connect(
 		barrier_do_without_pings();
 	conditions_describe(arguments, request->parameters);
 	frame_describe(arguments, request->parameters);
+	approval_read(arguments);
 	sender->ignored = boxes_from_json(json_get(request->parameters, "ignore"));
 	sender->patience = connection_patience(arguments);
 	recorder_request(request->action, request->parameters,
@@ -136,6 +137,7 @@ static void look_again(struct sender *sender)
 	sender_allow(sender, sender->limit);
 	frame_require_same_windows(sender);
 	conditions_require(sender);
+	approval_require(sender);
 	settle_begin(sender);
 	recorder_go();
 }
@@ -156,6 +158,7 @@ void sender_commit(struct sender *sender)
 	json_set(intent, "titles", scene_titles(&sender->scene));
 	if (sender->disclosed)
 		json_set(intent, "disclosed", sender->disclosed);
+	approval_describe(sender, intent);
 	if (recorder_intent(intent))
 		look_again(sender);
 	/* From here on a signal is taken between keys, so that none is left down. */

@@ -138,6 +138,15 @@ void frame_require(struct sender *sender);
 /* Dies unless the windows are where they were when the target was chosen. */
 void frame_require_same_windows(const struct sender *sender);
 
+/* approval.c: reads --approved-fd, a picture of the target's screen. */
+void approval_read(const struct arguments *arguments);
+/* A point of the target at which the input acts. */
+void approval_add_point(const struct sender *sender, int x, int y);
+/* Settles which parts of the picture count, and adds them to the intent. */
+void approval_describe(const struct sender *sender, cJSON *intent);
+/* Dies unless the screen still shows them. */
+void approval_require(struct sender *sender);
+
 /* hold.c: keys that are down during a gesture. The first finds them on the keyboard. */
 void hold_prepare(struct sender *sender, const struct presses *presses);
 void hold_move(struct sender *sender, bool down);
