@@ -156,6 +156,9 @@ void sender_commit(struct sender *sender)
 	cJSON *intent = window_json(sender->target);
 
 	json_set(intent, "titles", scene_titles(&sender->scene));
+	/* So that an observer of input can tell ours from that of any other client. */
+	json_set_integer(
+	    intent, "x_client", xcb_get_setup(sender->scene.connection)->resource_id_base);
 	if (sender->disclosed)
 		json_set(intent, "disclosed", sender->disclosed);
 	approval_describe(sender, intent);

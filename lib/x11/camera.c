@@ -48,20 +48,22 @@ struct boxes shot_blind_spots(const struct shot *shot, struct boxes ignored)
 	return spots;
 }
 
-static noreturn void refuse(const char *what, const char *why)
+/* The first reason stands, and the picture is then destroyed. */
+static void refuse(struct camera *camera, const char *what, const char *why)
 {
-	die(EXIT_REFUSED, "no-region", "the sensitive %s %s, so nothing was captured", what, why);
+	if (!camera->refusal)
+		camera->refusal = format("the sensitive %s %s, so nothing was captured", what, why);
 }
 
-static void add_nodes(cJSON *found, const cJSON *showing, const cJSON *query, bool required)
+/* Returns how many there were. */
+static size_t add_nodes(cJSON *found, const cJSON *showing, const cJSON *query)
 {
 	struct matches matches = locator_match(showing, query);
 
-	if (required && !matches.count)
-		refuse(locator_wording(query), "is not showing");
 	for (size_t i = 0; i < matches.count; i++)
 		json_merge(json_append(found, json_object()), matches.items[i],
 		    WORDS("role", "extents", "clip", "popover", "in_menu", "top_level"));
+	return matches.count;
 }
 
 static bool blanks_controls(const struct camera *camera)
@@ -81,10 +83,10 @@ static cJSON *find_nodes(struct camera *camera)
 	    NULL;
 
 	json_set_string(passwords, "role", "password text");
-	add_nodes(found, showing, passwords, false);
+	add_nodes(found, showing, passwords);
 	json_each (place, camera->sensitive)
-		if (is_node(place))
-			add_nodes(found, showing, place, true);
+		if (is_node(place) && !add_nodes(found, showing, place))
+			refuse(camera, locator_wording(place), "is not showing");
 	cJSON_Delete(camera->top_levels);
 	camera->top_levels = json_array();
 	json_each (node, showing)
@@ -109,20 +111,21 @@ static void overwrite(struct shot *shot, int screen, struct box box)
 	json_append(shot->redactions, box_json(inside));
 }
 
-static void overwrite_in_window(struct shot *shot, const struct window *window, const cJSON *place)
+static void overwrite_in_window(
+    struct shot *shot, struct camera *camera, const struct window *window, const cJSON *place)
 {
 	struct box box = box_from_json(place);
 	struct box inside =
 	    box_intersect(box_shift(box, window->area.x, window->area.y), window->area);
 
 	if (box_is_empty(inside))
-		refuse(format("region %s", box_wording(box)),
+		refuse(camera, format("region %s", box_wording(box)),
 		    format("lies outside %s", window_wording(window)));
 	overwrite(shot, window->screen, inside);
 }
 
 /* In every window that matches, whichever one the picture is of: it may show through. */
-static void overwrite_place(struct shot *shot, const struct camera *camera, const cJSON *place)
+static void overwrite_place(struct shot *shot, struct camera *camera, const cJSON *place)
 {
 	struct window_choice choice = choice_at(camera->choice, place);
 	const struct scene *scene = camera->scene;
@@ -131,30 +134,31 @@ static void overwrite_place(struct shot *shot, const struct camera *camera, cons
 	for (const struct window *window = scene->windows; window < scene->windows + scene->count;
 	     window++) {
 		if (target_matches(&choice, window)) {
-			overwrite_in_window(shot, window, place);
+			overwrite_in_window(shot, camera, window, place);
 			located = true;
 		}
 	}
 	if (!located)
-		refuse(
-		    "region", format("is in a %s, and none is visible", choice_wording(&choice)));
+		refuse(camera, "region",
+		    format("is in a %s, and none is visible", choice_wording(&choice)));
 	if (choice.title)
 		regfree(&choice.title_pattern);
 }
 
-static void conceal(struct shot *shot, const struct camera *camera, const cJSON *nodes)
+static void conceal(struct shot *shot, struct camera *camera, const cJSON *nodes)
 {
 	json_each (box, camera->redact)
-		overwrite_in_window(shot, shot->target, box);
+		overwrite_in_window(shot, camera, shot->target, box);
 	json_each (place, camera->sensitive)
 		if (!is_node(place))
 			overwrite_place(shot, camera, place);
 	json_each (node, nodes) {
 		struct node_place place = node_locate(node, camera->scene);
 
-		if (!place.window)
-			refuse(locator_wording(node), "cannot be placed in any window");
-		overwrite(shot, place.window->screen, place.visible);
+		if (place.window)
+			overwrite(shot, place.window->screen, place.visible);
+		else
+			refuse(camera, locator_wording(node), "cannot be placed in any window");
 	}
 }
 
@@ -170,7 +174,7 @@ static bool is_examined(const struct camera *camera, const struct window *window
 }
 
 /* The windows in the picture that the tree says nothing of, so that a password there would show. */
-static void note_unexamined(struct shot *shot, const struct camera *camera)
+static void note_unexamined(struct shot *shot, struct camera *camera)
 {
 	const struct scene *scene = camera->scene;
 	const struct window *target = shot->target;
@@ -183,7 +187,7 @@ static void note_unexamined(struct shot *shot, const struct camera *camera)
 		    box_is_empty(box_intersect(window->area, shown)) || is_examined(camera, window))
 			continue;
 		if (blanks_controls(camera))
-			refuse("controls",
+			refuse(camera, "controls",
 			    format("cannot be looked for in %s, which has no accessibility tree",
 				window_wording(window)));
 		json_append(shot->unexamined, window_json(window));
@@ -206,7 +210,7 @@ static struct shot expose(
 	return shot;
 }
 
-struct shot camera_shoot(
+static struct shot shoot(
     struct camera *camera, target_chooser *choose, struct box region, bool with_digest)
 {
 	/* Only with nothing to hide can the pixels be hashed as they arrive. */
@@ -214,7 +218,7 @@ struct shot camera_shoot(
 
 	if (!camera->nodes)
 		camera->nodes = find_nodes(camera);
-	for (int attempt = 0; attempt < ATTEMPTS; attempt++) {
+	for (int attempt = 0; attempt < ATTEMPTS && !camera->refusal; attempt++) {
 		struct shot shot = expose(camera, choose, region, hash);
 		cJSON *after = find_nodes(camera);
 		bool still = cJSON_Compare(camera->nodes, after, true);
@@ -234,5 +238,31 @@ struct shot camera_shoot(
 			shot.digest = hash ? digest_finish(hash) : picture_digest(&shot.picture);
 		return shot;
 	}
-	refuse("controls", "kept moving");
+	refuse(camera, "controls", "kept moving");
+	return (struct shot){ 0 };
+}
+
+struct shot camera_try(
+    struct camera *camera, target_chooser *choose, struct box region, bool with_digest)
+{
+	free(camera->refusal);
+	camera->refusal = NULL;
+	struct shot shot = shoot(camera, choose, region, with_digest);
+
+	if (!camera->refusal)
+		return shot;
+	free(shot.picture.rgb);
+	cJSON_Delete(shot.redactions);
+	cJSON_Delete(shot.unexamined);
+	return (struct shot){ 0 };
+}
+
+struct shot camera_shoot(
+    struct camera *camera, target_chooser *choose, struct box region, bool with_digest)
+{
+	struct shot shot = camera_try(camera, choose, region, with_digest);
+
+	if (camera->refusal)
+		die(EXIT_REFUSED, "no-region", "%s", camera->refusal);
+	return shot;
 }

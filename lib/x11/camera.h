@@ -14,6 +14,7 @@ struct camera {
 	int a11y;		/* with it, password fields are sensitive too */
 	cJSON *nodes;		/* the sensitive controls, as they were after the last shot */
 	cJSON *top_levels;	/* those that had any control then */
+	char *refusal;		/* why the last try gave no picture; or NULL */
 };
 
 struct shot {
@@ -41,4 +42,7 @@ struct boxes shot_blind_spots(const struct shot *shot, struct boxes ignored);
 
 /* Reads the scene afresh. Dies if a sensitive place cannot be located. */
 struct shot camera_shoot(
+    struct camera *camera, target_chooser *choose, struct box region, bool with_digest);
+/* For a caller that lives on: instead of dying so, it gives no picture and sets the refusal. */
+struct shot camera_try(
     struct camera *camera, target_chooser *choose, struct box region, bool with_digest);
