@@ -70,9 +70,8 @@ source "$BATS_TEST_DIRNAME/helpers.bash"
 	same "$(cat posted)" "$(cat sent)"$'\nthree\nthe thing'
 }
 
-@test "DOSBox: a command arrives whole at the profile's pace" {
+@test "DOSBox: the first command arrives whole, at the profile's pace" {
 	ok xwitness start --profile dosbox
-	ok xwitness wait --file XWREADY.TXT
 	ok xwitness type --enter 'echo Hello, (Woorld)_? > a.txt'
 	is .delivery sent
 	ok xwitness wait --file A.TXT
