@@ -33,12 +33,16 @@ struct plan plan_clipboard(
 {
 	struct plan plan = plan_begin(VERB_CLIPBOARD, arguments, configuration);
 
+	clipboard_parameters(arguments);
 	if (text_equal(arguments->operands.items[0], "get")) {
 		options_expect(arguments, 1, 1);
 		LIST_ADD(&plan.options, "--output-fd", format("%d", TOOL_OUTPUT));
 		return plan;
 	}
-	plan_give_text(&plan, request_text(VERB_CLIPBOARD, arguments));
+	if (option_given(arguments, "--type"))
+		plan_give_input(&plan, request_text(VERB_CLIPBOARD, arguments));
+	else
+		plan_give_text(&plan, request_text(VERB_CLIPBOARD, arguments));
 	plan.operands = (struct list){ 0 };
 	list_add(&plan.operands, "set");
 	return plan;

@@ -76,7 +76,7 @@ static struct plan begin_input(
 	/* A picture is worth having even of a screen that never rests. */
 	if (settles(arguments) && !option_choice(arguments, WORDS("--settle", "--try-settle")))
 		list_add(&plan.options, "--try-settle");
-	if (settles(arguments))
+	if (settles(arguments) || verb != VERB_WINDOW)
 		plan.needs |= NEEDS_IDLE_LINE;
 	return plan;
 }
@@ -130,7 +130,6 @@ struct plan plan_typing(const struct arguments *arguments,
 
 	plan_give_text(&plan, text);
 	plan.operands = (struct list){ 0 };
-	plan.needs |= NEEDS_IDLE_LINE;
 	list_add_if(&plan.options, configuration->us_keys, "--us-keys");
 	add_setting(&plan, "--delay-ms", configuration->key_delay_ms);
 	add_setting(&plan, "--hold-ms", configuration->hold_ms);
@@ -154,8 +153,6 @@ struct plan plan_mouse(const struct arguments *arguments, const struct configura
 		LIST_ADD(&plan.operands, gesture, "0", "0");
 		plan.pictures = option_values(arguments, "--image");
 	}
-	if (text_equal(gesture, "drag"))
-		plan.needs |= NEEDS_IDLE_LINE;
 	if (text_equal(gesture, "click"))
 		add_setting(&plan, "--hold-ms", configuration->hold_ms);
 	add_setting(&plan, "--last-button", configuration->buttons);

@@ -72,6 +72,9 @@ static struct plan plan_on_display(
 		plan.needs |= NEEDS_CAMERA;
 	if (option_given(arguments, "--text"))
 		plan.needs |= NEEDS_READER;
+	if (option_given(arguments, "--stable-for") && !configuration->always_busy)
+		plan.needs |= NEEDS_IDLE_LINE;
+	list_add_if(&plan.options, configuration->untrusted, "--no-ping");
 	add_images(&plan);
 	add_reference(&plan);
 	struct arguments given = plan_tool_arguments(&plan);
@@ -132,10 +135,36 @@ static struct reply wait_on_display(struct plan plan, struct session *session)
 	return action_run(&action, WORDS("wait"));
 }
 
+/* As input of its own, so that the log has it. */
+static void move_pointer_away(
+    const struct plan *plan, struct session *session, const cJSON *refusal)
+{
+	const cJSON *away = json_get(refusal, "away");
+	struct arguments move = { .syntax = plan->arguments->syntax };
+
+	arguments_aim(&move, refusal, true);
+	LIST_ADD(&move.operands, "move", json_compact(json_get(away, "x")),
+	    json_compact(json_get(away, "y")));
+	struct action action = action_begin(plan_mouse(&move, plan->configuration), session);
+	struct reply reply = action_run(&action, WORDS("input"));
+
+	if (reply.status)
+		reply_finish(reply);
+}
+
 cJSON *run_search(struct plan plan, struct session *session)
 {
-	struct reply reply = wait_on_display(plan, session);
+	struct plan first = plan;
 
+	first.options = (struct list){ 0 };
+	list_extend(&first.options, plan.options.items);
+	list_add_if(&first.options, option_given(plan.arguments, "--image"), "--mind-pointer");
+	struct reply reply = wait_on_display(first, session);
+
+	if (reply_is(reply, "hovered")) {
+		move_pointer_away(&plan, session, reply.said);
+		reply = wait_on_display(plan, session);
+	}
 	if (reply.status)
 		finish_wait(reply, plan.arguments, session);
 	return reply.said;

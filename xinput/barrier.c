@@ -6,6 +6,7 @@
 
 #include "lib/base/clock.h"
 #include "lib/base/text.h"
+#include "lib/x11/calm.h"
 
 enum { EDITRES_VERSION = 5 };
 
@@ -31,6 +32,11 @@ static bool answers_ping(const struct window *window)
 bool barrier_is_possible(const struct window *window)
 {
 	return window && (answers_ping(window) || speaks_editres(window));
+}
+
+bool barrier_is_final(const struct window *window)
+{
+	return speaks_editres(window);
 }
 
 static void ask(struct sender *sender, const struct window *target, long token)
@@ -87,13 +93,31 @@ static bool is_viewable(const struct sender *sender, const struct window *target
 	    attributes.map_state == IsViewable;
 }
 
-bool barrier_pass(struct sender *sender, const struct window *window, int64_t deadline)
+static long next_token(void)
 {
 	static int64_t asked;
 
 	/* Toolkits read it as a time, so it stays small, yet differs between senders. */
 	asked = (asked ? asked : clock_now() * 40503) + 1;
-	long token = 1 + asked % 0xffff;
+	return 1 + asked % 0xffff;
+}
+
+bool barrier_finds_athena(struct sender *sender, const struct window *window)
+{
+	long token = next_token();
+	XEvent event;
+
+	ask(sender, window, token);
+	for (struct starting reacting = starting_begin(MANAGER_MS); !starting_is_over(&reacting);)
+		for (int64_t next = clock_now() + CALM_ASK_EVERY_MS; sender_next_event(sender, next, &event);)
+			if (is_answer(sender, window, &event, token))
+				return true;
+	return false;
+}
+
+bool barrier_pass(struct sender *sender, const struct window *window, int64_t deadline)
+{
+	long token = next_token();
 	bool answered = false;
 	XEvent event;
 

@@ -17,7 +17,7 @@ static Window root_of(const struct sender *sender)
 	return sender->scene.roots[sender->target->screen].id;
 }
 
-void click_await_turn(struct sender *sender, int button, int x, int y)
+void click_await_turn(struct sender *sender, int button, int count, int x, int y)
 {
 	xcb_get_property_reply_t *reply = xcb_get_property_reply(sender->scene.connection,
 	    xcb_get_property(sender->scene.connection, false, (xcb_window_t)root_of(sender),
@@ -27,10 +27,13 @@ void click_await_turn(struct sender *sender, int button, int x, int y)
 	if (reply && reply->format == 32 && reply->value_len == FIELDS) {
 		const uint32_t *last = xcb_get_property_value(reply);
 		uint32_t age = (uint32_t)clock_now() - last[TIME];
+		bool near = llabs((int64_t)last[X] - x) <= DOUBLE_CLICK_PIXELS &&
+		    llabs((int64_t)last[Y] - y) <= DOUBLE_CLICK_PIXELS;
 
-		if (last[BUTTON] == (uint32_t)button && age < DOUBLE_CLICK_MS &&
-		    llabs((int64_t)last[X] - x) <= DOUBLE_CLICK_PIXELS &&
-		    llabs((int64_t)last[Y] - y) <= DOUBLE_CLICK_PIXELS)
+		/* GTK takes a double click for two, if it comes soon after a click anywhere in the
+		 * control. */
+		if (age < DOUBLE_CLICK_MS &&
+		    (count > 1 || (near && last[BUTTON] == (uint32_t)button)))
 			sender_pause(sender, DOUBLE_CLICK_MS - age);
 	}
 	free(reply);

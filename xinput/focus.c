@@ -1,7 +1,15 @@
 /* The keyboard's focus: giving it to the target, and knowing who has it. */
 #include "xinput/sender.h"
 
+#include <X11/Xatom.h>
+#include <X11/extensions/Xdamage.h>
+
+#include "lib/base/clock.h"
 #include "lib/base/die.h"
+#include "lib/x11/calm.h"
+
+/* The most that a program gets to take the focus, and then to act on having it. */
+enum { OFFER_MS = 3000, REACTION_MS = 1000 };
 
 /* The top-level in the scene that is window, or holds it as toolkits' focus windows are held. */
 static const struct window *top_level_of(const struct sender *sender, Window window)
@@ -31,14 +39,8 @@ static Window current_focus(const struct sender *sender)
 static const struct window *under_pointer(const struct sender *sender)
 {
 	struct pointer pointer = sender_pointer(sender, sender->target->screen);
-	const struct window *top = NULL;
 
-	for (const struct window *window = sender->scene.windows;
-	     pointer.on_screen && window < sender->scene.windows + sender->scene.count; window++)
-		if (window->screen == sender->target->screen &&
-		    box_contains(window->outline, pointer.x, pointer.y))
-			top = window;
-	return top;
+	return pointer.on_screen ? occlusion_window_at(sender, pointer.x, pointer.y) : NULL;
 }
 
 /* A menu holds the keyboard by a grab, and closes if the focus moves. */
@@ -47,19 +49,59 @@ static bool takes_focus(const struct window *window)
 	return window && window->role != ROLE_ROOT && window->role != ROLE_POPUP;
 }
 
-/* If the window closes, keys are to go nowhere, not to the window under the pointer. */
-static void give_focus(const struct sender *sender, const struct window *window)
+static bool has_focus(const struct sender *sender, const struct window *window)
 {
+	return top_level_of(sender, current_focus(sender)) == window;
+}
+
+/* The ICCCM wants the server's time in an offer, and the server tells that only in an event. */
+static Time server_time(struct sender *sender, Window root)
+{
+	Window clock =
+	    XCreateWindow(sender->display, root, 0, 0, 1, 1, 0, 0, InputOnly, CopyFromParent,
+		CWEventMask, &(XSetWindowAttributes){ .event_mask = PropertyChangeMask });
+	XEvent event = { 0 };
+
+	XChangeProperty(sender->display, clock, sender->scene.atoms[ATOM_CLOCK], XA_CARDINAL, 32,
+	    PropModeReplace, NULL, 0);
+	while (event.type != PropertyNotify || event.xproperty.window != clock)
+		sender_next_event(sender, NO_DEADLINE, &event);
+	XDestroyWindow(sender->display, clock);
+	return event.xproperty.time;
+}
+
+/* It is free to decline, and says nothing then. A guest that has gone to sleep has decided. */
+static void offer_focus(struct sender *sender, const struct window *window)
+{
+	int64_t deadline = clock_now() + OFFER_MS;
+	struct starting deciding = starting_begin(OFFER_MS);
+	Time now = server_time(sender, sender->scene.roots[window->screen].id);
+
+	sender_message(sender, window, ATOM_WM_PROTOCOLS, 0,
+	    (long[5]){ sender->scene.atoms[ATOM_WM_TAKE_FOCUS], (long)now });
+	while (!has_focus(sender, window) && clock_now() < deadline &&
+	    !(calm_is_known() && starting_is_over(&deciding)))
+		sender_pause(sender, CALM_ASK_EVERY_MS);
+	/* It passes the news from thread to thread, and keys could overtake that. */
+	idle_await_until(sender, clock_now() + calm_patience(REACTION_MS));
+}
+
+/* If the window closes, keys are to go nowhere, not to the window under the pointer. */
+static void give_focus(struct sender *sender, const struct window *window)
+{
+	if (window->takes_own_focus && !has_focus(sender, window))
+		offer_focus(sender, window);
 	Window focus = current_focus(sender);
 
-	XSetInputFocus(sender->display, top_level_of(sender, focus) == window ? focus : window->id,
-	    RevertToNone, CurrentTime);
+	if (top_level_of(sender, focus) == window)
+		XSetInputFocus(sender->display, focus, RevertToNone, CurrentTime);
+	else if (!window->takes_own_focus)
+		XSetInputFocus(sender->display, window->id, RevertToNone, CurrentTime);
 }
 
 void focus_require(const struct sender *sender)
 {
-	if (takes_focus(sender->target) &&
-	    top_level_of(sender, current_focus(sender)) != sender->target)
+	if (takes_focus(sender->target) && !has_focus(sender, sender->target))
 		die(EXIT_REFUSED, "no-focus",
 		    "%s has closed or lost the focus; the rest was not sent",
 		    window_wording(sender->target));
@@ -70,10 +112,13 @@ static const struct window *heir_to_focus(const struct sender *sender, Window fo
 {
 	const struct window *holder = top_level_of(sender, focus), *heir = NULL;
 
+	if (holder)
+		return holder->screen == sender->target->screen ?
+		    target_blocker(&sender->scene, holder) :
+		    NULL;
 	for (const struct window *window = sender->scene.windows;
 	     window < sender->scene.windows + sender->scene.count; window++)
-		if (window->screen == sender->target->screen && window->role <= ROLE_DIALOG &&
-		    (!holder || window->modal_for == (heir ? heir : holder)->id))
+		if (window->screen == sender->target->screen && window->role <= ROLE_DIALOG)
 			heir = window;
 	return heir;
 }
@@ -82,7 +127,9 @@ void focus_take(struct sender *sender)
 {
 	if (takes_focus(sender->target)) {
 		give_focus(sender, sender->target);
-		focus_require(sender);
+		/* Whether that matters depends on the input. */
+		if (!sender->target->takes_own_focus)
+			focus_require(sender);
 		return;
 	}
 	Window focus = current_focus(sender);
@@ -93,6 +140,68 @@ void focus_take(struct sender *sender)
 		give_focus(sender, heir);
 	else if (focus == None)
 		XSetInputFocus(sender->display, PointerRoot, RevertToPointerRoot, CurrentTime);
+}
+
+static void await_reaction(struct sender *sender)
+{
+	struct starting reacting = starting_begin(REACTION_MS);
+
+	do
+		sender_pause(sender, CALM_ASK_EVERY_MS);
+	while (!starting_is_over(&reacting));
+}
+
+/* Tk's modal dialogs leave no trace on the server, but a window behind one ignores the focus. */
+static bool draws_on_focus(struct sender *sender)
+{
+	Display *display = sender->display;
+	int first_event, unused;
+	bool drew = false;
+	XEvent event;
+
+	if (!XDamageQueryExtension(display, &first_event, &unused))
+		return false;
+	XSetInputFocus(display, None, RevertToNone, CurrentTime);
+	await_reaction(sender);
+	Damage damage = XDamageCreate(display, sender->target->id, XDamageReportNonEmpty);
+
+	/* All of the window counts as drawn at first. */
+	XDamageSubtract(display, damage, None, None);
+	sender_pause(sender, 0);
+	while (XCheckTypedEvent(display, first_event + XDamageNotify, &event))
+		watch_note(&sender->watch, &event);
+	give_focus(sender, sender->target);
+	for (struct starting reacting = starting_begin(REACTION_MS);
+	     !drew && !starting_is_over(&reacting);)
+		for (int64_t next = clock_now() + CALM_ASK_EVERY_MS;
+		     sender_next_event(sender, next, &event);)
+			drew |= event.type == first_event + XDamageNotify &&
+			    ((const XDamageNotifyEvent *)&event)->damage == damage;
+	XDamageDestroy(display, damage);
+	return drew;
+}
+
+void focus_take_for_press(struct sender *sender, bool of_key)
+{
+	const struct window *target = sender->target,
+			    *dialog = target_possible_blocker(&sender->scene, target);
+	Window before = current_focus(sender);
+
+	occlusion_refuse_grab(sender, of_key);
+	/* An Athena window shows the focus even while it discards all input. */
+	if (dialog && !target->takes_own_focus && (!draws_on_focus(sender) || barrier_finds_athena(sender, target))) {
+		XSetInputFocus(sender->display, before, RevertToNone, CurrentTime);
+		sender_refuse_blocked(sender, dialog);
+	}
+	focus_take(sender);
+	if (!takes_focus(target) || has_focus(sender, target))
+		return;
+	if (dialog)
+		sender_refuse_blocked(sender, dialog);
+	/* A palette of tools takes clicks, and never the focus. */
+	if (of_key)
+		die(EXIT_REFUSED, "no-focus", "%s did not take the focus; nothing was sent",
+		    window_wording(target));
 }
 
 void focus_follow_click(struct sender *sender)

@@ -1,49 +1,53 @@
-/*
- * Waiting until the guest has nothing left to compute. A browser answers a ping, and draws nothing,
- * while its page is still seconds behind the input; only the scheduler knows. Nothing tells of a
- * process going to sleep, so this has to ask again and again.
- */
+/* Waiting until the guest has nothing left to compute. */
 #include "xinput/sender.h"
 
-#include <stdlib.h>
-
 #include "lib/base/clock.h"
-#include "lib/base/message.h"
-#include "lib/session/guest-protocol.h"
+#include "lib/x11/calm.h"
 
-enum { ASK_EVERY_MS = 5, ANSWER_MS = 3000 };
-/* A program that outlasted an earlier wait and is still busy may always be, as an emulator is. */
-enum { HOPELESS_STREAK = 200, HOPELESS_MS = 300 };
-
-static int line = -1;
 static int64_t patience;
 
-static int busy_streak(void)
+static void let_time_pass(struct sender *sender, int64_t milliseconds)
 {
-	struct message answer;
-	int busy = 0;
+	XEvent event;
 
-	if (line >= 0 &&
-	    !(message_say(line, GUEST_BUSY, 0) && readable_by(line, clock_now() + ANSWER_MS) &&
-		message_receive(line, &answer) && message_is(&answer, GUEST_BUSY, &busy)))
-		line = -1;
-	return busy;
+	for (int64_t next = clock_now() + milliseconds; sender_next_event(sender, next, &event);)
+		continue;
 }
 
-void idle_begin(const struct sender *sender, int64_t milliseconds)
+void idle_begin(int64_t milliseconds)
 {
-	line = option_descriptor(sender->arguments, "--idle-fd", false);
-	patience = busy_streak() > HOPELESS_STREAK ? MIN(milliseconds, HOPELESS_MS) : milliseconds;
+	patience = calm_patience(milliseconds);
+}
+
+bool idle_await_until(struct sender *sender, int64_t deadline)
+{
+	/* Most input is dealt with at once, so the first questions come sooner. */
+	for (int pause = 1; calm_is_busy(); pause = MIN(pause + 1, CALM_ASK_EVERY_MS)) {
+		if (clock_now() >= deadline)
+			return false;
+		let_time_pass(sender, pause);
+	}
+	return true;
 }
 
 void idle_await(struct sender *sender)
 {
 	int64_t started = clock_now();
-	XEvent event;
 
-	while (clock_now() - started < patience && busy_streak())
-		for (int64_t next = clock_now() + ASK_EVERY_MS;
-		     sender_next_event(sender, next, &event);)
-			continue;
+	idle_await_until(sender, started + patience);
 	patience -= clock_now() - started;
+}
+
+bool idle_await_start(struct sender *sender, const struct window *window)
+{
+	if (!starting_concerns(&sender->scene, window) || barrier_is_final(window))
+		return false;
+	struct starting starting = starting_begin(MIN(STARTING_MS, sender->limit));
+
+	sender_allow(sender, STARTING_MS + sender->limit);
+	while (!starting_is_over(&starting))
+		let_time_pass(sender, CALM_ASK_EVERY_MS);
+	starting_note_over(&sender->scene, window);
+	sender_allow(sender, sender->limit);
+	return true;
 }

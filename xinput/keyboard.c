@@ -22,7 +22,8 @@ enum {
 	/* SDL and LibreOffice take a press that follows its key's release sooner for auto-repeat.
 	 */
 	REPEAT_GAP_MS = 3,
-	ALLOWANCE_PER_KEY_MS = 20,
+	/* A program that polls takes up to four frames over a key. */
+	ALLOWANCE_PER_KEY_MS = 100,
 };
 
 enum motion { TAP, DOWN, UP };
@@ -39,7 +40,10 @@ struct typist {
 	XkbStateRec found; /* as we found the keyboard */
 	bool found_down[KEYCODES];
 	bool just_tapped[KEYCODES];
+	bool paced; /* each press and release waits for the program */
 	unsigned int group;
+	/* The locks that a named key has set aside, and how they were. */
+	unsigned int bent_locks, true_locks;
 };
 
 static struct typist typist;
@@ -69,11 +73,42 @@ static void take_keyboard(struct sender *sender)
 		XkbLockModifiers(sender->display, XkbUseCoreKbd, typist.found.locked_mods, 0);
 }
 
+/* Caps Lock would turn a into A, and Num Lock KP_End into KP_1. An earlier chord may have set
+ * either. */
+static void bend_locks(const struct stroke *stroke)
+{
+	Display *display = typist.sender->display;
+	XkbStateRec state;
+
+	if (typist.exact || typist.motion == UP)
+		return;
+	XkbGetState(display, XkbUseCoreKbd, &state);
+	unsigned int wanted = keymap_locks_for(typist.keymap, stroke, state.locked_mods);
+
+	/* Under xdotool, Caps Lock applies to the keys that follow. */
+	if (option_given(typist.sender->arguments, "--xdotool-keys"))
+		wanted = state.locked_mods | stroke->locks;
+	typist.true_locks = state.locked_mods;
+	typist.bent_locks = wanted ^ state.locked_mods;
+	if (typist.bent_locks)
+		XkbLockModifiers(
+		    display, XkbUseCoreKbd, typist.bent_locks, wanted & typist.bent_locks);
+}
+
+static void restore_locks(void)
+{
+	if (typist.bent_locks)
+		XkbLockModifiers(typist.sender->display, XkbUseCoreKbd, typist.bent_locks,
+		    typist.true_locks & typist.bent_locks);
+	typist.bent_locks = 0;
+}
+
 static void give_keyboard_back(struct sender *sender)
 {
 	unsigned int locked = typist.found.locked_mods;
 
 	sender->undo = NULL;
+	restore_locks();
 	lock_group(typist.found.locked_group);
 	if (!typist.exact)
 		return;
@@ -115,8 +150,7 @@ static KeyCode shift_for(const struct stroke *stroke)
 	return shift && held_needs_key(shift) ? 0 : shift;
 }
 
-/* Text is spared the cost where the target confirms it: SDL loses only the key, not its character.
- */
+/* Text is spared the cost where the target confirms it: it is then paced, or goes to a toolkit. */
 static void keep_from_repeat(KeyCode code)
 {
 	if (typist.just_tapped[code] && typist.delay < REPEAT_GAP_MS &&
@@ -146,6 +180,9 @@ static size_t send_chord(const struct press *chord)
 	if (count && typist.motion == TAP)
 		keep_from_repeat(keys[count - 1]);
 	lock_group(group);
+	bend_locks(keymap_find(typist.keymap, chord[used - 1].keysym));
+	bool last = chord + used == typist.presses.items + typist.presses.count;
+
 	for (size_t i = 0; i < count && typist.motion != UP; i++) {
 		/* A key that is held cannot type until it has been up. */
 		if (typist.motion == TAP && typist.found_down[keys[i]] &&
@@ -155,8 +192,13 @@ static size_t send_chord(const struct press *chord)
 	}
 	if (typist.hold)
 		sender_pause(typist.sender, typist.hold);
+	else if (typist.paced)
+		pace_press(typist.sender, typist.listener, last);
 	for (size_t i = count; i > 0 && typist.motion != DOWN; i--)
 		sender_key(typist.sender, keys[i - 1], false);
+	restore_locks();
+	if (typist.paced)
+		pace_release(typist.sender, typist.listener, !last);
 	return used;
 }
 
@@ -278,6 +320,7 @@ static noreturn void send_presses(const struct arguments *arguments, const struc
 
 	typist.sender = sender;
 	typist.listener = focus_listener(sender);
+	typist.paced = typist.motion == TAP && (!typist.exact || pace_is_slow(typist.listener));
 	typist.keymap = keymap_read(sender->display);
 	if (typist.motion != UP)
 		sender_refuse_if_blocked(sender);
@@ -286,10 +329,13 @@ static noreturn void send_presses(const struct arguments *arguments, const struc
 	    typist.listener->role == ROLE_DIALOG;
 
 	if (to_dialog)
-		idle_begin(sender, DIALOG_MS);
+		idle_begin(DIALOG_MS);
 	sender->disclosed = passwords_disclose(sender);
 	sender_commit(sender);
-	focus_take(sender);
+	if (typist.motion == UP)
+		focus_take(sender);
+	else
+		focus_take_for_press(sender, true);
 	disclose_once_focused(sender);
 	take_keyboard(sender);
 	sender->undo = give_keyboard_back;

@@ -22,7 +22,7 @@ static void read_slots(struct keymap *keymap, KeyCode code, bool filled)
 
 		keymap->slots[keymap->slot_count++] =
 		    (struct stroke){ keysym == XK_VoidSymbol ? 0 : (uint32_t)keysym, code, i % 2,
-			    i / 2 };
+			    i / 2, 0 };
 	}
 }
 
@@ -42,8 +42,50 @@ static bool mixes_in_functions(const struct keymap *keymap, KeyCode code)
 	return false;
 }
 
+/* Before the level with Shift, which programs would take for a chord, and newer layouts lack. */
+static void read_keypad_digit(struct keymap *keymap, KeyCode code)
+{
+	unsigned int consumed;
+	KeySym plain, locked;
+
+	if (XkbTranslateKeyCode(keymap->description, code, 0, &consumed, &plain) &&
+	    XkbTranslateKeyCode(keymap->description, code, keymap->num_lock, &consumed, &locked) &&
+	    locked != plain)
+		keymap->layout[keymap->layout_count++] =
+		    (struct stroke){ keysym_canonical((uint32_t)locked), code, false, 0,
+			    keymap->num_lock };
+}
+
+static unsigned int find_num_lock(XkbDescPtr description)
+{
+	for (int code = description->min_key_code; code <= description->max_key_code; code++)
+		if (XkbKeyNumSyms(description, code) &&
+		    XkbKeySymsPtr(description, code)[0] == XK_Num_Lock)
+			return description->map->modmap[code];
+	return 0;
+}
+
+unsigned int keymap_locks_for(
+    const struct keymap *keymap, const struct stroke *stroke, unsigned int locked)
+{
+	unsigned int state = XkbBuildCoreState(
+			 locked | (stroke->shifted ? ShiftMask : 0), stroke->group),
+		     consumed;
+	KeySym keysym;
+
+	if (stroke->keysym & BY_KEYCODE ||
+	    !XkbTranslateKeyCode(keymap->description, stroke->code, state, &consumed, &keysym))
+		return locked;
+	/* Where the key's type does not deal with Caps Lock, the program does. */
+	bool capitalized = locked & LockMask & ~consumed && !is_function(keysym) && keysym > 0x7f;
+
+	return keysym_canonical((uint32_t)keysym) == stroke->keysym && !capitalized ? locked :
+										      stroke->locks;
+}
+
 static void read_levels(struct keymap *keymap, KeyCode code)
 {
+	read_keypad_digit(keymap, code);
 	for (int shifted = 0; shifted < (mixes_in_functions(keymap, code) ? 1 : 2); shifted++) {
 		unsigned int consumed;
 		KeySym keysym;
@@ -51,7 +93,8 @@ static void read_levels(struct keymap *keymap, KeyCode code)
 		if (XkbTranslateKeyCode(
 			keymap->description, code, shifted ? ShiftMask : 0, &consumed, &keysym))
 			keymap->layout[keymap->layout_count++] =
-			    (struct stroke){ keysym_canonical((uint32_t)keysym), code, shifted, 0 };
+			    (struct stroke){ keysym_canonical((uint32_t)keysym), code, shifted, 0,
+				    0 };
 	}
 }
 
@@ -64,6 +107,7 @@ struct keymap *keymap_read(Display *display)
 		die(EXIT_REFUSED, "unsupported", "the X server has no XKEYBOARD extension");
 	keymap->display = display;
 	keymap->description = description;
+	keymap->num_lock = find_num_lock(description);
 	/* In keycode order, so that < is Shift and comma, not a key that most keyboards lack. */
 	for (int code = description->min_key_code; code <= description->max_key_code; code++) {
 		bool ours = XkbKeyGroupInfo(description, code) == SLOT_GROUPS &&
@@ -77,7 +121,7 @@ struct keymap *keymap_read(Display *display)
 		else
 			read_levels(keymap, (KeyCode)code);
 		keymap->layout[keymap->layout_count++] =
-		    (struct stroke){ BY_KEYCODE | (uint32_t)code, (KeyCode)code, false, 0 };
+		    (struct stroke){ BY_KEYCODE | (uint32_t)code, (KeyCode)code, false, 0, 0 };
 	}
 	return keymap;
 }

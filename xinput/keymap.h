@@ -15,14 +15,16 @@ struct stroke {
 	KeyCode code;
 	bool shifted;
 	unsigned int group;
+	unsigned int locks; /* Num Lock, for a digit of the keypad */
 };
 
 struct keymap {
 	Display *display;
 	XkbDescPtr description;
-	struct stroke layout[3 * KEYCODES], slots[SLOTS_PER_KEY * KEYCODES];
+	struct stroke layout[4 * KEYCODES], slots[SLOTS_PER_KEY * KEYCODES];
 	size_t layout_count, slot_count;
-	bool changed; /* since the server last heard */
+	unsigned int num_lock; /* its modifier */
+	bool changed;	       /* since the server last heard */
 };
 
 /* Slots that an earlier sender filled stay as they are. */
@@ -37,4 +39,8 @@ bool keymap_provide(struct keymap *keymap, uint32_t keysym);
 void keymap_reclaim(struct keymap *keymap);
 /* Sends the slots to the server. */
 void keymap_commit(struct keymap *keymap);
+/* The locked modifiers under which the stroke gives its keysym: those given, or else none of them.
+ */
+unsigned int keymap_locks_for(
+    const struct keymap *keymap, const struct stroke *stroke, unsigned int locked);
 bool keymap_is_modifier(const struct keymap *keymap, int code);

@@ -8,6 +8,9 @@
 #include "lib/base/text.h"
 
 enum { STEP_MS = 500, DRAG_IDLE_MS = 5000 };
+/* Between the steps of a multiple click: over a frame, since Chromium and pollers count no closer
+ * ones. */
+enum { BEAT_MS = 20, CLICKS_AT_ONCE = 3 };
 
 struct point {
 	int x, y;
@@ -75,7 +78,7 @@ static struct gesture read_gesture(const char *name, const cJSON *parameters)
 static void require_reachable(
     const struct sender *sender, struct point point, enum exit_status if_outside)
 {
-	const struct window *target = sender->target, *cover = NULL;
+	const struct window *target = sender->target;
 	struct box spot = { target->area.x + point.x, target->area.y + point.y, 1, 1 };
 
 	if (!box_contains(target->area, spot.x, spot.y))
@@ -86,10 +89,7 @@ static void require_reachable(
 		die(EXIT_REFUSED, "off-screen",
 		    "%d,%d of %s is off the screen; move or resize the window", point.x, point.y,
 		    window_wording(target));
-	while ((cover = target_next_cover(&sender->scene, target, spot, cover))) {
-		if (!target_owns_popup(&sender->scene, target, cover))
-			sender_refuse_occluded(sender, cover, point.x, point.y);
-	}
+	occlusion_refuse(sender, point.x, point.y);
 }
 
 /* False if the pointer is on another screen. */
@@ -138,6 +138,44 @@ static void drag(struct sender *sender, const struct gesture *gesture)
 	}
 }
 
+/* The server keeps the beat, so a busy machine cannot stretch a double click into two. */
+static void click_repeatedly(struct sender *sender, const struct gesture *gesture)
+{
+	unsigned int button = (unsigned int)gesture->button;
+
+	for (int i = 1; i <= gesture->count; i++) {
+		XTestFakeButtonEvent(sender->display, button, True, i > 1 ? BEAT_MS : 0);
+		XTestFakeButtonEvent(sender->display, button, False, BEAT_MS);
+		if (i % CLICKS_AT_ONCE == 0)
+			sender_pause(sender, 0);
+	}
+	for (int i = 0; i < MIN(gesture->count, CLICKS_AT_ONCE); i++)
+		barrier_pass_manager(sender);
+}
+
+static void press_and_release(
+    struct sender *sender, const struct gesture *gesture, const struct window *receiver)
+{
+	bool whole_click = gesture->presses && gesture->releases && !gesture->scrolls;
+
+	for (int i = 1; i <= gesture->count; i++) {
+		if (gesture->presses) {
+			sender_button(sender, (unsigned int)gesture->button, true);
+			barrier_pass_manager(sender);
+		}
+		if (gesture->hold)
+			sender_pause(sender, gesture->hold);
+		else if (whole_click)
+			pace_press(sender, receiver, !gesture->dragged);
+		if (gesture->dragged)
+			drag(sender, gesture);
+		if (gesture->releases)
+			sender_button(sender, (unsigned int)gesture->button, false);
+		if (whole_click && i < gesture->count)
+			sender_pause(sender, BEAT_MS);
+	}
+}
+
 static void perform(struct sender *sender, const struct gesture *gesture)
 {
 	int x = sender->target->area.x + gesture->from.x,
@@ -146,28 +184,28 @@ static void perform(struct sender *sender, const struct gesture *gesture)
 
 	/* Not for down, with which a caller may be making a double click of its own. */
 	if (clicks && gesture->releases)
-		click_await_turn(sender, gesture->button, x, y);
-	focus_take(sender);
+		click_await_turn(sender, gesture->button, gesture->count, x, y);
+	if (gesture->presses)
+		focus_take_for_press(sender, false);
+	else
+		focus_take(sender);
 	hold_move(sender, true);
 	if (gesture->placed)
 		move_to(sender, gesture->from);
 	if (clicks)
 		focus_follow_click(sender);
-	for (int i = 0; i < gesture->count; i++) {
-		if (gesture->presses) {
-			sender_button(sender, (unsigned int)gesture->button, true);
-			barrier_pass_manager(sender);
-		}
-		if (gesture->hold)
-			sender_pause(sender, gesture->hold);
-		if (gesture->dragged)
-			drag(sender, gesture);
-		if (gesture->releases)
-			sender_button(sender, (unsigned int)gesture->button, false);
-	}
+	const struct window *receiver =
+	    sender->target->role == ROLE_ROOT ? occlusion_window_at(sender, x, y) : sender->target;
+
+	if (clicks && gesture->count > 1 && !gesture->hold)
+		click_repeatedly(sender, gesture);
+	else
+		press_and_release(sender, gesture, receiver);
 	hold_move(sender, false);
 	if (clicks)
 		click_note(sender, gesture->button, x, y);
+	if (clicks && gesture->releases)
+		pace_release(sender, receiver, false);
 	if (gesture->button)
 		held_set_button(gesture->button, !gesture->releases);
 }
@@ -178,8 +216,8 @@ void verb_mouse(const struct arguments *arguments, const struct request *request
 	struct gesture gesture = read_gesture(arguments->operands.items[0], parameters);
 	int64_t dragging =
 	    gesture.dragged ? gesture.duration + gesture.steps * STEP_MS + DRAG_IDLE_MS : 0;
-	struct sender *sender =
-	    sender_connect(arguments, request, dragging + gesture.count * gesture.hold);
+	struct sender *sender = sender_connect(
+	    arguments, request, dragging + gesture.count * (gesture.hold + 2 * BEAT_MS));
 
 	if (gesture.at_node)
 		aim_at_node(sender, json_get(parameters, "node"), &gesture.from.x, &gesture.from.y);
@@ -201,7 +239,7 @@ void verb_mouse(const struct arguments *arguments, const struct request *request
 	if (gesture.presses)
 		sender_refuse_if_blocked(sender);
 	if (gesture.dragged)
-		idle_begin(sender, DRAG_IDLE_MS);
+		idle_begin(DRAG_IDLE_MS);
 	sender_commit(sender);
 	perform(sender, &gesture);
 	cJSON *pointer = json_set(sender->result, "pointer", json_object());

@@ -9,7 +9,7 @@
 
 static bool ask(const struct clipboard *clipboard, xcb_atom_t type)
 {
-	xcb_convert_selection(clipboard->connection, clipboard->window, clipboard->atoms[CLIPBOARD],
+	xcb_convert_selection(clipboard->connection, clipboard->window, clipboard->atoms[SELECTION],
 	    type, clipboard->atoms[MAILBOX], clipboard->time);
 	for (;;) {
 		xcb_generic_event_t *event = clipboard_event(clipboard);
@@ -45,8 +45,9 @@ static xcb_atom_t take(const struct clipboard *clipboard, struct buffer *text)
 		connection_lost();
 	xcb_atom_t type = reply->type;
 
-	if (reply->format == 8)
-		buffer_append(text, xcb_get_property_value(reply), reply->value_len);
+	if (type != clipboard->atoms[INCR])
+		buffer_append(text, xcb_get_property_value(reply),
+		    (size_t)xcb_get_property_value_length(reply));
 	if (reply->bytes_after || text->length > CLIPBOARD_LIMIT)
 		die(EXIT_REFUSED, "too-large", "the clipboard holds more than the limit of %d MiB",
 		    CLIPBOARD_LIMIT >> 20);
@@ -59,9 +60,11 @@ struct buffer clipboard_fetch(const struct clipboard *clipboard)
 	struct buffer text = { 0 }, converted = { 0 };
 
 	if (!clipboard_owner(clipboard))
-		die(EXIT_REFUSED, "no-selection", "the clipboard is empty");
-	if (!ask(clipboard, clipboard->atoms[UTF8_STRING]) && !ask(clipboard, XCB_ATOM_STRING))
-		die(EXIT_REFUSED, "no-selection", "what is on the clipboard is not text");
+		die(EXIT_REFUSED, "no-selection", "%s is empty", clipboard->name);
+	if (!ask(clipboard, clipboard->atoms[CONTENT]) &&
+	    (clipboard->type || !ask(clipboard, XCB_ATOM_STRING)))
+		die(EXIT_REFUSED, "no-selection", "what is on %s is not %s", clipboard->name,
+		    clipboard->type ? clipboard->type : "text");
 	xcb_atom_t type = take(clipboard, &text);
 
 	/* An empty part is the last. A notice for a part that we have taken already finds none. */
@@ -72,7 +75,7 @@ struct buffer clipboard_fetch(const struct clipboard *clipboard)
 		type = take(clipboard, &text);
 		more = type == XCB_NONE || text.length > before;
 	}
-	if (type != XCB_ATOM_STRING)
+	if (type != XCB_ATOM_STRING || clipboard->type)
 		return text;
 	for (size_t i = 0; i < text.length; i++)
 		text_encode(&converted, (unsigned char)text.data[i]);

@@ -7,6 +7,7 @@
 
 /* More than this goes in parts (INCR), each sent when the requestor deletes the one before. */
 enum { PART = 128 << 10, TRANSFER_LIMIT = 32 };
+enum { OTHER_FORMS_OF_TEXT = 3 };
 
 struct transfer {
 	xcb_window_t requestor; /* 0: free */
@@ -65,26 +66,63 @@ static void begin_text(struct owner *owner, struct transfer transfer)
 	owner->transfers[owner->next++ % TRANSFER_LIMIT] = transfer;
 }
 
-static void answer(struct owner *owner, const xcb_selection_request_event_t *request)
+/* Puts the contents, in the form wanted, in that property. False if there is no such form. */
+static bool convert(
+    struct owner *owner, xcb_window_t requestor, xcb_atom_t wanted, xcb_atom_t property)
 {
-	const xcb_atom_t *atoms = owner->clipboard->atoms, wanted = request->target;
-	const xcb_atom_t offered[] = { atoms[TARGETS], atoms[TIMESTAMP], atoms[UTF8_STRING],
-		atoms[PLAIN_UTF8], atoms[TEXT], XCB_ATOM_STRING };
-	struct transfer transfer = { request->requestor,
-		request->property ? request->property : wanted,
+	const xcb_atom_t *atoms = owner->clipboard->atoms;
+	const xcb_atom_t offered[] = { atoms[TARGETS], atoms[TIMESTAMP], atoms[MULTIPLE],
+		atoms[CONTENT], atoms[PLAIN_UTF8], atoms[TEXT], XCB_ATOM_STRING };
+	size_t count = owner->latin1.data ? LENGTH(offered) : LENGTH(offered) - 1, at = 0;
+	struct transfer transfer = { requestor, property,
 		wanted == atoms[TEXT] ? atoms[UTF8_STRING] : wanted,
 		wanted == XCB_ATOM_STRING ? &owner->latin1 : owner->text, 0 };
 
+	if (owner->clipboard->type)
+		count = LENGTH(offered) - OTHER_FORMS_OF_TEXT;
+	while (at < count && offered[at] != wanted)
+		at++;
+	if (at == count || wanted == atoms[MULTIPLE])
+		return false;
 	if (wanted == atoms[TARGETS])
-		put(owner, &transfer, XCB_ATOM_ATOM, 32, LENGTH(offered) - !owner->latin1.data,
-		    offered);
+		put(owner, &transfer, XCB_ATOM_ATOM, 32, count, offered);
 	else if (wanted == atoms[TIMESTAMP])
 		put(owner, &transfer, XCB_ATOM_INTEGER, 32, 1, &owner->clipboard->time);
-	else if (transfer.type == atoms[UTF8_STRING] || wanted == atoms[PLAIN_UTF8] ||
-	    (wanted == XCB_ATOM_STRING && owner->latin1.data))
-		begin_text(owner, transfer);
 	else
-		transfer.property = XCB_NONE;
+		begin_text(owner, transfer);
+	return true;
+}
+
+/* The property lists pairs of a form and a property. Each that fails has its form struck out. */
+static bool convert_several(struct owner *owner, xcb_window_t requestor, xcb_atom_t property)
+{
+	xcb_connection_t *connection = owner->clipboard->connection;
+	xcb_get_property_reply_t *list = xcb_get_property_reply(connection,
+	    xcb_get_property(connection, false, requestor, property, XCB_GET_PROPERTY_TYPE_ANY, 0,
+		2 * TRANSFER_LIMIT),
+	    NULL);
+	bool usable = list && list->format == 32 && !list->bytes_after;
+
+	if (usable) {
+		xcb_atom_t *pairs = xcb_get_property_value(list);
+
+		for (uint32_t i = 0; i + 1 < list->value_len; i += 2)
+			if (!convert(owner, requestor, pairs[i], pairs[i + 1]))
+				pairs[i] = XCB_NONE;
+		put(owner, &(struct transfer){ .requestor = requestor, .property = property },
+		    list->type, 32, list->value_len, pairs);
+	}
+	free(list);
+	return usable;
+}
+
+static void answer(struct owner *owner, const xcb_selection_request_event_t *request)
+{
+	xcb_atom_t wanted = request->target,
+		   property = request->property ? request->property : wanted;
+	bool converted = wanted == owner->clipboard->atoms[MULTIPLE] ?
+	    convert_several(owner, request->requestor, property) :
+	    convert(owner, request->requestor, wanted, property);
 	/* xcb sends 32 bytes, whatever the size of the event's structure. */
 	union {
 		char bytes[32];
@@ -96,7 +134,7 @@ static void answer(struct owner *owner, const xcb_selection_request_event_t *req
 		.requestor = request->requestor,
 		.selection = request->selection,
 		.target = wanted,
-		.property = transfer.property };
+		.property = converted ? property : XCB_NONE };
 	xcb_send_event(owner->clipboard->connection, false, request->requestor,
 	    XCB_EVENT_MASK_NO_EVENT, reply.bytes);
 }
@@ -126,8 +164,13 @@ static bool advance(
 
 void clipboard_serve(const struct clipboard *clipboard, const struct buffer *text)
 {
-	struct owner owner = { .clipboard = clipboard, .text = text, .latin1 = to_latin1(text) };
+	struct owner owner = {
+		.clipboard = clipboard,
+		.text = text,
+	};
 
+	if (!clipboard->type)
+		owner.latin1 = to_latin1(text);
 	for (bool owning = true, busy = false; owning || busy;) {
 		xcb_generic_event_t *event = clipboard_event(clipboard);
 

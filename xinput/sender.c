@@ -10,6 +10,7 @@
 #include "lib/base/die.h"
 #include "lib/base/process.h"
 #include "lib/session/recorder.h"
+#include "lib/x11/calm.h"
 #include "lib/x11/connection.h"
 
 enum { RELEASE_MS = 500 };
@@ -47,7 +48,7 @@ static void lose_server(void)
 {
 	armed = false;
 	/* The input may be what ended the program, and the server with it. */
-	if (the_sender.dispatched)
+	if (the_sender.dispatched || the_sender.only_releases_left)
 		report(&the_sender);
 }
 
@@ -65,13 +66,15 @@ struct sender *sender_connect(
 	json_set_string(sender->result, "delivery", "sent");
 	if (option_given(arguments, "--no-ping"))
 		barrier_do_without_pings();
+	calm_open(arguments);
 	conditions_describe(arguments, request->parameters);
 	frame_describe(arguments, request->parameters);
 	approval_read(arguments);
 	sender->ignored = boxes_from_json(json_get(request->parameters, "ignore"));
 	sender->patience = connection_patience(arguments);
 	recorder_request(request->action, request->parameters,
-	    sender->patience + limit + RELEASE_MS + settle_expect(request->parameters));
+	    sender->patience + STARTING_MS + limit + RELEASE_MS +
+		settle_expect(request->parameters));
 	/* The watchdog cannot release anything, so it comes only after our own deadline. */
 	sender->display = display_open(limit + RELEASE_MS);
 	sender->limit = limit;
@@ -101,7 +104,7 @@ void sender_allow(struct sender *sender, int64_t milliseconds)
 	connection_limit_time(milliseconds + RELEASE_MS);
 }
 
-const struct window *sender_await_window(struct sender *sender)
+static const struct window *await_appearance(struct sender *sender)
 {
 	const struct window *found = target_find(&sender->choice, &sender->scene);
 	int64_t deadline = clock_now() + sender->patience;
@@ -119,6 +122,16 @@ const struct window *sender_await_window(struct sender *sender)
 		found = target_find(&sender->choice, &sender->scene);
 	} while (!found && sender_next_event(sender, deadline, &event));
 	sender_allow(sender, sender->limit);
+	return target_require(&sender->choice, &sender->scene);
+}
+
+const struct window *sender_await_window(struct sender *sender)
+{
+	const struct window *found = await_appearance(sender);
+
+	if (!idle_await_start(sender, found))
+		return found;
+	scene_read(&sender->scene);
 	return target_require(&sender->choice, &sender->scene);
 }
 
@@ -181,23 +194,24 @@ void sender_refuse_occluded(const struct sender *sender, const struct window *co
 	    window_wording(cover), x, y, window_wording(sender->target));
 }
 
+void sender_refuse_blocked(const struct sender *sender, const struct window *dialog)
+{
+	cJSON *details = json_object();
+
+	json_set(details, "blocked_by", window_json(dialog));
+	die_add_details(json_compact(details));
+	die(EXIT_REFUSED, "modal-dialog",
+	    "%s takes no input while %s is open; aim at that with --window-kind %s",
+	    window_wording(sender->target), window_wording(dialog), dialog->kind);
+}
+
 /* Its keys would go to the dialog, and its clicks nowhere, while the record named the target. */
 void sender_refuse_if_blocked(const struct sender *sender)
 {
-	const struct scene *scene = &sender->scene;
+	const struct window *dialog = target_blocker(&sender->scene, sender->target);
 
-	for (const struct window *window = scene->windows; window < scene->windows + scene->count;
-	     window++) {
-		if (window->modal_for != sender->target->id)
-			continue;
-		cJSON *details = json_object();
-
-		json_set(details, "blocked_by", window_json(window));
-		die_add_details(json_compact(details));
-		die(EXIT_REFUSED, "modal-dialog",
-		    "%s takes no input while %s is open; aim at that with --window-kind %s",
-		    window_wording(sender->target), window_wording(window), window->kind);
-	}
+	if (dialog)
+		sender_refuse_blocked(sender, dialog);
 }
 
 void sender_key(struct sender *sender, KeyCode code, bool down)

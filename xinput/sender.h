@@ -30,6 +30,7 @@ struct sender {
 	void (*undo)(struct sender *sender);
 	/* The server has all the input, so its going away is no failure of ours. */
 	bool dispatched;
+	bool only_releases_left;  /* which is as good */
 	bool releases_everything; /* even what is held on purpose */
 	struct watch watch;	  /* zeroed until the screen is watched */
 };
@@ -44,7 +45,8 @@ struct pointer {
 struct sender *sender_connect(
     const struct arguments *arguments, const struct request *request, int64_t allowance);
 void sender_aim(struct sender *sender, const struct window *target);
-/* The window that the arguments select, once it is there. Dies if it does not come in time. */
+/* The window that the arguments select, once it is there and has started. Dies if it does not come
+ * in time. */
 const struct window *sender_await_window(struct sender *sender);
 /* Gives the sender that much time from now, in place of what it had left. */
 void sender_allow(struct sender *sender, int64_t milliseconds);
@@ -55,7 +57,8 @@ struct sender *sender_open(
 void sender_commit(struct sender *sender);
 _Noreturn void sender_refuse_occluded(
     const struct sender *sender, const struct window *cover, int x, int y);
-/* Dies if a modal dialog of the target's is open. */
+_Noreturn void sender_refuse_blocked(const struct sender *sender, const struct window *dialog);
+/* Dies if a dialog that says it is modal keeps input from the target. */
 void sender_refuse_if_blocked(const struct sender *sender);
 
 void sender_key(struct sender *sender, KeyCode code, bool down);
@@ -82,6 +85,8 @@ _Noreturn void sender_finish(struct sender *sender);
 
 /* focus.c: gives the target the focus unless it has it, and reads that back. */
 void focus_take(struct sender *sender);
+/* The same before a press. It dies if the target shows that a dialog keeps input from it. */
+void focus_take_for_press(struct sender *sender, bool of_key);
 /* Dies unless it still has. */
 void focus_require(const struct sender *sender);
 /* For a click on a whole screen, does what a window manager would, if there is none. */
@@ -91,10 +96,14 @@ const struct window *focus_listener(const struct sender *sender);
 
 /* barrier.c: whether the window, which may be NULL, can show that it has read its events. */
 bool barrier_is_possible(const struct window *window);
+/* Whether its program has then nothing left to do about them, as a browser has. */
+bool barrier_is_final(const struct window *window);
 /* For clients with an untrusted cookie: the server drops what they send to the root. */
 void barrier_do_without_pings(void);
 /* True once it has read everything sent so far; false if it cannot say, is gone, or is slow. */
 bool barrier_pass(struct sender *sender, const struct window *window, int64_t deadline);
+/* Whether a window that takes no ping answers as an Athena program does. */
+bool barrier_finds_athena(struct sender *sender, const struct window *window);
 /* Returns when any window manager has dealt with everything sent so far. */
 void barrier_pass_manager(struct sender *sender);
 
@@ -109,13 +118,33 @@ void held_report(struct sender *sender);
 void keys_down(Display *display, bool down[KEYCODES]);
 
 /* click-pace.c: points are the screen's. The first waits if that spot was just clicked. */
-void click_await_turn(struct sender *sender, int button, int x, int y);
+void click_await_turn(struct sender *sender, int button, int count, int x, int y);
 void click_note(struct sender *sender, int button, int x, int y);
 
 /* idle.c: before the input. All later waits together then last no longer than that. */
-void idle_begin(const struct sender *sender, int64_t milliseconds);
+void idle_begin(int64_t milliseconds);
 /* Returns when no thread of the guest can run, or at once without --idle-fd. */
 void idle_await(struct sender *sender);
+/* The same with a deadline of its own. False if that came first. */
+bool idle_await_until(struct sender *sender, int64_t deadline);
+/* Lets the program of a new window finish starting. True if it did wait: the scene is then old. */
+bool idle_await_start(struct sender *sender, const struct window *window);
+
+/* pace.c: keeps a press down, or a release up, until a program that polls has seen it. */
+enum { PACE_MS = 250 };
+bool pace_is_slow(const struct window *window);
+/* last: nothing but releases will follow, so the program is free to end. */
+void pace_press(struct sender *sender, const struct window *window, bool last);
+/* more: another press of ours will follow. */
+void pace_release(struct sender *sender, const struct window *window, bool more);
+
+/* occlusion.c: the window of the scene that the server has at that point of the screen, or NULL. */
+const struct window *occlusion_window_at(const struct sender *sender, int x, int y);
+/* Dies unless the server would give the target a click at that point of it. */
+void occlusion_refuse(const struct sender *sender, int x, int y);
+/* Dies if another program's open menu would get the keys, or the clicks, wherever they are aimed.
+ */
+void occlusion_refuse_grab(struct sender *sender, bool of_keyboard);
 
 /* settle.c: notes what was asked, and returns how long settling may take. */
 int64_t settle_expect(const cJSON *parameters);

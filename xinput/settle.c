@@ -52,7 +52,7 @@ void settle_begin(struct sender *sender)
 {
 	if (!settling.asked)
 		return;
-	idle_begin(sender, settling.limit / 2);
+	idle_begin(settling.limit / 2);
 	watch_screen(sender, sender->arguments);
 }
 

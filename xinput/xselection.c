@@ -1,4 +1,4 @@
-/* xselection: set or get the text on the clipboard. What it reports never holds that text. */
+/* xselection: set or get what is on the clipboard. What it reports never holds that. */
 #include <fcntl.h>
 #include <limits.h>
 #include <sys/wait.h>
@@ -15,9 +15,6 @@
 #include "lib/x11/target.h"
 #include "xinput/selection.h"
 
-static const char *const atom_names[SELECTION_ATOMS] = { "CLIPBOARD", "TARGETS", "TIMESTAMP",
-	"UTF8_STRING", "text/plain;charset=utf-8", "TEXT", "INCR", "XSELECTION" };
-
 xcb_generic_event_t *clipboard_event(const struct clipboard *clipboard)
 {
 	xcb_flush(clipboard->connection);
@@ -32,7 +29,7 @@ xcb_window_t clipboard_owner(const struct clipboard *clipboard)
 {
 	const xcb_get_selection_owner_reply_t *reply =
 	    xcb_get_selection_owner_reply(clipboard->connection,
-		xcb_get_selection_owner(clipboard->connection, clipboard->atoms[CLIPBOARD]), NULL);
+		xcb_get_selection_owner(clipboard->connection, clipboard->atoms[SELECTION]), NULL);
 
 	if (!reply)
 		connection_lost();
@@ -43,11 +40,17 @@ static struct clipboard open_clipboard(
     const struct arguments *arguments, const char *action, const cJSON *parameters)
 {
 	int64_t limit = connection_timeout(arguments, X_TIMEOUT_MS);
+	bool primary = json_true(parameters, "primary");
 
 	recorder_request(action, parameters, limit);
 	xcb_connection_t *connection = connection_open(limit);
 	struct clipboard clipboard = { .connection = connection,
+		.name = primary ? "the primary selection" : "the clipboard",
+		.type = json_string(parameters, "type"),
 		.window = xcb_generate_id(connection) };
+	const char *const atom_names[SELECTION_ATOMS] = { primary ? "PRIMARY" : "CLIPBOARD",
+		clipboard.type ? clipboard.type : "UTF8_STRING", "MULTIPLE", "TARGETS", "TIMESTAMP",
+		"UTF8_STRING", "text/plain;charset=utf-8", "TEXT", "INCR", "XSELECTION" };
 
 	connection_intern(connection, atom_names, SELECTION_ATOMS, clipboard.atoms);
 	xcb_create_window(connection, 0, clipboard.window,
@@ -93,7 +96,7 @@ static void leave_owner(const struct clipboard *clipboard, const struct buffer *
 static cJSON *set(const struct arguments *arguments)
 {
 	struct buffer text = request_text(VERB_CLIPBOARD, arguments);
-	cJSON *result = json_object();
+	cJSON *result = clipboard_parameters(arguments);
 
 	int nowhere = open("/dev/null", O_RDWR | O_CLOEXEC);
 
@@ -110,17 +113,17 @@ static cJSON *set(const struct arguments *arguments)
 	if (recorder_intent(intent))
 		recorder_go();
 	xcb_set_selection_owner(
-	    clipboard.connection, clipboard.window, clipboard.atoms[CLIPBOARD], clipboard.time);
+	    clipboard.connection, clipboard.window, clipboard.atoms[SELECTION], clipboard.time);
 	if (clipboard_owner(&clipboard) != clipboard.window)
-		die(EXIT_REFUSED, "rejected",
-		    "another program took the clipboard at the same moment");
+		die(EXIT_REFUSED, "rejected", "another program took %s at the same moment",
+		    clipboard.name);
 	leave_owner(&clipboard, &text, nowhere);
 	return result;
 }
 
 static cJSON *get(const struct arguments *arguments, int output)
 {
-	cJSON *result = json_object();
+	cJSON *result = clipboard_parameters(arguments);
 
 	options_expect(arguments, 1, 1);
 	struct clipboard clipboard = open_clipboard(arguments, "clipboard-get", result);

@@ -1,11 +1,14 @@
 #include "lib/command/request.h"
 
+#include <string.h>
+
 #include "lib/base/die.h"
 #include "lib/base/file.h"
 #include "lib/base/text.h"
 
 /* A byte-order mark does not count against the limit. */
 enum { MARK_SIZE = 3 };
+enum { TYPE_LIMIT = 255 };
 
 static struct buffer read_text(
     const char *operand, const char *file, size_t limit, const char *what)
@@ -36,12 +39,24 @@ static struct buffer text_to_type(const struct arguments *arguments)
 	    file ? NULL : arguments->operands.items[0], file, TEXT_FILE_LIMIT, "the file");
 }
 
+static struct buffer bytes_to_copy(const char *operand, const char *file)
+{
+	struct buffer bytes = { 0 };
+
+	if (!operand)
+		return read_input(file ? file : "-", CLIPBOARD_LIMIT, "the file");
+	buffer_append_string(&bytes, operand);
+	return bytes;
+}
+
 static struct buffer text_to_copy(const struct arguments *arguments)
 {
 	const char *file = option_value(arguments, "--file", NULL);
 
 	if (arguments->operands.count > (file ? 1 : 2))
 		die_usage("clipboard set takes one TEXT, or --file; put quotes around it");
+	if (option_given(arguments, "--type"))
+		return bytes_to_copy(arguments->operands.items[1], file);
 	struct buffer text =
 	    read_text(arguments->operands.items[1], file, CLIPBOARD_LIMIT + MARK_SIZE, "the text");
 	size_t valid = text_valid_length(text.data, text.length);
@@ -52,6 +67,18 @@ static struct buffer text_to_copy(const struct arguments *arguments)
 	if (valid < text.length)
 		die(EXIT_USAGE, "bad-text", "the text is not valid UTF-8 at byte %zu", valid + 1);
 	return text;
+}
+
+cJSON *clipboard_parameters(const struct arguments *arguments)
+{
+	const char *type = option_value(arguments, "--type", NULL);
+
+	/* The slash also keeps it from being one of the ICCCM's own targets, such as DELETE. */
+	if (type &&
+	    (!strchr(type, '/') || strlen(type) > TYPE_LIMIT ||
+		text_valid_length(type, strlen(type)) != strlen(type)))
+		die_usage("--type must be a MIME type, such as image/png, not \"%s\"", type);
+	return command_parameters(VERB_CLIPBOARD, arguments);
 }
 
 struct buffer request_text(enum verb verb, const struct arguments *arguments)

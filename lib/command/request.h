@@ -23,6 +23,8 @@ struct request input_request(enum verb verb, const struct arguments *arguments, 
 
 /* request-text.c: the text of type or clipboard set, from its operand, a file or standard input. */
 struct buffer request_text(enum verb verb, const struct arguments *arguments);
+/* Which selection, and which type. */
+cJSON *clipboard_parameters(const struct arguments *arguments);
 
 /* request-look.c */
 struct request capture_request(const struct arguments *arguments);

@@ -9,6 +9,7 @@
 #include "lib/base/file.h"
 #include "lib/base/number.h"
 #include "lib/session/recorder.h"
+#include "lib/x11/compound-text.h"
 #include "lib/x11/dial.h"
 
 static struct line line;
@@ -43,6 +44,7 @@ void connection_prepare(const struct confinement *confinement)
 	fill_standard_descriptors();
 	signal(SIGPIPE, SIG_IGN);
 	line = dial();
+	compound_text_prepare();
 	confine(confinement);
 }
 

@@ -1,11 +1,13 @@
 #include "lib/x11/display.h"
 
+#include <X11/Xlib-xcb.h>
 #include <X11/Xproto.h>
 
 #include "lib/base/clock.h"
 #include "lib/x11/connection.h"
 
 static xcb_connection_t *opened;
+static Display *wrapped;
 static bool failed;
 
 /* Windows vanish between any two calls, so an error is news for the caller, not the end. */
@@ -34,16 +36,26 @@ xcb_connection_t *xcb_connect(const char *name, int *screen)
 	return opened;
 }
 
-Display *display_open(int64_t milliseconds)
+static Display *wrap(xcb_connection_t *connection)
 {
-	opened = connection_open(milliseconds);
+	opened = connection;
 	XSetErrorHandler(note_error);
 	XSetIOErrorHandler(lose_server);
-	Display *display = XOpenDisplay(NULL);
-
-	if (!display)
+	if (!(wrapped = XOpenDisplay(NULL)))
 		connection_refused();
-	return display;
+	return wrapped;
+}
+
+Display *display_open(int64_t milliseconds)
+{
+	return wrap(connection_open(milliseconds));
+}
+
+Display *display_of(xcb_connection_t *connection)
+{
+	if (!wrapped)
+		XSetEventQueueOwner(wrap(connection), XCBOwnsEventQueue);
+	return wrapped;
 }
 
 bool display_sync(Display *display)

@@ -4,9 +4,12 @@
 #include <X11/Xlib.h>
 #include <stdbool.h>
 #include <stdint.h>
+#include <xcb/xcb.h>
 
 /* As connection_open(). Protocol errors are counted, not fatal. */
 Display *display_open(int64_t milliseconds);
+/* The same for an open connection. If that was not made by display_open(), xcb keeps its events. */
+Display *display_of(xcb_connection_t *connection);
 /* Waits until the server has handled everything. False if any request failed since last time. */
 bool display_sync(Display *display);
 

@@ -8,15 +8,21 @@
 #include <string.h>
 
 #include "lib/base/text.h"
+#include "lib/x11/compound-text.h"
 #include "lib/x11/connection.h"
 
 enum { PROPERTY_WORDS = 256, FRAME_DEPTH = 4 };
+enum { ROOT_EVENTS = XCB_EVENT_MASK_SUBSTRUCTURE_NOTIFY | XCB_EVENT_MASK_STRUCTURE_NOTIFY };
 
 static const char *const atom_names[ATOM_COUNT] = {
 	[ATOM_WM_STATE] = "WM_STATE",
 	[ATOM_WM_PROTOCOLS] = "WM_PROTOCOLS",
 	[ATOM_WM_DELETE_WINDOW] = "WM_DELETE_WINDOW",
+	[ATOM_WM_TAKE_FOCUS] = "WM_TAKE_FOCUS",
+	[ATOM_MOTIF_WM_HINTS] = "_MOTIF_WM_HINTS",
 	[ATOM_UTF8_STRING] = "UTF8_STRING",
+	[ATOM_COMPOUND_TEXT] = "COMPOUND_TEXT",
+	[ATOM_NET_WM_SYNC_REQUEST] = "_NET_WM_SYNC_REQUEST",
 	[ATOM_NET_WM_NAME] = "_NET_WM_NAME",
 	[ATOM_NET_WM_PING] = "_NET_WM_PING",
 	[ATOM_NET_WM_WINDOW_TYPE] = "_NET_WM_WINDOW_TYPE",
@@ -30,9 +36,25 @@ static const char *const atom_names[ATOM_COUNT] = {
 	[ATOM_EDITRES] = "Editres",
 	[ATOM_EDITRES_COMMAND] = "EditresCommand",
 	[ATOM_LAST_CLICK] = "_XWITNESS_LAST_CLICK",
+	[ATOM_READY] = "_XWITNESS_READY",
+	[ATOM_CLOCK] = "_XWITNESS_CLOCK",
 };
 
-enum { NET_NAME, NAME, CLASS, TRANSIENT_FOR, TYPE, STATE, PROTOCOLS, PROPERTY_COUNT };
+enum {
+	NET_NAME,
+	NAME,
+	CLASS,
+	TRANSIENT_FOR,
+	TYPE,
+	STATE,
+	HINTS,
+	MOTIF_HINTS,
+	READY,
+	PROTOCOLS,
+	PROPERTY_COUNT
+};
+/* Of WM_HINTS and _MOTIF_WM_HINTS: a field, and the bit in the first field that says it is set. */
+enum { INPUT_FIELD = 1, INPUT_FLAG = 1, DECORATIONS_FIELD = 2, DECORATIONS_FLAG = 2 };
 
 /* The questions outstanding about one child of a root. */
 struct inquiry {
@@ -63,7 +85,7 @@ void scene_watch(struct scene *scene)
 {
 	scene->watch = true;
 	for (int i = 0; i < scene->screen_count; i++)
-		subscribe(scene, scene->roots[i].id, XCB_EVENT_MASK_SUBSTRUCTURE_NOTIFY);
+		subscribe(scene, scene->roots[i].id, ROOT_EVENTS);
 }
 
 static void read_screens(struct scene *scene)
@@ -76,16 +98,13 @@ static void read_screens(struct scene *scene)
 	scene->roots = allocate(setup->roots_len, sizeof(*scene->roots));
 	for (int i = 0; i < scene->screen_count; i++) {
 		const xcb_screen_t *screen = scene_screen(scene, i);
-		struct box area = { 0, 0, screen->width_in_pixels, screen->height_in_pixels };
 
 		scene->roots[i] = (struct window){ .id = screen->root,
 			.frame = screen->root,
 			.screen = i,
-			.area = area,
-			.outline = area,
 			.role = ROLE_ROOT,
 			.kind = "root" };
-		subscribe(scene, screen->root, XCB_EVENT_MASK_SUBSTRUCTURE_NOTIFY);
+		subscribe(scene, screen->root, ROOT_EVENTS);
 	}
 }
 
@@ -169,7 +188,9 @@ static void ask_about_client(const struct scene *scene, struct inquiry *inquiry)
 {
 	const xcb_atom_t names[PROPERTY_COUNT] = { scene->atoms[ATOM_NET_WM_NAME], XCB_ATOM_WM_NAME,
 		XCB_ATOM_WM_CLASS, XCB_ATOM_WM_TRANSIENT_FOR, scene->atoms[ATOM_NET_WM_WINDOW_TYPE],
-		scene->atoms[ATOM_NET_WM_STATE], scene->atoms[ATOM_WM_PROTOCOLS] };
+		scene->atoms[ATOM_NET_WM_STATE], XCB_ATOM_WM_HINTS,
+		scene->atoms[ATOM_MOTIF_WM_HINTS], scene->atoms[ATOM_READY],
+		scene->atoms[ATOM_WM_PROTOCOLS] };
 	uint32_t id = inquiry->window.id;
 
 	subscribe(scene, id, XCB_EVENT_MASK_PROPERTY_CHANGE | XCB_EVENT_MASK_STRUCTURE_NOTIFY);
@@ -201,7 +222,12 @@ static char *property_text(
 	for (; skipped > 0 && text < end; text++)
 		skipped -= *text == '\0';
 	size_t length = strnlen(text, (size_t)(end - text));
+	char *decoded = property->type == scene->atoms[ATOM_COMPOUND_TEXT] ?
+	    compound_text_decode(scene->connection, property->type, text, length) :
+	    NULL;
 
+	if (decoded)
+		return decoded;
 	if (property->type == scene->atoms[ATOM_UTF8_STRING] ||
 	    text_valid_length(text, length) == length)
 		return text_repair(text, length);
@@ -210,32 +236,56 @@ static char *property_text(
 	return buffer_string(&converted);
 }
 
+static bool hint_is_off(const xcb_get_property_reply_t *hints, uint32_t field, uint32_t flag)
+{
+	const uint32_t *fields = hints ? xcb_get_property_value(hints) : NULL;
+
+	return fields && hints->format == 32 && hints->value_len > field && fields[0] & flag &&
+	    !fields[field];
+}
+
+static void take_role(
+    const struct scene *scene, struct window *window, xcb_get_property_reply_t *const *properties)
+{
+	const xcb_get_property_reply_t *hint = properties[TRANSIENT_FOR];
+	bool transient = hint && hint->format == 32 && hint->value_len > 0;
+	uint32_t owner = transient ? *(const uint32_t *)xcb_get_property_value(hint) : XCB_NONE;
+	/* SDL's only window is transient for the root, which makes it nobody's dialog. */
+	bool owned = transient && owner != scene->roots[window->screen].id;
+
+	window->owner = owned ? owner : XCB_NONE;
+	window->modal = lists_atom(scene, properties[STATE], ATOM_STATE_MODAL);
+	window->modal_for = window->modal ? window->owner : XCB_NONE;
+	/* Java's splash screen has no type. It belongs to nothing, and asks for no frame. */
+	bool splash = owned && !owner && !window->modal && !window->accepts_delete &&
+	    hint_is_off(properties[MOTIF_HINTS], DECORATIONS_FIELD, DECORATIONS_FLAG);
+
+	if (splash || lists_atom(scene, properties[TYPE], ATOM_TYPE_DESKTOP) ||
+	    lists_atom(scene, properties[TYPE], ATOM_TYPE_DOCK) ||
+	    lists_atom(scene, properties[TYPE], ATOM_TYPE_SPLASH))
+		window->role = ROLE_OTHER;
+	else if (owned || (transient && window->modal) ||
+	    lists_atom(scene, properties[TYPE], ATOM_TYPE_DIALOG))
+		window->role = ROLE_DIALOG;
+}
+
 static void take_properties(
     const struct scene *scene, struct window *window, xcb_get_property_reply_t *const *properties)
 {
-	const xcb_get_property_reply_t *owner = properties[TRANSIENT_FOR];
-	bool transient = owner && owner->format == 32 && owner->value_len > 0;
-	/* SDL's only window is transient for the root, which makes it nobody's dialog. */
-	bool owned = transient &&
-	    *(const uint32_t *)xcb_get_property_value(owner) != scene->roots[window->screen].id;
+	const xcb_get_property_reply_t *protocols = properties[PROTOCOLS];
 
 	window->title = property_text(scene, properties[NET_NAME], 0);
 	if (!window->title)
 		window->title = property_text(scene, properties[NAME], 0);
 	window->class = property_text(scene, properties[CLASS], 1);
-	window->answers_ping = lists_atom(scene, properties[PROTOCOLS], ATOM_NET_WM_PING);
-	window->accepts_delete = lists_atom(scene, properties[PROTOCOLS], ATOM_WM_DELETE_WINDOW);
-	if (window->role != ROLE_MAIN)
-		return;
-	if (transient && lists_atom(scene, properties[STATE], ATOM_STATE_MODAL))
-		window->modal_for = *(const uint32_t *)xcb_get_property_value(owner);
-	if (lists_atom(scene, properties[TYPE], ATOM_TYPE_DESKTOP) ||
-	    lists_atom(scene, properties[TYPE], ATOM_TYPE_DOCK) ||
-	    lists_atom(scene, properties[TYPE], ATOM_TYPE_SPLASH))
-		window->role = ROLE_OTHER;
-	else if (owned || window->modal_for ||
-	    lists_atom(scene, properties[TYPE], ATOM_TYPE_DIALOG))
-		window->role = ROLE_DIALOG;
+	window->answers_ping = lists_atom(scene, protocols, ATOM_NET_WM_PING);
+	window->accepts_delete = lists_atom(scene, protocols, ATOM_WM_DELETE_WINDOW);
+	window->event_driven = lists_atom(scene, protocols, ATOM_NET_WM_SYNC_REQUEST);
+	window->takes_own_focus = lists_atom(scene, protocols, ATOM_WM_TAKE_FOCUS) &&
+	    hint_is_off(properties[HINTS], INPUT_FIELD, INPUT_FLAG);
+	window->ready = properties[READY] && properties[READY]->type != XCB_NONE;
+	if (window->role == ROLE_MAIN)
+		take_role(scene, window, properties);
 }
 
 static void hear_about_client(struct scene *scene, const struct inquiry *inquiry)
@@ -268,13 +318,18 @@ static void read_windows(struct scene *scene, int screen)
 	xcb_connection_t *connection = scene->connection;
 	xcb_get_window_attributes_cookie_t asked =
 	    xcb_get_window_attributes(connection, scene->roots[screen].id);
+	xcb_get_geometry_cookie_t measured = xcb_get_geometry(connection, scene->roots[screen].id);
 	xcb_query_tree_reply_t *tree = xcb_query_tree_reply(
 	    connection, xcb_query_tree(connection, scene->roots[screen].id), NULL);
+	xcb_get_geometry_reply_t *size = xcb_get_geometry_reply(connection, measured, NULL);
 	xcb_get_window_attributes_reply_t *root =
 	    xcb_get_window_attributes_reply(connection, asked, NULL);
 
-	if (!tree || !root)
+	if (!tree || !root || !size)
 		connection_lost();
+	/* RandR may have changed it since we connected. */
+	scene->roots[screen].area = scene->roots[screen].outline =
+	    (struct box){ 0, 0, size->width, size->height };
 	size_t count = tree->children_len;
 	struct inquiry *inquiries = allocate(count, sizeof(*inquiries));
 
@@ -296,6 +351,7 @@ static void read_windows(struct scene *scene, int screen)
 	free(inquiries);
 	free(tree);
 	free(root);
+	free(size);
 }
 
 void scene_read(struct scene *scene)

@@ -11,7 +11,11 @@ enum atom {
 	ATOM_WM_STATE,
 	ATOM_WM_PROTOCOLS,
 	ATOM_WM_DELETE_WINDOW,
+	ATOM_WM_TAKE_FOCUS,
+	ATOM_MOTIF_WM_HINTS,
 	ATOM_UTF8_STRING,
+	ATOM_COMPOUND_TEXT,
+	ATOM_NET_WM_SYNC_REQUEST,
 	ATOM_NET_WM_NAME,
 	ATOM_NET_WM_PING,
 	ATOM_NET_WM_WINDOW_TYPE,
@@ -25,6 +29,8 @@ enum atom {
 	ATOM_EDITRES,
 	ATOM_EDITRES_COMMAND,
 	ATOM_LAST_CLICK,
+	ATOM_READY,
+	ATOM_CLOCK,
 	ATOM_COUNT
 };
 
@@ -34,13 +40,21 @@ enum role { ROLE_MAIN, ROLE_DIALOG, ROLE_POPUP, ROLE_OTHER, ROLE_ROOT };
 struct window {
 	uint32_t id;
 	uint32_t frame;	    /* the child of the root: id itself, unless a manager has framed it */
-	uint32_t modal_for; /* the window that it keeps from taking input, or 0 */
+	uint32_t owner;	    /* the window that it is transient for, or 0 */
+	uint32_t modal_for; /* the same, if it is modal; target_blocker() knows of more */
 	int screen;
 	struct box area;    /* the client area, in the screen's coordinates */
 	struct box outline; /* with border and frame */
 	enum role role;
 	bool managed; /* for a root: it has a window manager */
 	bool answers_ping, accepts_delete;
+	bool modal; /* by its own word, which not every toolkit gives */
+	/* The ICCCM's globally active model: it is offered the focus, and sets that itself. */
+	bool takes_own_focus;
+	/* It paints in step with a manager, as the toolkits do that act on events and do not poll.
+	 */
+	bool event_driven;
+	bool ready;	     /* it has been seen to finish starting; see calm.h */
 	char *title, *class; /* valid UTF-8, chosen by the guest; NULL if it has none */
 	const char *kind;    /* see target_classify() */
 };

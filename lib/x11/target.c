@@ -118,6 +118,59 @@ bool target_owns_popup(
 	return window->role == ROLE_POPUP && !((window->id ^ target->id) & scene->client_mask);
 }
 
+const struct window *scene_window(const struct scene *scene, uint32_t id)
+{
+	for (size_t i = 0; id && i < scene->count; i++)
+		if (scene->windows[i].id == id || scene->windows[i].frame == id)
+			return &scene->windows[i];
+	return NULL;
+}
+
+/* The guest names the owners, so they may form a ring. */
+static bool descends_from(
+    const struct scene *scene, const struct window *window, const struct window *ancestor)
+{
+	for (size_t steps = 0; window && steps < scene->count; steps++) {
+		if (window->owner == ancestor->id)
+			return true;
+		window = scene_window(scene, window->owner);
+	}
+	return false;
+}
+
+/* GTK, Qt and Swing block all of a program's windows by default, and say the same when they do not.
+ */
+static bool is_within_reach(
+    const struct scene *scene, const struct window *dialog, const struct window *target)
+{
+	if (dialog == target || target->role > ROLE_DIALOG || dialog->role != ROLE_DIALOG)
+		return false;
+	if (descends_from(scene, dialog, target))
+		return true;
+	/* Of two dialogs that are not related, the later one has the input. */
+	return !((dialog->id ^ target->id) & scene->client_mask) &&
+	    !descends_from(scene, target, dialog) &&
+	    (target->role != ROLE_DIALOG || target < dialog);
+}
+
+const struct window *target_blocker(const struct scene *scene, const struct window *target)
+{
+	for (size_t i = scene->count; i-- > 0;)
+		if (scene->windows[i].modal && is_within_reach(scene, &scene->windows[i], target))
+			return &scene->windows[i];
+	return NULL;
+}
+
+/* A toolkit that knows the EWMH's ping also knows its modal state. */
+const struct window *target_possible_blocker(const struct scene *scene, const struct window *target)
+{
+	for (size_t i = scene->count; i-- > 0;)
+		if (!scene->windows[i].answers_ping &&
+		    is_within_reach(scene, &scene->windows[i], target))
+			return &scene->windows[i];
+	return NULL;
+}
+
 cJSON *window_json(const struct window *window)
 {
 	cJSON *object = json_object();

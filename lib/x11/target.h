@@ -22,6 +22,14 @@ const struct window *target_next_cover(const struct scene *scene, const struct w
 bool target_owns_popup(
     const struct scene *scene, const struct window *target, const struct window *window);
 
+/* The window with that id, or with that frame; or NULL. */
+const struct window *scene_window(const struct scene *scene, uint32_t id);
+/* The topmost modal dialog that keeps input from the target, or NULL. */
+const struct window *target_blocker(const struct scene *scene, const struct window *target);
+/* The topmost dialog of the target's that may be modal without saying so, or NULL. */
+const struct window *target_possible_blocker(
+    const struct scene *scene, const struct window *target);
+
 /* window_kind, window_id, window_title and window_geometry. */
 cJSON *window_json(const struct window *window);
 /* Those of all the windows. A recorder needs them to know which cannot repeat a secret. */

@@ -91,3 +91,25 @@ give() {
 	ok xwitness stop
 	none_alive "$second"
 }
+
+@test "--primary is a selection of its own, which xterm pastes" {
+	ok xwitness start -- xterm -e sh -c 'head -n 1 >got; exec cat'
+	fails 1 no-selection xwitness with xselection get --primary --output-fd 2
+	ok xwitness clipboard set other
+	ok xwitness clipboard set --primary $'pasted\n'
+	ok xwitness key shift+Insert
+	await text "$RUNTIME/got" pasted
+	same "$(xwitness clipboard get --primary) $(xwitness clipboard get)" 'pasted other'
+}
+
+@test "--type carries bytes as they are, and as that type alone" {
+	start_target
+	{ printf '\xff\xfe'; head -c 300000 /dev/urandom; } >bytes
+	ok xwitness clipboard set --type image/png --file bytes
+	theirs -t image/png | cmp - bytes
+	same "$(theirs -t TARGETS | paste -sd ' ')" 'TARGETS TIMESTAMP MULTIPLE image/png'
+	xwitness clipboard get --type image/png | cmp - bytes
+	run -1 xwitness clipboard get
+	holds "$output" 'is not text'
+	fails 100 usage xwitness clipboard set --type DELETE text
+}

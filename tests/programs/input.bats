@@ -44,7 +44,8 @@ source "$BATS_TEST_DIRNAME/helpers.bash"
 	ok xwitness key --down ctrl
 	ok xwitness type 'aB'
 	ok xwitness key c
-	same "$(received 'press .*[aAbBcC]$')" 'target press a;target press shift+B;target press ctrl+C'
+	same "$(received 'press .*[aAbBcC]$')" 'target press a;target press shift+B;target press ctrl+c'
+	holds "$(on_display xset q)" 'Caps Lock:   on'
 }
 
 @test "a target that cannot confirm gets 'sent', and too many new characters are refused" {
@@ -228,7 +229,8 @@ source "$BATS_TEST_DIRNAME/helpers.bash"
 	ok xwitness key CapsLock
 	fails 1 timeout xwitness type --timeout 2 --delay-ms 60000 ab
 	ok xwitness key z
-	same "$(cat "$RUNTIME/text")" aZ
+	same "$(cat "$RUNTIME/text")" az
+	holds "$(on_display xset q)" 'Caps Lock:   on'
 }
 
 @test "--timeout also limits the wait for a turn" {
@@ -238,4 +240,44 @@ source "$BATS_TEST_DIRNAME/helpers.bash"
 	fails 1 busy xwitness key z --timeout 0.2
 	kill $!
 	same "$(received 'press z')" ''
+}
+
+@test "a named key arrives as that key under any lock, and the locks remain" {
+	start_target
+	ok xwitness key KP_1 KP_End Num_Lock KP_1 KP_End Caps_Lock a A é
+	same "$(received 'press .*(KP_.*|[aA]|acute)$')" \
+		'target press KP_1;target press KP_End;target press KP_1;target press KP_End;target press a;target press shift+A;target press eacute'
+	holds "$(on_display xset q)" 'Caps Lock:   on     01: Num Lock:    on'
+}
+
+@test "the presses of a multiple click each have a time of their own" {
+	start_target
+	ok xwitness mouse click 10 10 --count 3
+	same "$(received down)" 'target down 1 10,10;target down 1 10,10;target down 1 10,10'
+	same "$(sort -u "$RUNTIME/clicks" | wc -l)" 3
+}
+
+@test "a click is refused under a window that cannot be seen" {
+	start_target main,0,0,300,200,target glass,0,0,100,100,glass
+	fails 1 occluded xwitness mouse click 50 50
+	ok xwitness mouse click 150 50
+	same "$(received down)" 'target down 1 150,50'
+}
+
+@test "a click goes through the corner of a round window, and is refused on its face" {
+	start_target main,0,0,300,200,target
+	on_display xeyes -geometry 200x200+0+0 3>&- &
+	ok xwitness wait --title xeyes
+	ok xwitness mouse click --title target 2 2
+	fails 1 occluded xwitness mouse click --title target 50 100
+	fails 1 outside-window xwitness mouse click --title xeyes 2 2
+	same "$(received down)" 'target down 1 2,2'
+}
+
+@test "a modal dialog keeps input from all the windows of its program" {
+	start_target main,0,0,200,200,first main,300,0,200,200,second modal,0,300,100,100,question
+	fails 1 modal-dialog xwitness key --title second a
+	is .blocked_by.window_title question
+	ok xwitness key --title question b
+	same "$(grep press "$RUNTIME/events")" 'question press b'
 }

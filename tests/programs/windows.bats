@@ -191,3 +191,20 @@ late_window() {
 	same "$(<"$RUNTIME/late/text")" hello
 	same "$(identify -format %wx%h late.png)" 100x100
 }
+
+@test "a title in COMPOUND_TEXT is read as the text that it is" {
+	ok xwitness start -- xterm -T 'héllo 日本語 Привет'
+	holds "$(on_display xprop -id "$(recorded .window.window_id)" WM_NAME)" COMPOUND_TEXT
+	ok xwitness windows
+	is '.windows[0].window_title' 'héllo 日本語 Привет'
+	ok xwitness screenshot --title 日本語
+	ok xwitness key --title Привет a
+}
+
+@test "--stable-for is not met by a blank window until its program has read its events" {
+	start_target --stop --colours 1
+	fails 1 timeout xwitness wait --stable-for 0.1 --timeout 1
+	says 'had not been painted'
+	kill -CONT "$(member "$(recorded .supervisor_pid)" target)"
+	ok xwitness wait --stable-for 0.1
+}

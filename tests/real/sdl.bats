@@ -30,3 +30,12 @@ ends_with() {
 	ok xwitness key Right Right Down Right
 	ends_with '60,20 100,20 100,60 140,60'
 }
+
+@test "SDL: a program that polls sees every key, letter and click" {
+	ok xwitness start --put "$BATS_TEST_DIRNAME/sdl/poller.py" -- python3 poller.py
+	ok xwitness key space space
+	ok xwitness mouse click 20 20
+	ok xwitness mouse click 60 20
+	ok xwitness type 'aab bba'
+	same "$(<"$RUNTIME/seen")" 'space space button button a a b space b b a '
+}

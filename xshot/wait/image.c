@@ -5,7 +5,7 @@
 #include "lib/base/file.h"
 #include "lib/base/text.h"
 #include "lib/x11/connection.h"
-#include "xshot/match.h"
+#include "xshot/hover.h"
 
 enum { MATCHES_LISTED = 20 };
 
@@ -76,6 +76,33 @@ static void report(struct waiter *waiter, const struct reference *reference, str
 	    "pixel_sha256", picture_digest(&seen).text);
 }
 
+/* It may as well be the same button in another state, so only a look without the pointer can tell.
+ */
+static void refuse_if_hovered(const struct waiter *waiter, const struct reference *reference)
+{
+	const struct watch *watch = &waiter->watch;
+	const struct window *screen = &waiter->scene.roots[watch->screen];
+	int x, y, unused;
+	unsigned int buttons;
+	Window root, child;
+
+	if (!XQueryPointer(
+		watch->display, screen->id, &root, &child, &x, &y, &unused, &unused, &buttons) ||
+	    buttons & (Button1Mask | Button2Mask | Button3Mask) ||
+	    !box_contains(waiter->target->area, x, y) ||
+	    !pattern_is_shaded_at(
+		&reference->pattern, &waiter->shot.picture, x - watch->area.x, y - watch->area.y))
+		return;
+	cJSON *details = window_json(waiter->target),
+	      *away = json_set(details, "away", json_object());
+
+	json_set_integer(away, "x", x < screen->area.width / 2 ? screen->area.width - 1 : 0);
+	json_set_integer(away, "y", y < screen->area.height / 2 ? screen->area.height - 1 : 0);
+	die_add_details(json_compact(details));
+	die(EXIT_REFUSED, "hovered", "%s shows %s only in other shades, under the pointer",
+	    window_wording(waiter->target), reference->name);
+}
+
 static bool look(struct waiter *waiter)
 {
 	if (!waiter_shoot(waiter))
@@ -92,6 +119,9 @@ static bool look(struct waiter *waiter)
 			return true;
 		}
 	}
+	for (size_t i = 0; option_given(waiter->arguments, "--mind-pointer") && i < reference_count;
+	     i++)
+		refuse_if_hovered(waiter, &references[i]);
 	return false;
 }
 

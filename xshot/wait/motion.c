@@ -10,6 +10,7 @@
 
 static struct picture reference;
 static int tolerance;
+static bool unpainted; /* at the last look */
 
 static void report_digest(struct waiter *waiter)
 {
@@ -37,7 +38,14 @@ static bool look_for_rest(struct waiter *waiter)
 		return false;
 	watch_update(&waiter->watch);
 	waiter->next_look = waiter->watch.changed_at + waiter->duration;
-	if (now < waiter->next_look || !waiter_shoot(waiter))
+	bool still = now >= waiter->next_look;
+
+	if (still)
+		waiter->next_look = NO_DEADLINE;
+	unpainted = !painting_has_begun(waiter);
+	if (unpainted || !still || !waiter_shoot(waiter))
+		return false;
+	if ((unpainted = painting_is_missing(waiter)))
 		return false;
 	report_digest(waiter);
 	return true;
@@ -48,6 +56,8 @@ static const char *explain_unrest(struct waiter *waiter)
 	struct box change = waiter_place(waiter, waiter->watch.last_change);
 
 	json_set(waiter->result, "changed", box_json_or_null(change));
+	if (unpainted && box_is_empty(change))
+		return "had not been painted";
 	return box_is_empty(change) ?
 	    "had not been in its place for long enough" :
 	    format(

@@ -48,3 +48,10 @@ void waiter_report_match(struct waiter *waiter, struct box box);
 cJSON *waiter_list_places(const struct waiter *waiter, struct boxes found);
 _Noreturn void waiter_refuse_ambiguous(
     const struct waiter *waiter, const char *code, const char *what, struct boxes found);
+
+/* painting.c: false while the target's program is still starting. It then sets next_look. */
+bool painting_has_begun(struct waiter *waiter);
+/* Whether the shot is blank, and the program has not shown that it has had the chance to paint. */
+bool painting_is_missing(struct waiter *waiter);
+/* Give it every event. */
+void painting_note(struct waiter *waiter, const XEvent *event);

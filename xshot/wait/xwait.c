@@ -6,9 +6,16 @@
 #include "lib/base/text.h"
 #include "lib/command/request.h"
 #include "lib/session/recorder.h"
+#include "lib/x11/calm.h"
 #include "lib/x11/connection.h"
 #include "lib/x11/display.h"
 #include "xshot/wait/waiter.h"
+
+static void note_event(struct waiter *waiter, const XEvent *event)
+{
+	painting_note(waiter, event);
+	waiter->windows_changed |= !watch_note(&waiter->watch, event);
+}
 
 /* If nothing is hidden and no window has changed, the last shot needs only what was drawn since. */
 static bool patch_shot(struct waiter *waiter)
@@ -22,7 +29,7 @@ static bool patch_shot(struct waiter *waiter)
 	capture_freeze(&waiter->scene);
 	XSync(watch->display, False);
 	while (XQLength(watch->display) > 0 && XNextEvent(watch->display, &event) == 0)
-		waiter->windows_changed |= !watch_note(watch, &event);
+		note_event(waiter, &event);
 	if (!waiter->windows_changed)
 		watch_patch(watch, &waiter->shot.picture);
 	return !waiter->windows_changed;
@@ -100,7 +107,7 @@ static void await_news(struct waiter *waiter, Display *display, int64_t deadline
 	while (((!waiter->windows_changed && box_is_empty(waiter->watch.dirty)) ||
 		   XQLength(display) > 0) &&
 	    display_next_event(display, -1, deadline, &event) == WOKE_EVENT)
-		waiter->windows_changed |= !watch_note(&waiter->watch, &event);
+		note_event(waiter, &event);
 }
 
 static bool wait_until(
@@ -162,6 +169,7 @@ int main(int argc, char **argv)
 		.result = json_object() };
 
 	waiter.camera = camera_make(&arguments, &waiter.scene, &waiter.choice);
+	calm_open(&arguments);
 	if (condition->prepare)
 		condition->prepare(&waiter);
 	recorder_request(request.action, parameters, timeout + condition->grace);

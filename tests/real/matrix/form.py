@@ -46,4 +46,4 @@ def record_save(name: str, password: str, agree: bool, colour: str, item: str) -
 
 
 def record_pointer(what: str, x: float, y: float) -> None:
-    record(what, f"{int(x)},{int(y)}")
+    record(what, f"{round(x)},{round(y)}")
