@@ -7,12 +7,16 @@
 #include "lib/base/number.h"
 #include "lib/base/text.h"
 
-/* A notch of the wheel moves a view by less than this, so that many notches never overshoot. */
-enum {
-	USUAL_TIMEOUT_MS = 10000,
-	PIXELS_A_NOTCH = 150,
-	MOST_NOTCHES = 50,
-	SHORTEST_READ_BACK_MS = 2000
+enum { USUAL_TIMEOUT_MS = 10000, SHORTEST_READ_BACK_MS = 2000 };
+/* A notch of the wheel moves a view by less than this, so that the first turn does not overshoot.
+ */
+enum { PIXELS_A_NOTCH = 150, MOST_NOTCHES = 500, FIRST_BLIND_NOTCHES = 4 };
+
+/* The last turn of the wheel, from which the next is judged. */
+struct turn {
+	const char *direction;
+	int64_t notches, distance; /* that was left before it; 0 if that was not known */
+	bool overshot;
 };
 
 struct errand errand_begin(struct plan plan, struct session *session)
@@ -126,27 +130,41 @@ static void scroll(const struct errand *errand, const cJSON *advice, int64_t not
 	    errand, plan_mouse(&arguments, errand->configuration), WORDS("input", "--automatic"));
 }
 
+static int64_t notches_for(struct turn next, struct turn last)
+{
+	bool onward = text_equal(next.direction, last.direction);
+	int64_t moved = onward ? last.distance - next.distance : last.distance + next.distance;
+
+	if (next.distance && last.distance && moved > 0)
+		return next.distance * last.notches / moved;
+	if (next.distance)
+		return next.distance / PIXELS_A_NOTCH + 1;
+	/* Without a distance we go by feel: ever faster, and more gently once we have gone too far.
+	 */
+	if (!last.direction)
+		return FIRST_BLIND_NOTCHES;
+	return onward && !last.overshot ? 2 * last.notches : last.notches / 2;
+}
+
 struct reply errand_reach(const struct errand *errand, struct arguments locator, bool hovers)
 {
-	const char *last_direction = NULL;
-	int64_t blind_notches = 4;
+	struct turn last = { 0 };
 
 	for (bool late = false;; late = clock_now() >= errand->deadline) {
 		struct plan plan = plan_xcontrol(errand);
 
 		list_add_if(&plan.options, hovers, "--hover");
 		struct reply reply = run_xcontrol(errand, "reach", locator, &plan, 0);
-		const char *direction = json_string(reply.said, "scroll");
-		int64_t distance = json_integer(reply.said, "distance", 0);
+		struct turn next = { json_string(reply.said, "scroll"),
+			.distance = json_integer(reply.said, "distance", 0) };
 
-		if (reply.status || !direction || late)
+		if (reply.status || !next.direction || late)
 			return reply;
-		/* Without a distance we go by feel, and more gently once we have gone too far. */
-		if (last_direction && !text_equal(direction, last_direction))
-			blind_notches = MAX(blind_notches / 2, 1);
-		scroll(errand, reply.said,
-		    distance ? MIN(distance / PIXELS_A_NOTCH + 1, MOST_NOTCHES) : blind_notches);
-		last_direction = direction;
+		next.overshot = last.overshot ||
+		    (last.direction && !text_equal(next.direction, last.direction));
+		next.notches = MIN(MAX(notches_for(next, last), 1), MOST_NOTCHES);
+		scroll(errand, reply.said, next.notches);
+		last = next;
 	}
 }
 

@@ -14,6 +14,7 @@
 #include "lib/command/call.h"
 
 #define TARGET "--window-kind", "--title", "--window", "--root", "--screen-number", "--region"
+#define LOCATOR "--role", "--name", "--name-matches", "--within", "--nth", "--node"
 #define LABEL "expected"
 #define EXPECT_SECONDS "10"
 /* A picture that nothing can be compared with should at least be of a window at rest. */
@@ -63,11 +64,14 @@ static bool is_well_formed(const struct arguments *given)
 
 	if (given->operands.count == 3)
 		return text_equal(operands[0], "file") && !option_given(given, "--same-as");
+	if (given->operands.count == 1)
+		return text_equal(operands[0], "node") &&
+		    arguments_only(given, WORDS(LOCATOR)).use_count;
 	if (given->operands.count != 2)
 		return false;
 	if (text_equal(operands[0], "exit"))
 		return parse_integer(operands[1], 0, 255, &(int64_t){ 0 });
-	return text_is_among(operands[0], WORDS("image", "text", "file"));
+	return text_is_among(operands[0], WORDS("image", "text", "file", "tree"));
 }
 
 /* Which of them fit the condition is for wait to say. */
@@ -102,15 +106,24 @@ cJSON *expect_compose(struct step *step)
 	} else if (text_equal(operands[0], "image")) {
 		step->expects = EXPECT_IMAGE;
 		LIST_ADD(&step->words, "--same-as", operands[1]);
-	} else {
+	} else if (text_equal(operands[0], "tree")) {
+		LIST_ADD(&step->words, "--outline", operands[1]);
+	} else if (text_equal(operands[0], "text")) {
 		LIST_ADD(&step->words, "--text", operands[1]);
 	}
 	pass_options_on(step);
 	return NULL;
 }
 
+static bool expects_tree(const struct step *step)
+{
+	return step->verb == VERB_EXPECT && text_equal(step->arguments.operands.items[0], "tree");
+}
+
 const char *expect_reference(const struct step *step)
 {
+	if (expects_tree(step))
+		return step->arguments.operands.items[1];
 	if (step->expects == EXPECT_IMAGE && !digest_is_valid(step->arguments.operands.items[1]))
 		return step->arguments.operands.items[1];
 	return step->expects == EXPECT_CONTENT ? option_value(&step->arguments, "--same-as", NULL) :
@@ -155,11 +168,41 @@ static struct called fetch_file(const struct step *step, const char *session)
 	    closed;
 }
 
+/* Once there are controls, and the screen has come to rest. */
+static struct called fetch_outline(const struct step *step, const char *session)
+{
+	struct arguments locator = arguments_only(&step->arguments, WORDS(LOCATOR));
+	const char *patience = option_value(&step->arguments, "--timeout", EXPECT_SECONDS);
+	struct list present = { 0 }, listing = { 0 };
+
+	LIST_ADD(&present, "wait", "--session", session, "--timeout", patience);
+	add_uses(&present, &locator);
+	if (!locator.use_count)
+		LIST_ADD(&present, "--name-matches", "^", "--nth", "1");
+	struct called called = call("xwitness", present.items, NULL, false);
+
+	if (called.ok)
+		called = call("xwitness",
+		    WORDS("wait", "--session", session, "--root", "--stable-for", NEW_PICTURE_REST,
+			"--timeout", patience),
+		    NULL, false);
+	LIST_ADD(&listing, "a11y", "--session", session, "tree", "--outline");
+	add_uses(&listing, &locator);
+	return called.ok ? call("xwitness", listing.items, NULL, true) : called;
+}
+
+static struct called fetch(const struct step *step, const char *session)
+{
+	if (expects_tree(step))
+		return fetch_outline(step, session);
+	return step->expects == EXPECT_IMAGE ? fetch_picture(step, session) :
+					       fetch_file(step, session);
+}
+
 cJSON *expect_accept(const struct step *step, const char *session)
 {
 	const char *path = expect_reference(step);
-	struct called fetched = step->expects == EXPECT_IMAGE ? fetch_picture(step, session) :
-								fetch_file(step, session);
+	struct called fetched = fetch(step, session);
 
 	if (!fetched.ok)
 		return fetched.said;

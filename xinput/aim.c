@@ -23,5 +23,5 @@ void aim_at_node(struct sender *sender, const cJSON *query, int *x, int *y)
 		sender_refuse_occluded(sender, reach.cover, *x, *y);
 	if (reach.code)
 		die(EXIT_REFUSED, reach.code, "%s", reach.problem);
-	json_set(sender->result, "node", node_for_caller(reach.node));
+	json_set(sender->result, "node", node_found_by(reach.node, query));
 }

@@ -74,6 +74,9 @@ void screen_text_protect(int folder, const cJSON *record, cJSON *value)
 {
 	const cJSON *harmless = titles_before_secret(folder, record);
 
+	/* What a control holds may be a whole document, which a mere click is not to store. */
+	cJSON_DeleteItemFromObjectCaseSensitive(
+	    json_get(json_get(value, "result"), "node"), "value");
 	if (is_never_kept(record))
 		withhold(value, NULL);
 	else if (harmless)

@@ -353,3 +353,22 @@ cJSON *node_for_caller(const cJSON *node)
 	json_set_bool(shown, "self_reported", true);
 	return shown;
 }
+
+cJSON *node_found_by(const cJSON *node, const cJSON *query)
+{
+	cJSON *shown = node_for_caller(node), *likeness = json_object();
+	const cJSON *first = node;
+
+	if (!json_string(query, "id"))
+		return shown;
+	while (first->prev && first->prev->next)
+		first = first->prev;
+	const cJSON list = { .type = cJSON_Array, .child = (cJSON *)first };
+	json_merge(likeness, node, WORDS("role", "name"));
+	struct matches alike = search(&list, NULL, likeness);
+
+	for (size_t i = 0; alike.count > 1 && i < alike.count; i++)
+		if (alike.items[i] == node)
+			json_set_integer(shown, "nth", (int64_t)i + 1);
+	return shown;
+}

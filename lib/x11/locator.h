@@ -38,3 +38,5 @@ bool node_has_state(const cJSON *node, const char *state);
 bool node_is_mere_layout(const cJSON *node);
 /* A copy with the members that a caller is shown. */
 cJSON *node_for_caller(const cJSON *node);
+/* The same. For one that was named by its id, nth says which it is of those that are like it. */
+cJSON *node_found_by(const cJSON *node, const cJSON *query);

@@ -88,6 +88,16 @@ static bool yields_to_picture(const struct walk *walk, const char *condition)
 		    evidence_picture(walk->derivation->evidence, next)));
 }
 
+static void derive_control_wait(struct walk *walk)
+{
+	struct list words = walk_begin(walk, WORDS("wait"));
+
+	add_recorded(&words, walk, VERB_CONTROL_WAIT, NULL);
+	add_seconds(
+	    &words, "--timeout", json_integer(walk->parameters, "timeout_ms", WAIT_TIMEOUT_MS));
+	derive_line(walk->derivation, walk->seq, words.items);
+}
+
 /* The pictures that a wait was given are not in the record, but the digest of what it found is. */
 void derive_wait(struct walk *walk, const char *condition)
 {
@@ -98,6 +108,16 @@ void derive_wait(struct walk *walk, const char *condition)
 	bool fleeting = text_equal(condition, "changed-from");
 	const char *given = option_value(walk->derivation->arguments, "--timeout", NULL);
 
+	if (text_equal(condition, "outline")) {
+		walk_leave_out(walk, "its outline is not kept");
+		return;
+	}
+	/* That an id of another session has gone says nothing. */
+	if (text_equal(condition, "control")) {
+		if (!json_get(json_get(walk->parameters, "node"), "id") || json_get(result, "node"))
+			derive_control_wait(walk);
+		return;
+	}
 	if (yields_to_picture(walk, condition))
 		return;
 	struct list words = walk_begin(walk, fleeting ? WORDS("try", "wait") : WORDS("wait"));

@@ -64,8 +64,24 @@ static void add_recorded_option(
 		LIST_ADD(words, row->name, text);
 }
 
+/* An id means nothing in another session, so the control is sought by what it turned out to be. */
+static void add_control_found(struct list *words, const struct walk *walk)
+{
+	const cJSON *node = json_get(json_get(walk->ending, "result"), "node");
+
+	if (!json_string(node, "name"))
+		derive_lack(walk->derivation, "unsupported",
+		    format("step %lld named a control by its id, and its name was not recorded",
+			(long long)walk->seq));
+	add_option(words, "--role", node, "role");
+	add_option(words, "--name", node, "name");
+	add_option(words, "--nth", node, "nth");
+}
+
 void add_recorded(struct list *words, const struct walk *walk, enum verb verb, const char *word)
 {
+	if (json_get(json_get(walk->parameters, "node"), "id"))
+		add_control_found(words, walk);
 	each_option (row, UINT64_C(1) << verb) {
 		const cJSON *value = parameter_of(row, walk->parameters);
 

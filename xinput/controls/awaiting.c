@@ -12,7 +12,7 @@
 /* Toolkits announce few of these changes, so we look again, ever more rarely. */
 enum { FIRST_PAUSE_MS = 20, LONGEST_PAUSE_MS = 250, STILL_MS = 40, VALUE_IN_MESSAGE = 200 };
 
-/* Why a look was not enough. got is text from the screen, so the record has only the summary. */
+/* Why a look was not enough. The message quotes got, so that a record can withhold it. */
 struct shortfall {
 	const char *code, *summary, *expected, *got;
 };
@@ -33,7 +33,6 @@ static noreturn void give_up(struct shortfall shortfall, int64_t timeout, int64_
 
 	json_set_string(details, "condition", "control");
 	json_set_integer(details, "waited_ms", waited);
-	json_set_string(details, "summary", summary);
 	if (got) {
 		json_set_string(details, "expected", shortfall.expected);
 		json_set_string(details, "got", got);
@@ -79,8 +78,9 @@ static struct look met(struct awaiting *awaiting, const cJSON *node)
 	cJSON *result = place.window ? window_json(place.window) : json_object();
 
 	if (node)
-		json_set(json_set(result, "node", node_for_caller(node)), "extents",
-		    box_json_or_null(place.box));
+		json_set(json_set(result, "node",
+			     node_found_by(node, json_get(awaiting->parameters, "node"))),
+		    "extents", box_json_or_null(place.box));
 	return (struct look){ .result = result };
 }
 

@@ -76,7 +76,7 @@ static void append_number(DBusMessageIter *to, int type, int number)
 
 /* One condition of a match rule: a list, and how it is to match. */
 static void append_condition(
-    DBusMessageIter *rule, const char *element, const uint32_t *bits, int words)
+    DBusMessageIter *rule, const char *element, const uint32_t *bits, int words, int how)
 {
 	DBusMessageIter list;
 
@@ -84,9 +84,7 @@ static void append_condition(
 	for (int i = 0; i < words; i++)
 		append_number(&list, DBUS_TYPE_INT32, (int)bits[i]);
 	dbus_message_iter_close_container(rule, &list);
-	/* With MATCH_ALL the bridge compares its own numbers for roles with ours, and finds
-	 * nothing. */
-	append_number(rule, DBUS_TYPE_INT32, ATSPI_Collection_MATCH_ANY);
+	append_number(rule, DBUS_TYPE_INT32, how);
 }
 
 question *bus_ask_for_roles(struct object object, int role, int other_role)
@@ -101,10 +99,10 @@ question *bus_ask_for_roles(struct object object, int role, int other_role)
 	roles[other_role / 32] |= 1U << other_role % 32;
 	dbus_message_iter_init_append(message, &arguments);
 	dbus_message_iter_open_container(&arguments, DBUS_TYPE_STRUCT, NULL, &rule);
-	append_condition(&rule, "i", no_states, LENGTH(no_states));
-	append_condition(&rule, "{ss}", NULL, 0);
-	append_condition(&rule, "i", roles, LENGTH(roles));
-	append_condition(&rule, "s", NULL, 0);
+	append_condition(&rule, "i", no_states, LENGTH(no_states), ATSPI_Collection_MATCH_ALL);
+	append_condition(&rule, "{ss}", NULL, 0, ATSPI_Collection_MATCH_ALL);
+	append_condition(&rule, "i", roles, LENGTH(roles), ATSPI_Collection_MATCH_ANY);
+	append_condition(&rule, "s", NULL, 0, ATSPI_Collection_MATCH_ALL);
 	append_number(&rule, DBUS_TYPE_BOOLEAN, false);
 	dbus_message_iter_close_container(&arguments, &rule);
 	append_number(&arguments, DBUS_TYPE_UINT32, ATSPI_Collection_SORT_ORDER_CANONICAL);

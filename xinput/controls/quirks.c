@@ -37,6 +37,19 @@ void quirks_wake(const struct control *top)
 	answer_text(bus_ask(top->object, "Accessible", "GetRelationSet", ""));
 }
 
+/* GTK 4 does not say. GTK 3 takes a viewport that has been scrolled for one that is out of view. */
+bool quirks_is_showing(const struct control *control)
+{
+	if (control_is(control, ATSPI_STATE_SHOWING))
+		return true;
+	if (!control_is(control, ATSPI_STATE_VISIBLE))
+		return false;
+	return control->toolkit == GTK4 ||
+	    (control->parent->role == ATSPI_ROLE_SCROLL_PANE &&
+		answer_number(bus_ask(control->object, "Accessible", "GetRole", ""), 0) ==
+		    ATSPI_ROLE_VIEWPORT);
+}
+
 /*
  * LibreOffice's own controls are counted as if there were no menu bar, and the GTK controls among
  * them are not. At each border between the two lies a pane that just fills its parent.

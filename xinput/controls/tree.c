@@ -139,8 +139,7 @@ static struct level keep_present(struct level level, enum reach reach)
 
 		control->states = answer_states(asked[i]);
 		bool visible = control_is(control, ATSPI_STATE_VISIBLE),
-		     showing = control_is(control, ATSPI_STATE_SHOWING) ||
-		    (visible && control->toolkit == GTK4);
+		     showing = quirks_is_showing(control);
 
 		control->offscreen |= !showing;
 		if (showing ||

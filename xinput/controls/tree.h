@@ -58,6 +58,8 @@ enum toolkit quirks_toolkit(struct object program);
 bool control_is_in_browser(const struct control *control);
 /* Chromium makes its tree only once it has been asked what a screen reader would ask. */
 void quirks_wake(const struct control *top);
+/* Once its states have been read. */
+bool quirks_is_showing(const struct control *control);
 /* Once its extents have been read. */
 void quirks_place(struct control *control);
 /* Once its role and name have been read. False if it is not really there. */
