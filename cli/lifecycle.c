@@ -18,6 +18,14 @@
 #include "lib/session/session-folder.h"
 #include "lib/session/summary.h"
 
+static bool was_asked(const struct configuration *configuration, const char *name)
+{
+	json_each (option, json_get(configuration->asked, "options"))
+		if (text_equal(option->valuestring, name))
+			return true;
+	return false;
+}
+
 static void compose_keeper(struct command *command, struct session *session,
     const struct configuration *configuration, const char *const *options)
 {
@@ -28,8 +36,16 @@ static void compose_keeper(struct command *command, struct session *session,
 	session->path = format("%s/%s", state_root(true), session->name);
 	list_add(&words, path_installed(LIBEXEC_FOLDER "/session-keeper"));
 	list_extend(&words, options);
-	json_each (option, json_get(configuration->asked, "options"))
-		list_add_if(&words, text_equal(option->valuestring, "--set-aside"), "--set-aside");
+	if (text_equal(json_string(configuration->from, "session"), session->name))
+		die_usage(
+		    "session \"%s\" begins with its own runtime folder anyway; leave out --from, "
+		    "or name another with --session",
+		    session->name);
+	/* Only --fresh deletes what the session had before. */
+	list_add_if(&words,
+	    was_asked(configuration, "--set-aside") ||
+		(configuration->from && !was_asked(configuration, "--fresh")),
+	    "--set-aside");
 	list_add(&words, session->path);
 	command->words = words.items;
 	command_pass(command, json_memory_file(configuration_encode(configuration)), STDIN_FILENO);

@@ -9,7 +9,8 @@ $(call program,launch,$(LIBEXEC)/sandbox-probe,launch/probe/sandbox-probe.c $(VI
 $(call program,launch,$(LIBEXEC)/session-audit,$(addprefix launch/probe/,session-audit.c census.c) $(VIEW_SOURCES),-lcjson)
 $(call program,launch,$(LIBEXEC)/guest-init,$(wildcard launch/init/*.c),)
 $(call program,launch,$(LIBEXEC)/guest-exec,$(addprefix launch/relay/,guest-exec.c stdio.c flow.c),-lcjson)
-$(call program,launch,$(LIBEXEC)/port-relay,launch/relay/port-relay.c $(RELAY_SOURCES),-lcjson)
+$(call program,launch,$(LIBEXEC)/port-relay,launch/relay/port-relay.c launch/relay/listeners.c $(RELAY_SOURCES),-lcjson)
+$(call program,launch,$(LIBEXEC)/guest-listen,launch/proxy/guest-listen.c launch/relay/listeners.c,)
 $(call program,launch,$(LIBEXEC)/watch-relay,launch/relay/watch-relay.c $(RELAY_SOURCES),)
 $(call program,launch,$(LIBEXEC)/with-display,launch/relay/with-display.c $(RELAY_SOURCES),)
 $(call program,launch,$(LIBEXEC)/guest-file,launch/runtime/guest-file.c,-lcjson $(SHA256_LIBS))
@@ -19,6 +20,13 @@ $(call program,launch,$(LIBEXEC)/host-provenance,launch/host/host-provenance.c,-
 $(call program,launch,$(LIBEXEC)/host-settings,$(addprefix launch/host/,host-settings.c settings.c packages.c), \
 	-lcjson $(SHA256_LIBS))
 $(call page,launch,xwitness-services,7)
+
+# It is loaded into squid, which has no sanitizer's runtime.
+$(eval $(call product,launch,$(LIBEXEC)/proxy-sockets.so,755))
+$(BUILD)/$(LIBEXEC)/proxy-sockets.so: launch/proxy/proxy-sockets.c launch/proxy/sockets.h $(BUILD)/obj/settings
+	@$(make_folder)
+	$(COMPILE) -fno-sanitize=all -fPIC -shared -Wl,-z,relro,-z,now,-z,defs $(LDFLAGS) -o $@ $<
+	@chmod 755 $@
 
 $(foreach script,$(wildcard launch/services/*/*), \
 	$(eval $(call product,launch,$(script:launch/%=$(LIBEXEC)/%),755)))

@@ -137,7 +137,7 @@ int stage_open_prepared(const cJSON *file, const struct destination *destination
 {
 	const char *copy = json_string(file, "copy");
 
-	if (json_true(file, "staging_only"))
+	if (json_true(file, "staging_only") || json_true(file, "folder"))
 		return -1;
 	int descriptor = copy ?
 	    open_regular(destination->folder, copy) :

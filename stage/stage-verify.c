@@ -2,6 +2,8 @@
 #include <fcntl.h>
 #include <limits.h>
 #include <sys/resource.h>
+#include <sys/stat.h>
+#include <unistd.h>
 
 #include "lib/base/clock.h"
 #include "lib/base/confine.h"
@@ -10,6 +12,8 @@
 #include "lib/base/number.h"
 #include "lib/base/options.h"
 #include "lib/base/text.h"
+#include "lib/base/user.h"
+#include "lib/session/records.h"
 #include "stage/stage.h"
 
 static const struct syntax syntax = {
@@ -32,6 +36,9 @@ static void check_entry(const cJSON *file, bool preparing, const struct destinat
 		die_usage("the \"launch_path\" of %s must be a string", name);
 	if (copy && (!text_is_file_name(copy) || text_equal(copy, REPLACEMENT_NAME)))
 		die_usage("%s cannot be copied as \"%s\": that is not a file name", name, copy);
+	if (json_true(file, "folder") &&
+	    (!path || json_get(file, "pin") || json_get(file, "mutable")))
+		die_usage("the folder %s needs a \"path\", and cannot be pinned or mutable", name);
 	if (!path && !json_get(file, "from") &&
 	    !((copy || json_get(file, "launch_path")) && (text || !preparing)))
 		die_usage("%s needs a \"path\", a \"from\", or a \"text\" and a \"copy\"", name);
@@ -65,15 +72,35 @@ static int *room_for_descriptors(const cJSON *files, size_t each)
 	return allocate(each * (size_t)cJSON_GetArraySize(files), sizeof(int));
 }
 
+/* What is in a folder cannot be opened beforehand, so that takes its owner's rights. */
+static void confine_for_check(const cJSON *files, const struct destination *destination)
+{
+	bool walks = false;
+	struct stat status;
+
+	json_each (file, files)
+		walks |= json_true(file, "folder") && json_string(file, "copy");
+	if (!walks) {
+		confine(&(struct confinement){ 0 });
+		return;
+	}
+	if (fstat(destination->folder, &status) == 0 && status.st_uid != geteuid())
+		become_user_for_files(format("%u:%u", status.st_uid, status.st_gid));
+	confine(&(struct confinement){ CALLS_READ | CALLS_LINKS, .folder = destination->folder });
+}
+
 static void check(const cJSON *files, const struct destination *destination)
 {
 	int *opened = room_for_descriptors(files, 1), *next = opened;
 
 	json_each (file, files)
 		*next++ = stage_open_prepared(file, destination);
-	confine(&(struct confinement){ 0 });
-	json_each (file, files)
+	confine_for_check(files, destination);
+	json_each (file, files) {
+		if (json_true(file, "folder"))
+			stage_check_folder(file, destination);
 		stage_check(file, *opened++);
+	}
 }
 
 static int open_if_mutable(const cJSON *file, int folder, const char *key)
@@ -125,8 +152,12 @@ int main(int argc, char **argv)
 		check_entry(file, preparing, &destination);
 	if (text_equal(verb, "review"))
 		return review(files, &destination);
+	/* A start that was interrupted may have left half a folder under this name. */
+	if (preparing && destination.path)
+		remove_tree(format("%s/" REPLACEMENT_NAME, destination.path));
 	json_each (file, preparing ? files : NULL)
-		stage_prepare(file, &destination);
+		(json_true(file, "folder") ? stage_prepare_folder : stage_prepare)(
+		    file, &destination);
 	if (!preparing)
 		check(files, &destination);
 	json_set_string(manifest, preparing ? "prepared_at" : "checked_at", clock_utc().text);

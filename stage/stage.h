@@ -25,6 +25,11 @@ void stage_check(cJSON *file, int descriptor);
 /* What has become of a mutable file, and of its source. Either may be -1. */
 cJSON *stage_review(const cJSON *file, int copy, int source);
 
+/* The same two steps for a folder. Without a "copy", its contents go into the destination itself.
+ */
+void stage_prepare_folder(cJSON *file, const struct destination *destination);
+void stage_check_folder(const cJSON *file, const struct destination *destination);
+
 /* Notes the descriptor through which an archive was hashed, to unpack those very bytes. */
 void stage_keep_archive(const cJSON *file, int descriptor);
 /* The path of a member in the base, after unpacking and checking it if it is not there. */

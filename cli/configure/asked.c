@@ -9,6 +9,8 @@
 
 static const char *absolute(const char *path)
 {
+	if (!text_is_file_name(path_name(path)))
+		return path_tidy(path_absolute(path));
 	return *path == '/' ?
 	    path :
 	    format("%s/%s", resolve_path("the folder", path_parent(path)), path_name(path));

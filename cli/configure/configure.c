@@ -105,6 +105,53 @@ static void set_user(struct configuration *configuration, const char *given)
 	configuration->user = geteuid() == 0 ? format("%d:%d", ids[0], ids[1]) : NULL;
 }
 
+/* words holds the program so far. */
+static void add_browser_options(struct list *words, const struct configuration *configuration)
+{
+	if (fnmatch("*chrom@(e|ium)*", path_name(words->items[0]), FNM_EXTMATCH) != 0)
+		return;
+	/* Chromium otherwise has a tree of its own buttons, and none of the page. */
+	list_add_if(words, configuration->a11y, "--force-renderer-accessibility");
+	/* If the caller's variables name a desktop, it asks that for a proxy and ignores ours. */
+	if (configuration->allow_hosts.count)
+		list_add(words,
+		    format("--proxy-server=http://127.0.0.1:%d", (int)configuration->proxy_port));
+}
+
+/* Each is found, and shown to the guest, as the first program is. */
+static void set_further_programs(struct configuration *configuration, const char *base)
+{
+	json_each (further, configuration->also) {
+		struct list given = json_strings(json_get(further, "program")), words = { 0 };
+		struct configuration own = *configuration;
+
+		own.program = given;
+		own.program_link = NULL;
+		configure_program(&own, base);
+		configuration->program_folders = own.program_folders;
+		struct list shown = configured_paths(configuration);
+
+		if (!in_system_tree(own.program_path) &&
+		    !path_within(own.program_path, GUEST_RUNTIME) &&
+		    !path_within_any(own.program_path, &shown) &&
+		    !text_equal(own.program_path, configuration->program_path))
+			list_add(&configuration->program_folders, own.program_path);
+		list_add(&words, own.program_link ? own.program_link : own.program_path);
+		add_browser_options(&words, configuration);
+		list_extend(&words, given.items + 1);
+		json_set_string(further, "path", own.program_path);
+		json_set_strings(further, "program", &words);
+	}
+}
+
+static bool any_program_needs_gl(const struct configuration *configuration)
+{
+	json_each (further, configuration->also)
+		if (program_needs_gl(json_string(further, "path")))
+			return true;
+	return program_needs_gl(configuration->program_path);
+}
+
 /* The profile's options stay with its program, even when the caller gives the arguments. */
 static void set_program(
     struct configuration *configuration, const struct arguments *arguments, struct list options)
@@ -117,10 +164,7 @@ static void set_program(
 	list_add(&words, given.items[0]);
 	if (own.count && text_equal(path_name(own.items[0]), path_name(given.items[0])))
 		list_extend(&words, options.items);
-	/* Chromium otherwise has a tree of its own buttons, and none of the page. */
-	if (configuration->a11y &&
-	    fnmatch("*chrom@(e|ium)*", path_name(given.items[0]), FNM_EXTMATCH) == 0)
-		list_add(&words, "--force-renderer-accessibility");
+	add_browser_options(&words, configuration);
 	list_extend(&words, given.items + 1);
 	configuration->program = words;
 }
@@ -242,10 +286,12 @@ struct configuration *configure(const struct arguments *arguments, struct list *
 	    configuration->profile ? path_parent(json_string(configuration->profile, "path")) : ".";
 
 	take_flags(configuration, arguments);
+	set_forward(configuration, arguments);
+	configure_hosts(configuration, arguments);
+	configure_from(configuration, arguments);
 	set_program(configuration, arguments, json_strings(json_get(settings, "options")));
 	configuration->ocr = path_search("tesseract", path_of_caller()) != NULL;
 	configuration->vnc = path_search("x11vnc", path_of_caller()) != NULL;
-	set_forward(configuration, arguments);
 	set_user(configuration, option_value(arguments, "--user", NULL));
 	configure_mounts(configuration, arguments, base);
 	configure_limits(configuration, arguments);
@@ -257,8 +303,9 @@ struct configuration *configure(const struct arguments *arguments, struct list *
 	configure_inputs(configuration, arguments, base, missing);
 	configure_files(configuration, arguments, base);
 	configure_program(configuration, arguments->operands.count ? "." : base);
+	set_further_programs(configuration, base);
 	if (!configuration->foreground && !json_get(settings, "gl"))
-		configuration->gl |= program_needs_gl(configuration->program_path);
+		configuration->gl |= any_program_needs_gl(configuration);
 	configure_asked(configuration, arguments);
 	return configuration;
 }

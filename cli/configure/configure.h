@@ -40,6 +40,8 @@ void configure_asked(struct configuration *configuration, const struct arguments
 /* mounts.c */
 void configure_mounts(
     struct configuration *configuration, const struct arguments *arguments, const char *base);
+/* Dies if that path would show the guest the records in root. */
+void refuse_if_revealing(const char *path, const char *root);
 /* Dies if the sandbox has a place of its own at that path. */
 void refuse_if_reserved(const char *path);
 /* Why a guest must not write there; or NULL. */
@@ -51,6 +53,14 @@ void share_folder(struct configuration *configuration, const struct arguments *a
     struct list *read_only, struct list *writable);
 /* Adds the folders that the program needs, read-only. It is named as it was found. */
 void share_program_folders(struct configuration *configuration, const char *program);
+
+/* from.c: the ended session of --from. */
+void configure_from(struct configuration *configuration, const struct arguments *arguments);
+
+/* hosts.c: --allow-host, and a port for the proxy that no forwarded one has. */
+void configure_hosts(struct configuration *configuration, const struct arguments *arguments);
+/* Adds the variables by which programs find that proxy. */
+void add_proxy_variables(const struct configuration *configuration, cJSON *environment);
 
 /* environment.c */
 void configure_environment(struct configuration *configuration, const struct arguments *arguments);

@@ -102,6 +102,7 @@ void configure_environment(struct configuration *configuration, const struct arg
 			json_set_string(environment, adjustments[i][0], adjustments[i][1]);
 	if (configuration->a11y)
 		set_accessible(environment);
+	add_proxy_variables(configuration, environment);
 	json_each (variable, configuration->environment)
 		set_variable(environment, passed, variable->string, variable->valuestring);
 	take_flags(environment, passed, option_values(arguments, "--env"));

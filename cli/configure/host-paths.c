@@ -11,6 +11,7 @@
 #include "lib/base/die.h"
 #include "lib/base/path.h"
 #include "lib/base/text.h"
+#include "lib/session/session-folder.h"
 #include "lib/session/trees.h"
 
 const char *path_from(const char *base, const char *path)
@@ -37,10 +38,26 @@ static const char *resolve_file(const char *what, const char *path)
 	struct stat status;
 
 	if (stat(real, &status) < 0 || !S_ISREG(status.st_mode))
-		die(EXIT_USAGE, "bad-file",
-		    "%s %s is not a regular file; a folder is given with --ro", what, path);
+		die(EXIT_USAGE, "bad-file", "%s %s is not a regular file", what, path);
 	if (access(real, R_OK) < 0)
 		die(EXIT_USAGE, "bad-file", "cannot read %s %s: %s", what, path, strerror(errno));
+	return real;
+}
+
+static bool is_folder(const char *path)
+{
+	struct stat status;
+
+	return path && stat(path, &status) == 0 && S_ISDIR(status.st_mode);
+}
+
+static const char *resolve_put(const char *what, const char *path)
+{
+	if (!is_folder(path))
+		return resolve_file(what, path);
+	const char *real = resolve_path(what, path);
+
+	refuse_if_revealing(real, state_root(true));
 	return real;
 }
 
@@ -151,13 +168,16 @@ struct list staged_names(const struct configuration *configuration)
 
 /* By the name that each will have: a link keeps its own. Two of one name both stay, to be refused.
  */
-static cJSON *files_by_name(const char *what, struct list paths)
+static cJSON *files_by_name(
+    const char *what, struct list paths, const char *(*resolve)(const char *what, const char *path))
 {
 	cJSON *files = json_object();
 
-	for (size_t i = 0; i < paths.count; i++)
-		cJSON_AddItemToObject(files, path_name(paths.items[i]),
-		    json_text(resolve_file(what, paths.items[i])));
+	for (size_t i = 0; i < paths.count; i++) {
+		const char *real = resolve(what, paths.items[i]);
+
+		cJSON_AddItemToObject(files, path_own_name(paths.items[i]), json_text(real));
+	}
 	return files;
 }
 
@@ -181,13 +201,16 @@ void configure_files(
     struct configuration *configuration, const struct arguments *arguments, const char *base)
 {
 	configuration->put = files_by_name("the file to put",
-	    gather_paths(json_strings(configuration->put), base, arguments, "--put"));
-	configuration->preload = files_by_name("the module", preload_paths(configuration, base));
+	    gather_paths(json_strings(configuration->put), base, arguments, "--put"), resolve_put);
+	configuration->preload =
+	    files_by_name("the module", preload_paths(configuration, base), resolve_file);
 	struct list names = staged_names(configuration);
+	/* A folder of that name is a way to give the guest its settings. */
+	bool puts_home = is_folder(json_string(configuration->put, path_name(GUEST_HOME)));
 
 	for (size_t i = 0; i < names.count; i++)
 		if (text_equal(names.items[i], names.items[i + 1]) ||
-		    text_equal(names.items[i], path_name(GUEST_HOME)))
+		    (text_equal(names.items[i], path_name(GUEST_HOME)) && !puts_home))
 			die_usage("two files would be called %s in the runtime folder; rename one",
 			    names.items[i]);
 }

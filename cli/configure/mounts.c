@@ -17,7 +17,7 @@ static bool overlap(const char *left, const char *right)
 	return path_within(left, right) || path_within(right, left);
 }
 
-static void refuse_if_revealing(const char *path, const char *root)
+void refuse_if_revealing(const char *path, const char *root)
 {
 	if (overlap(path, root))
 		die(EXIT_USAGE, "bad-mount",

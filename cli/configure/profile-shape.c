@@ -11,6 +11,7 @@
 #include "lib/base/box.h"
 #include "lib/base/number.h"
 #include "lib/base/text.h"
+#include "lib/session/host-rule.h"
 #include "lib/session/keysyms.h"
 #include "lib/session/limits.h"
 #include "lib/session/log-watch.h"
@@ -127,6 +128,11 @@ static const char *check_mac(const char *text)
 							 "a MAC address, such as 02:00:00:00:00:01";
 }
 
+static const char *check_host(const char *text)
+{
+	return host_rule_parse(text, &(struct host_rule){ 0 });
+}
+
 static const char *check_token(const char *text)
 {
 	return *text && strlen(text) <= WATCH_TEXT_LIMIT ? NULL : "a text of 1 to 200 bytes";
@@ -189,6 +195,13 @@ static const struct field ready_fields[] = {
 	{ "clues", SOME(8, TEXT(check_token)), false },
 	{ "window_kind", TEXT(check_word), false },
 	{ "title", TEXT(check_pattern), false },
+	{ 0 },
+};
+
+static const struct field also_fields[] = {
+	{ "program", SOME(4096, TEXT(NULL)), true },
+	{ "title", TEXT(check_pattern), false },
+	{ "window", TRUTH, false },
 	{ 0 },
 };
 
@@ -269,6 +282,8 @@ static const struct field profile_fields[] = {
 	{ "description", TEXT(NULL), false },
 	{ "program", SOME(4096, TEXT(NULL)), false },
 	{ "options", LIST(TEXT(NULL)), false },
+	{ "also", SOME(16, FIELDS(also_fields)), false },
+	{ "allow_hosts", LIST(TEXT(check_host)), false },
 	{ "wm", TRUTH, false },
 	{ "gl", TRUTH, false },
 	{ "forward", LIST(WHOLE(1, UINT16_MAX)), false },
@@ -365,6 +380,12 @@ struct mismatch profile_check_references(const cJSON *settings)
 			if (check_place(place, settings))
 				return (struct mismatch){ place,
 					copy_string(check_place(place, settings)) };
+	json_each (further, json_get(settings, "also"))
+		if ((json_get(further, "title") == NULL) !=
+		    cJSON_IsFalse(json_get(further, "window")))
+			return (struct mismatch){ further,
+				copy_string("give either the \"title\" of the program's window, or "
+					    "\"window\": false") };
 	if (time && !json_get(json_get(settings, "network"), "tap"))
 		return (struct mismatch){ time,
 			copy_string("\"time_service\" needs a \"network\" with a \"tap\"") };

@@ -81,6 +81,14 @@ static void hear_relay(struct keeper *keeper)
 	keeper->relay.pid = 0;
 }
 
+static void hear_proxy(struct keeper *keeper)
+{
+	process_wait(keeper->proxy.sandbox);
+	keeper->proxy.sandbox.pid = 0;
+	if (!keeper_must_end(keeper))
+		keeper_fail(keeper, "service-failed", "the proxy died; see xwitness log proxy");
+}
+
 static void hear_logger(struct keeper *keeper)
 {
 	unsigned char answer[2];
@@ -115,7 +123,7 @@ static void hear_time_service(struct keeper *keeper)
 enum wake keeper_await(struct keeper *keeper, int other, int64_t deadline)
 {
 	/* In order of precedence: last words are heard before the tree's end. */
-	enum { CONTROL, LOGGER, TIME, SIGNALS, NOTIFY, OTHER, RELAY, SPAWN, HOLDER };
+	enum { CONTROL, LOGGER, TIME, SIGNALS, NOTIFY, OTHER, RELAY, PROXY, SPAWN, HOLDER };
 	struct pollfd watched[] = {
 		[CONTROL] = { keeper->control, POLLIN, 0 },
 		[LOGGER] = { keeper->logger, POLLIN, 0 },
@@ -124,6 +132,8 @@ enum wake keeper_await(struct keeper *keeper, int other, int64_t deadline)
 		[NOTIFY] = { keeper->notify, 0, 0 },
 		[OTHER] = { other, POLLIN, 0 },
 		[RELAY] = { keeper->relay.pid ? keeper->relay.pidfd : -1, POLLIN, 0 },
+		[PROXY] = { keeper->proxy.sandbox.pid ? keeper->proxy.sandbox.pidfd : -1, POLLIN,
+		    0 },
 		[SPAWN] = { keeper->spawn, POLLIN, 0 },
 		[HOLDER] = { keeper->holder.pid && !keeper->ending.tree_ended ?
 			keeper->holder.pidfd :
@@ -149,6 +159,8 @@ enum wake keeper_await(struct keeper *keeper, int other, int64_t deadline)
 		return WOKE_OTHER;
 	} else if (watched[RELAY].revents) {
 		hear_relay(keeper);
+	} else if (watched[PROXY].revents) {
+		hear_proxy(keeper);
 	} else if (watched[SPAWN].revents) {
 		pass_request(keeper);
 	} else {

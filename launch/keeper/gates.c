@@ -91,7 +91,8 @@ static bool release_guest(struct keeper *keeper, int64_t deadline)
 
 	if (!keeper_await_flag(keeper, &keeper->guest_waiting, deadline) ||
 	    !record_sandbox(keeper, deadline) || !forward_start(keeper, deadline) ||
-	    !await_admission(keeper, deadline) || !start_time_service(keeper, deadline))
+	    !proxy_start(keeper, deadline) || !await_admission(keeper, deadline) ||
+	    !start_time_service(keeper, deadline))
 		return false;
 	for (int i = 0; i < (int)texts.count; i++) {
 		keeper_watch(keeper, WATCH_FIRST_MARKER + i, texts.items[i]);
@@ -132,17 +133,19 @@ static char *name_shut_gates(const struct keeper *keeper)
 	return list_join(&names, ", and no ");
 }
 
-static void fail_at_gate(struct keeper *keeper, const char *code, const char *problem)
+static void fail_at_gate(
+    struct keeper *keeper, const char *program, const char *code, const char *problem)
 {
 	keeper_fail(keeper, code,
-	    format("%s is running, but %s%s%s; see --timeout", keeper->ending.program, problem,
+	    format("%s %s, but %s%s%s; see --timeout", program,
+		program == keeper->ending.program ? "is running" : "was started", problem,
 		awaits_time(keeper) ? clues_of_time_service(keeper) : "", clues_of_guest(keeper)));
 }
 
 /* Returns the window, or an empty object if none is wanted; NULL if none came. */
-static cJSON *await_window(struct keeper *keeper, int64_t deadline)
+static cJSON *await_window(
+    struct keeper *keeper, const char *program, const cJSON *ready, int64_t deadline)
 {
-	const cJSON *ready = readiness(keeper);
 	struct list words = { 0 };
 
 	if (cJSON_IsFalse(json_get(ready, "window")))
@@ -161,7 +164,7 @@ static cJSON *await_window(struct keeper *keeper, int64_t deadline)
 	const cJSON *failure = keeper->ending.failure;
 
 	if (text_equal(json_string(failure, "error"), "timeout"))
-		fail_at_gate(keeper, "no-window",
+		fail_at_gate(keeper, program, "no-window",
 		    format("%s%s%s", json_string(failure, "message"),
 			shut_gate(keeper) ? "; there was also no " : "", name_shut_gates(keeper)));
 	return window;
@@ -180,22 +183,39 @@ static bool record_markers(struct keeper *keeper)
 		keeper, "log_markers", NULL, noted, clock_now() + TEARDOWN_MS + WAITER_GRACE_MS);
 }
 
+/* One after another, so that their windows are stacked in the same order each time. */
+static bool start_further_programs(struct keeper *keeper, int64_t deadline)
+{
+	/* Before the first program is known to be up, any other process could pass for its heir. */
+	keeper_tell_guest(keeper, GUEST_READY, 0);
+	json_each (further, keeper->configuration->also)
+		if (!also_start(keeper, further, deadline) ||
+		    !await_window(
+			keeper, path_name(json_string(further, "path")), further, deadline))
+			return false;
+	return true;
+}
+
 cJSON *gates_pass(struct keeper *keeper, int64_t deadline)
 {
 	if (!await_socket(keeper, deadline))
 		return NULL;
 	/* While we hold this FIFO, nobody blocks on it. */
 	int begun = openat(keeper->scratch, "x-begun", O_RDWR | O_CLOEXEC);
-	cJSON *window = release_guest(keeper, deadline) ? await_window(keeper, deadline) : NULL;
+	cJSON *window = release_guest(keeper, deadline) ?
+	    await_window(keeper, keeper->ending.program, readiness(keeper), deadline) :
+	    NULL;
 
 	close(begun);
 	for (const bool *gate; window && (gate = shut_gate(keeper));) {
 		if (keeper_await_flag(keeper, gate, deadline))
 			continue;
 		if (keeper->ending.timed_out)
-			fail_at_gate(keeper, "timeout",
+			fail_at_gate(keeper, keeper->ending.program, "timeout",
 			    format("there was no %s in time", name_shut_gates(keeper)));
 		return NULL;
 	}
-	return window && record_markers(keeper) ? window : NULL;
+	return window && record_markers(keeper) && start_further_programs(keeper, deadline) ?
+	    window :
+	    NULL;
 }

@@ -10,6 +10,15 @@
 /* The ids of our watches on the guest's log. The markers of readiness take the rest. */
 enum { WATCH_PROMPT, WATCH_PROGRESS, WATCH_PROGRESS_AFTER_ANSWER, WATCH_FIRST_MARKER };
 
+/* The proxy's two logs: the hosts that were asked for, and its own messages. */
+enum { PROXY_LOGS = 2 };
+
+struct proxy {
+	struct child sandbox; /* pid 0 unless it runs */
+	int squid;	      /* a pidfd, or 0 */
+	struct child loggers[PROXY_LOGS];
+};
+
 struct keeper {
 	const char *path; /* of the session directory */
 	const struct configuration *configuration;
@@ -28,6 +37,7 @@ struct keeper {
 	int control, guest_input, logger, time_service, network_report;
 	int spawn;	    /* where requests for guest-init come, or -1 */
 	struct child relay; /* port-relay; pid 0 unless it runs */
+	struct proxy proxy;
 
 	pid_t guest_init;
 	bool guest_waiting, time_ready, time_served;
@@ -112,6 +122,17 @@ void scratch_fill(struct keeper *keeper);
 /* forward.c: port-relay, which is outside the tree since it needs the host's network. */
 bool forward_start(struct keeper *keeper, int64_t deadline);
 void forward_stop(struct keeper *keeper);
+
+/* proxy.c: squid, which is outside the tree for the same reason. */
+bool proxy_start(struct keeper *keeper, int64_t deadline);
+void proxy_stop(struct keeper *keeper);
+
+/* proxy-settings.c: files in memory, for squid and for proxy-sockets.so. */
+int proxy_settings_file(const struct configuration *configuration);
+int proxy_addresses_file(const struct configuration *configuration);
+
+/* also.c: starts one of the profile's further programs in the guest's sandbox. */
+bool also_start(struct keeper *keeper, const cJSON *further, int64_t deadline);
 
 /* tree.c */
 bool tree_start(struct keeper *keeper, int64_t deadline);

@@ -209,19 +209,14 @@ static struct list sandbox_options(const struct configuration *configuration, co
 	return words;
 }
 
-/* Found as it was for hashing. */
-static const char *loader_path(const struct configuration *configuration)
-{
-	each_program (program, configuration)
-		if (text_equal(program->name, "ld.so"))
-			return program_path(program);
-	return NULL;
-}
-
 /* A lock file that the last generation left must not seem to name a live process. */
 static int64_t pids_to_skip(const struct keeper *keeper)
 {
-	return keeper->configuration->fresh ? 0 : (keeper->generation - 1) % 4 * 64;
+	enum { BANDS = 4, BAND = 64 };
+
+	if (keeper->configuration->from)
+		return BANDS * BAND;
+	return keeper->configuration->fresh ? 0 : (keeper->generation - 1) % BANDS * BAND;
 }
 
 static struct list guest_command(const struct keeper *keeper)
@@ -243,7 +238,7 @@ static struct list guest_command(const struct keeper *keeper)
 	/* Through the loader and not LD_PRELOAD, so that the program's children are without them.
 	 */
 	if (modules.count)
-		LIST_ADD(&words, "--", loader_path(configuration), "--preload",
+		LIST_ADD(&words, "--", program_path_of("ld.so"), "--preload",
 		    list_join(&modules, ":"), "--argv0", program.items[0], path);
 	else
 		LIST_ADD(&words, "--path", path, "--", program.items[0]);

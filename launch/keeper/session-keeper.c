@@ -23,7 +23,6 @@
 #include "lib/base/path.h"
 #include "lib/base/text.h"
 #include "lib/session/cause.h"
-#include "lib/session/guest-protocol.h"
 #include "lib/session/hint.h"
 #include "lib/session/log-parts.h"
 #include "lib/session/log-reader.h"
@@ -106,7 +105,6 @@ static cJSON *start(struct keeper *keeper)
 	json_merge(json_set(facts, "window", json_object()), window,
 	    WORDS("window_kind", "window_id", "window_title", "window_geometry"));
 	keeper->ending.was_ready = true;
-	keeper_tell_guest(keeper, GUEST_READY, 0);
 	return change_record("set", keeper->path, facts);
 }
 

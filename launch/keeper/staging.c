@@ -6,6 +6,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -52,14 +53,13 @@ static void add_programs(cJSON *files, const struct configuration *configuration
 	}
 }
 
-static void add_guest_program(cJSON *files, const struct configuration *configuration)
+static void add_guest_program(
+    cJSON *files, const char *role, const char *program, const struct configuration *configuration)
 {
-	const char *program = configuration->program_path;
-
 	/* A program in the runtime is one of the copies. */
 	if (path_within(program, GUEST_RUNTIME))
 		return;
-	cJSON *file = add_file(files, "guest", path_name(program), program);
+	cJSON *file = add_file(files, role, path_name(program), program);
 
 	if (!in_system_tree(program))
 		json_set_string(file, "launch_path", mounted_path(configuration, program));
@@ -82,14 +82,31 @@ static void add_inputs(cJSON *files, const cJSON *inputs, bool members)
 
 static void add_copies(cJSON *files, const char *role, const cJSON *paths)
 {
-	json_each (path, paths)
-		json_set_string(
-		    add_file(files, role, path->string, path->valuestring), "copy", path->string);
+	json_each (path, paths) {
+		cJSON *file = add_file(files, role, path->string, path->valuestring);
+		struct stat status;
+
+		json_set_string(file, "copy", path->string);
+		if (stat(path->valuestring, &status) == 0 && S_ISDIR(status.st_mode))
+			json_set_bool(file, "folder", true);
+	}
+}
+
+/* Before any other copy, which then takes the place of what this has under its name. */
+static void add_from(cJSON *files, const cJSON *from)
+{
+	if (from)
+		json_set_bool(add_file(files, "from", json_string(from, "session"),
+				  format("%s/" SESSION_RUNTIME, json_string(from, "path"))),
+		    "folder", true);
 }
 
 static void add_guest_files(cJSON *files, const struct configuration *configuration)
 {
-	add_guest_program(files, configuration);
+	add_guest_program(files, "guest", configuration->program_path, configuration);
+	json_each (further, configuration->also)
+		add_guest_program(files, "also", json_string(further, "path"), configuration);
+	add_from(files, configuration->from);
 	add_inputs(files, configuration->inputs, false);
 	add_inputs(files, configuration->inputs, true);
 	add_copies(files, "put", configuration->put);
@@ -138,7 +155,9 @@ static cJSON *prepare(struct keeper *keeper, const char *into)
 	make_runtime(into, owner);
 	LIST_ADD(&words, path_installed(BIN_FOLDER "/stage-verify"), "prepare", "--progress-fd",
 	    "3", "--into", into, "--base", format("%s/" BASE_FOLDER, path_parent(keeper->path)));
-	LIST_ADD(&words, "--set-aside", aside_folder(keeper));
+	/* What is copied from another session is safe there. */
+	if (!keeper->configuration->from)
+		LIST_ADD(&words, "--set-aside", aside_folder(keeper));
 	list_add_option(&words, "--owner", owner);
 	/* What an archive is unpacked under. */
 	LIST_ADD(&words, "-", path_installed(LIBEXEC_FOLDER "/session-ns"), "--bind",
@@ -164,6 +183,38 @@ static bool record_host(struct keeper *keeper)
 	return keeper_note(keeper, "host", words.items, NULL, NO_DEADLINE);
 }
 
+/* So that nobody starts or deletes it while it is copied. Returns the lock, or -1 after a failure.
+ */
+static int hold_source(struct keeper *keeper)
+{
+	const cJSON *from = keeper->configuration->from;
+	int folder = open_folder(AT_FDCWD, json_string(from, "path"));
+	int lock = folder < 0 ? -1 : session_folder_lock_file(folder, TREE_LOCK);
+	bool held = lock >= 0 && lock_by(lock, LOCK_SH, clock_now() + TEARDOWN_MS) &&
+	    json_integer(json_read_file(folder, SESSION_RECORD), "generation", 0) ==
+		json_integer(from, "generation", -1);
+
+	close(folder);
+	if (held)
+		return lock;
+	close(lock);
+	keeper_fail(keeper, "busy",
+	    format("session \"%s\" was started again, or deleted, before it could be copied",
+		json_string(from, "session")));
+	return -1;
+}
+
+static cJSON *prepare_fresh(struct keeper *keeper, const char *into)
+{
+	if (!keeper->configuration->from)
+		return prepare(keeper, into);
+	int lock = hold_source(keeper);
+	cJSON *prepared = lock < 0 ? NULL : prepare(keeper, into);
+
+	close(lock);
+	return prepared;
+}
+
 static cJSON *prepare_runtime(struct keeper *keeper)
 {
 	const char *runtime = format("%s/" SESSION_RUNTIME, keeper->path);
@@ -173,8 +224,7 @@ static cJSON *prepare_runtime(struct keeper *keeper)
 	if (!keeper->configuration->fresh)
 		return prepare(keeper, runtime);
 	/* The old runtime goes only once there is a good one to take its place. */
-	cJSON *prepared = prepare(keeper, fresh);
-
+	cJSON *prepared = prepare_fresh(keeper, fresh);
 	bool has_old = access(runtime, F_OK) == 0;
 
 	if (prepared && has_old && keeper->keeps_old_runtime) {

@@ -146,6 +146,7 @@ void tree_stop(struct keeper *keeper)
 	    readable_by(keeper->first_process >= 0 ? keeper->first_process : keeper->holder.pidfd,
 		clock_now() + TEARDOWN_MS);
 	forward_stop(keeper);
+	proxy_stop(keeper);
 	/* A bound socket would keep the scratch file system alive. */
 	close(keeper->spawn);
 	keeper->spawn = -1;

@@ -45,9 +45,11 @@ void judge_sandbox(const cJSON *facts, struct exceptions exceptions, struct list
 	for (const char *const *name = WORDS(NAMESPACE_NAMES); *name; name++)
 		expect(faults,
 		    list_sorted_contains(&own, *name) ||
-			(exceptions.shared_ipc && text_equal(*name, "ipc")),
+			(exceptions.shared_ipc && text_equal(*name, "ipc")) ||
+			(exceptions.host_network && text_equal(*name, "net")),
 		    format("it has no %s namespace of its own", *name));
-	expect(faults, !json_true(facts, "default_route"), "it has a default route");
+	expect(faults, !json_true(facts, "default_route") || exceptions.host_network,
+	    "it has a default route");
 	json_each (mount, json_get(facts, "mounts"))
 		if (text_equal(mount->string, "/") || path_within(mount->string, "/proc") ||
 		    (path_within(mount->string, "/usr") && !in_source_tree(mount->string)))

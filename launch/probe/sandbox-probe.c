@@ -10,8 +10,9 @@
 #include "lib/base/options.h"
 
 static const struct syntax syntax = {
-	"sandbox-probe [--allow-net-admin] [--allow-root] [--allow-our-ipc] PID | --socket PATH",
-	"socket= allow-net-admin allow-root allow-our-ipc", .command_at = 0
+	"sandbox-probe [--allow-net-admin] [--allow-root] [--allow-our-ipc] [--allow-host-network] "
+	"PID | --socket PATH",
+	"socket= allow-net-admin allow-root allow-our-ipc allow-host-network", .command_at = 0
 };
 
 int main(int argc, char **argv)
@@ -20,7 +21,8 @@ int main(int argc, char **argv)
 	const char *socket = option_value(&arguments, "--socket", NULL);
 	struct exceptions exceptions = { option_given(&arguments, "--allow-root"),
 		option_given(&arguments, "--allow-net-admin"),
-		option_given(&arguments, "--allow-our-ipc") };
+		option_given(&arguments, "--allow-our-ipc"),
+		option_given(&arguments, "--allow-host-network") };
 	struct list faults = { 0 };
 	struct view view, own;
 	pid_t process;

@@ -130,14 +130,18 @@ static void judge_sandboxed(const struct audit *audit, const struct member *memb
 	bool server = recorded && recorded == json_get(audit->provenance, "x_sandbox");
 	struct exceptions exceptions = { .root = (guest && audit->configuration->keep_root) ||
 		    (server && server_stays_root(audit->configuration)),
-		.net_admin = guest && json_true(audit->configuration->network, "net_admin") };
+		.net_admin = guest && json_true(audit->configuration->network, "net_admin"),
+		.host_network =
+		    recorded && recorded == json_get(audit->provenance, "proxy_sandbox") };
+	/* Otherwise they are the guest's to change, or the host's. */
+	bool fixed_interfaces = !exceptions.net_admin && !exceptions.host_network;
 
 	judge_sandbox(facts, exceptions, faults);
 	judge_descriptors(member, faults);
 	if (guest)
 		judge_limits(audit, member, facts, faults);
 	for (const char *const *key =
-		 WORDS("mounts", "namespaces", exceptions.net_admin ? NULL : "interfaces");
+		 WORDS("mounts", "namespaces", fixed_interfaces ? "interfaces" : NULL);
 	     recorded && *key; key++)
 		if (!cJSON_Compare(json_get(facts, *key), json_get(recorded, *key), true))
 			list_add(faults,

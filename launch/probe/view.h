@@ -25,7 +25,7 @@ bool view_shares(const struct view *left, const struct view *right, int namespac
 cJSON *view_describe(const struct view *view, const struct view *host);
 
 struct exceptions {
-	bool root, net_admin, shared_ipc;
+	bool root, net_admin, shared_ipc, host_network;
 };
 
 /* Each adds what is wrong with those facts: for any confined process, and for one in a sandbox. */

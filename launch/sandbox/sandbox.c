@@ -21,9 +21,9 @@ static const struct syntax syntax = {
 	"  --user UID:GID  --ro FROM TO  --rw FROM TO  --share PATH  --keep-fd N  --env "
 	"NAME=VALUE\n"
 	"  --hostname NAME  --chdir DIR  --as-pid-1  --in-network  --net-admin  --tun  "
-	"--keep-root\n  --tmp-bytes N  --empty DIR  --session-ipc",
+	"--keep-root\n  --tmp-bytes N  --empty DIR  --session-ipc  --host-network  --ro-data N TO",
 	"env= user= ro== rw== share= hostname= chdir= keep-fd= as-pid-1 in-network net-admin tun "
-	"keep-root tmp-bytes= empty= session-ipc",
+	"keep-root tmp-bytes= empty= session-ipc host-network ro-data==",
 	.command_at = 1
 };
 
@@ -37,8 +37,10 @@ static void add_isolation(struct list *words, const struct arguments *arguments)
 	if (option_given(arguments, "--in-network"))
 		list_add(words, "--assert-userns-disabled");
 	else
-		LIST_ADD(words, "--unshare-user", "--unshare-net", "--disable-userns", "--uid",
-		    GUEST_ID, "--gid", GUEST_ID);
+		LIST_ADD(words, "--unshare-user", "--disable-userns", "--uid", GUEST_ID, "--gid",
+		    GUEST_ID);
+	if (!option_choice(arguments, WORDS("--in-network", "--host-network")))
+		list_add(words, "--unshare-net");
 	LIST_ADD(words, "--die-with-parent", "--new-session", "--clearenv", "--cap-drop", "ALL");
 	if (option_given(arguments, "--net-admin"))
 		LIST_ADD(words, "--cap-add", "CAP_NET_ADMIN");
@@ -84,6 +86,8 @@ static void add_callers_part(struct list *words, const struct arguments *argumen
 
 		if (text_equal(use->name, "--ro"))
 			LIST_ADD(words, "--ro-bind", use->value, use->second);
+		else if (text_equal(use->name, "--ro-data"))
+			LIST_ADD(words, "--ro-bind-data", use->value, use->second);
 		else if (text_equal(use->name, "--rw"))
 			LIST_ADD(words, "--bind", use->value, use->second);
 		else if (text_equal(use->name, "--env"))
@@ -129,6 +133,9 @@ static void require_own_namespace(void)
 static void keep_only(const struct arguments *arguments, int filter)
 {
 	struct list numbers = option_values(arguments, "--keep-fd");
+
+	/* bwrap reads these, and closes them. */
+	list_extend(&numbers, option_values(arguments, "--ro-data").items);
 	int *kept = allocate(numbers.count + 1, sizeof(*kept));
 
 	for (size_t i = 0; i < numbers.count; i++)

@@ -120,3 +120,9 @@ char *path_tidy(const char *path)
 			list_add(&parts, part);
 	return format("/%s", list_join(&parts, "/"));
 }
+
+const char *path_own_name(const char *path)
+{
+	return path_name(
+	    path_tidy(*path == '/' ? path : format("%s/%s", path_absolute("."), path)));
+}

@@ -20,6 +20,8 @@ bool path_within_any(const char *path, const struct list *trees);
 char *path_tidy(const char *path);
 /* The last component. Points into path. */
 const char *path_name(const char *path);
+/* The name by which a path that may end in a slash, . or .. is known in the folder above it. */
+const char *path_own_name(const char *path);
 /* All but the last component. */
 char *path_parent(const char *path);
 /* $PATH, or the usual folders without one. */

@@ -31,7 +31,8 @@ static const struct member {
 	MEMBER(key_aliases), MEMBER(require_nodes), MEMBER(anchor), MEMBER(sensitive),
 	MEMBER(key_delay_ms), MEMBER(hold_ms), MEMBER(buttons), MEMBER(retention_ms),
 	MEMBER(us_keys), MEMBER(xdotool_keys), MEMBER(always_busy), MEMBER(raise_first),
-	MEMBER(at_once), MEMBER(max_actions), MEMBER(max_seconds_ms), MEMBER(confirm) };
+	MEMBER(at_once), MEMBER(max_actions), MEMBER(max_seconds_ms), MEMBER(confirm), MEMBER(from),
+	MEMBER(also), MEMBER(allow_hosts), MEMBER(proxy_port) };
 
 static void decode_member(const struct member *member, const cJSON *object, void *place)
 {

@@ -19,12 +19,16 @@ struct configuration {
 	const char *program_path, *program_link;
 	bool foreground, fresh;
 	cJSON *inputs, *put, *files, *preload;
+	cJSON *from; /* the session, generation and path of the one whose runtime is copied */
+	cJSON *also; /* further programs, each with its path */
 
 	/* Its sandbox. user is UID:GID for root's sessions, and NULL for anyone else's. */
 	const char *user, *user_name, *hostname, *home, *directory;
 	bool keep_root, shares_caller, shared_memory, untrusted;
 	struct list read_only, read_write, program_folders, passed_environment;
 	cJSON *environment, *etc, *forward, *network;
+	struct list allow_hosts;
+	int64_t proxy_port; /* of the guest's loopback, where those are reached */
 	int64_t umask, limits[LIMITS];
 
 	/* Its display, and the services beside that. */

@@ -157,7 +157,8 @@ static const char *hint_for_service(const struct configuration *configuration, c
 	if (cause_mentions(cause,
 		WORDS("network is unreachable", "name resolution", "resolve host", "EAI_AGAIN",
 		    "UnknownHost", "ENOTFOUND", "service not known")))
-		return "the sandbox has no network, so fetch what it needs beforehand";
+		return "the sandbox has no network, so fetch what it needs beforehand, or give "
+		       "--allow-host";
 	if (cause_mentions(cause, WORDS("LeakSanitizer", "ptrace")))
 		return "the sandbox allows no ptrace, which debuggers and LeakSanitizer need";
 	return NULL;

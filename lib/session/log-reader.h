@@ -5,7 +5,7 @@
 
 #include "lib/base/memory.h"
 
-#define LOG_NAMES "guest", "xvfb", "supervisor", "bus", "a11y", "wm", "vnc"
+#define LOG_NAMES "guest", "xvfb", "supervisor", "bus", "a11y", "wm", "vnc", "network", "proxy"
 
 /* All that is kept of a generation's log, such as "guest", with a note at any gap. */
 struct buffer log_read(int session_folder, int64_t generation, const char *name);

@@ -39,6 +39,8 @@ static const struct program programs[] = {
 	{ INNER "guest-wait", NULL, ALWAYS },
 	{ INNER "with-display", NULL, ALWAYS },
 	{ INNER "port-relay", NULL, FOR_FORWARD },
+	{ INNER "guest-listen", NULL, FOR_HOSTS },
+	{ INNER "proxy-sockets.so", NULL, FOR_HOSTS },
 	{ INNER "watch-relay", NULL, FOR_VNC },
 	{ INNER "xocr", NULL, FOR_OCR },
 	{ INNER "host-provenance", NULL, FOR_HOST_PROVENANCE },
@@ -105,6 +107,7 @@ static const struct program programs[] = {
 	{ "at-spi2-registryd", "at-spi2-core", FOR_A11Y },
 	{ "openbox", "openbox", FOR_WM },
 	{ "x11vnc", "x11vnc", FOR_VNC },
+	{ "squid", "squid", FOR_HOSTS },
 	{ "tesseract", "tesseract-ocr", FOR_OCR },
 	{ "ld.so", "libc-bin", FOR_PRELOAD },
 };
@@ -120,6 +123,7 @@ static bool is_needed(const struct program *program, const struct configuration 
 		[FOR_NETWORK] = configuration->network,
 		[FOR_TIME_SERVICE] = configuration->time_service,
 		[FOR_FORWARD] = json_first(configuration->forward),
+		[FOR_HOSTS] = configuration->allow_hosts.count,
 		[FOR_PRELOAD] = json_first(configuration->preload) };
 
 	return wanted[program->feature];
@@ -148,7 +152,7 @@ static char *find(const struct program *program)
 	    path_search(program->name,
 		text_equal(program->package, "execline") ?
 		    EXECLINE_DIR :
-		    format("%s:/usr/libexec:/usr/lib", path_of_caller()));
+		    format("%s:/usr/libexec:/usr/lib:/usr/sbin", path_of_caller()));
 
 	return found && access(found, X_OK) == 0 ? realpath(found, NULL) : NULL;
 }
@@ -159,6 +163,15 @@ char *program_path(const struct program *program)
 	char **path = &found[program - programs];
 
 	return *path ? *path : (*path = find(program));
+}
+
+char *program_path_of(const char *name)
+{
+	for (const struct program *program = programs; program < programs + LENGTH(programs);
+	     program++)
+		if (text_equal(path_name(program->name), name) && !program_script(program))
+			return program_path(program);
+	return NULL;
 }
 
 char *program_launch_path(const struct program *program)

@@ -16,6 +16,7 @@ enum feature {
 	FOR_TIME_SERVICE,
 	FOR_FORWARD,
 	FOR_PRELOAD,
+	FOR_HOSTS,
 	FEATURES
 };
 
@@ -36,6 +37,8 @@ const struct program *program_next(
 const char *program_script(const struct program *program);
 /* Its path on the host, or NULL if it is not installed. */
 char *program_path(const struct program *program);
+/* The same by its file's name. */
+char *program_path_of(const char *name);
 /* Where the services find it. */
 char *program_launch_path(const struct program *program);
 /* What to tell someone who lacks it. */

@@ -5,18 +5,29 @@
 #include <fcntl.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "lib/base/digest.h"
+#include "lib/base/file.h"
 #include "lib/base/path.h"
 #include "lib/base/text.h"
+#include "lib/base/tree.h"
 #include "lib/session/configuration.h"
 #include "script/words.h"
 
 static bool has_digest(const char *path, const char *expected)
 {
 	const char *real = realpath(path, NULL);
+	int folder = real ? open_folder(AT_FDCWD, real) : -1;
+	struct tree tree = { .leaves_out_special = true };
 	struct digest digest;
 
+	if (folder >= 0) {
+		bool read = tree_transfer(&tree, folder, -1);
+
+		close(folder);
+		return read && text_equal(tree.digest.text, expected);
+	}
 	return real && digest_file(AT_FDCWD, real, &digest, &(int64_t){ 0 }) &&
 	    text_equal(digest.text, expected);
 }
@@ -26,9 +37,28 @@ static bool caller_puts(const struct derivation *derivation, const char *name)
 	struct list paths = option_values(derivation->arguments, "--put");
 
 	for (size_t i = 0; i < paths.count; i++)
-		if (text_equal(path_name(paths.items[i]), name))
+		if (text_equal(path_own_name(paths.items[i]), name))
 			return true;
 	return false;
+}
+
+static void require_same_source(struct derivation *derivation, const cJSON *file)
+{
+	const char *name = json_string(file, "name"), *path = json_string(file, "path");
+
+	if (option_given(derivation->arguments, "--from") || !name || !path)
+		return;
+	if (!derivation->own)
+		derive_lack(derivation, "not-allowed",
+		    format("the record began with the files of a session called %s; name one with "
+			   "--from",
+			name));
+	else if (!has_digest(path, json_string(file, "sha256")))
+		derive_lack(derivation, "digest-mismatch",
+		    format(
+			"the files of session %s have changed or gone since they were copied; name "
+			"the session to use with --from",
+			name));
 }
 
 static void require_same_files(struct derivation *derivation, const cJSON *provenance)
@@ -36,6 +66,8 @@ static void require_same_files(struct derivation *derivation, const cJSON *prove
 	json_each (file, json_get(json_get(provenance, "execution"), "files")) {
 		const char *name = json_string(file, "name"), *path = json_string(file, "path");
 
+		if (text_equal(json_string(file, "role"), "from"))
+			require_same_source(derivation, file);
 		if (!text_equal(json_string(file, "role"), "put") || !name || !path ||
 		    caller_puts(derivation, name))
 			continue;

@@ -102,7 +102,6 @@ pin() {
 	touch a/name b/name
 	mkfifo fifo
 	fails 100 bad-file xwitness start --put missing -- "$TARGET"
-	fails 100 bad-file xwitness start --put a -- "$TARGET"
 	fails 100 bad-file xwitness start --put fifo -- "$TARGET"
 	fails 100 usage xwitness start --put a/name --put b/name -- "$TARGET"
 	[ ! -e "$SESSION" ]
