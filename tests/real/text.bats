@@ -2,6 +2,7 @@
 # Finding words, through the controls and in the pixels.
 
 source "$BATS_TEST_DIRNAME/helpers.bash"
+source "$BATS_TEST_DIRNAME/matrix.bash"
 
 # start_words TOOLKIT [OPTION...]
 start_words() {
@@ -51,4 +52,16 @@ start_words() {
 	for text in 'Ready to begin' Start 'Count: 12' Stop Large; do
 		ok xwitness wait --text "$text" --timeout 0
 	done
+}
+
+@test "the options of a closed combo box, and the value of a scroll bar, are not shown" {
+	ok start_form qt5 --a11y
+	ok xwitness wait --text Red
+	fails 1 timeout xwitness wait --text Green --timeout 0
+	ok xwitness mouse click --text Red
+	ok xwitness wait --root --text Green
+	ok xwitness stop
+	ok start_form gtk3 --a11y
+	ok xwitness wait --text Red
+	fails 1 timeout xwitness wait --text 0 --timeout 0
 }

@@ -16,22 +16,43 @@ static const char *unless_empty(const char *text)
 	return text && *text ? text : NULL;
 }
 
+static bool is_combo_box(const cJSON *node)
+{
+	return text_equal(json_string(node, "role"), "combo box");
+}
+
+/* Qt says that a combo box's options are showing even while it is closed. */
+static bool is_folded_away(
+    const cJSON *node, const struct scene *scene, const struct window *window)
+{
+	if (node_has_state(node, "editable"))
+		return false;
+	for (size_t i = 0; i < scene->count; i++)
+		if (target_owns_popup(scene, window, &scene->windows[i]))
+			return false;
+	while ((node = node_parent(node)))
+		if (is_combo_box(node))
+			return !node_has_state(node, "expanded");
+	return false;
+}
+
 static void hear_node(struct testimony *testimony, const struct waiter *waiter, const cJSON *node)
 {
 	const char *name = unless_empty(json_string(node, "name")),
 		   *text = unless_empty(json_string(node, "text")),
-		   *value = unless_empty(json_string(node, "value"));
+		   *choice = is_combo_box(node) ? unless_empty(json_string(node, "value")) : NULL;
 	struct node_place place = node_locate(node, &waiter->scene);
 	struct box area = waiter->watch.area;
 	struct box box = box_shift(box_intersect(place.visible, area), -area.x, -area.y);
-	const char *shown = text ? text : value;
+	const char *shown = text ? text : choice;
 
 	if (!shown && !node_has_state(node, "editable"))
 		shown = name;
 	if ((!shown && !name) || !is_in_shot(waiter, place.window))
 		return;
 	testimony->answered[place.window - waiter->scene.windows] = true;
-	if (box_is_empty(box) || boxes_meet(waiter->watch.stillness.ignored, box))
+	if (box_is_empty(box) || boxes_meet(waiter->watch.stillness.ignored, box) ||
+	    is_folded_away(node, &waiter->scene, place.window))
 		return;
 	if (shown)
 		pieces_add(&testimony->shown, shown, box, node);
