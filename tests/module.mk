@@ -45,6 +45,7 @@ $(eval $(call fuzzer,log,record/chain.c,$(SHA256_LIBS)))
 
 $(call helper,fixtures/target,,-lX11 -lxkbcommon)
 $(call helper,fixtures/share-memory,,-lX11 -lXext)
+$(call helper,fixtures/ask-several,,-lX11)
 $(call helper,fixtures/await)
 $(call helper,fixtures/pick,,-lcjson)
 $(call helper,fixtures/try-calls)

@@ -24,7 +24,7 @@ struct clipboard {
 	xcb_atom_t atoms[SELECTION_ATOMS];
 	const char *name, *type; /* type is NULL for text */
 	xcb_window_t window;
-	xcb_timestamp_t time; /* the server's, when we began */
+	xcb_timestamp_t time; /* the server's, when we made our claim or request */
 };
 
 /* The next event. Dies if the server has gone. The caller frees it. */

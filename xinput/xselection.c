@@ -36,6 +36,19 @@ xcb_window_t clipboard_owner(const struct clipboard *clipboard)
 	return reply->owner;
 }
 
+/* Selections go by the server's clock, which it tells only in an event. */
+static void read_clock(struct clipboard *clipboard)
+{
+	xcb_change_property(clipboard->connection, XCB_PROP_MODE_REPLACE, clipboard->window,
+	    XCB_ATOM_WM_NAME, XCB_ATOM_STRING, 8, 0, "");
+	while (!clipboard->time) {
+		const xcb_generic_event_t *event = clipboard_event(clipboard);
+
+		if (event->response_type == XCB_PROPERTY_NOTIFY)
+			clipboard->time = ((const xcb_property_notify_event_t *)event)->time;
+	}
+}
+
 static struct clipboard open_clipboard(
     const struct arguments *arguments, const char *action, const cJSON *parameters)
 {
@@ -57,15 +70,6 @@ static struct clipboard open_clipboard(
 	    xcb_setup_roots_iterator(xcb_get_setup(connection)).data->root, 0, 0, 1, 1, 0,
 	    XCB_WINDOW_CLASS_INPUT_ONLY, XCB_COPY_FROM_PARENT, XCB_CW_EVENT_MASK,
 	    &(uint32_t){ XCB_EVENT_MASK_PROPERTY_CHANGE });
-	/* Selections go by the server's clock, which it tells only in an event. */
-	xcb_change_property(connection, XCB_PROP_MODE_REPLACE, clipboard.window, XCB_ATOM_WM_NAME,
-	    XCB_ATOM_STRING, 8, 0, "");
-	while (!clipboard.time) {
-		const xcb_generic_event_t *event = clipboard_event(&clipboard);
-
-		if (event->response_type == XCB_PROPERTY_NOTIFY)
-			clipboard.time = ((const xcb_property_notify_event_t *)event)->time;
-	}
 	return clipboard;
 }
 
@@ -112,6 +116,9 @@ static cJSON *set(const struct arguments *arguments)
 	json_set(intent, "titles", scene_titles(&scene));
 	if (recorder_intent(intent))
 		recorder_go();
+	/* Only now: the server ignores a claim that is older than the last, and approval takes
+	 * time. */
+	read_clock(&clipboard);
 	xcb_set_selection_owner(
 	    clipboard.connection, clipboard.window, clipboard.atoms[SELECTION], clipboard.time);
 	if (clipboard_owner(&clipboard) != clipboard.window)
@@ -127,6 +134,8 @@ static cJSON *get(const struct arguments *arguments, int output)
 
 	options_expect(arguments, 1, 1);
 	struct clipboard clipboard = open_clipboard(arguments, "clipboard-get", result);
+
+	read_clock(&clipboard);
 	struct buffer text = clipboard_fetch(&clipboard);
 
 	watchdog_stop();

@@ -7,13 +7,13 @@ theirs() {
 	on_display xclip -selection clipboard -o "$@"
 }
 
-# give FILE: xclip owns the clipboard. It has taken it once our own owner has given way.
+# give FILE [OPTION...]: xclip owns the clipboard. It has taken it once our own owner has given way.
 give() {
 	local ours
 	xwitness clipboard set '' >/dev/null
 	ours=$(family "$(recorded .supervisor_pid)" | paste -sd ,)
 	ours=$(ps -o pid=,comm= -p "$ours" | awk '$2 == "xselection" { print $1 }')
-	on_display xclip -selection clipboard -quiet -i <"$1" &>/dev/null 3>&- &
+	on_display xclip -selection clipboard -quiet -i "${@:2}" <"$1" &>/dev/null 3>&- &
 	# shellcheck disable=SC2086
 	await exit $ours
 }
@@ -112,4 +112,22 @@ give() {
 	run -1 xwitness clipboard get
 	holds "$output" 'is not text'
 	fails 100 usage xwitness clipboard set --type DELETE text
+}
+
+@test "an owner that answers with another type than was asked for is refused, with what it has" {
+	start_target
+	echo picture >picture
+	give picture -t image/jpeg
+	xwitness clipboard get --type image/jpeg | cmp - picture
+	run -1 --separate-stderr xwitness clipboard get --type image/png
+	says 'is not image/png; it has image/jpeg'
+	run -1 --separate-stderr xwitness clipboard get
+	same "$output" ''
+	says 'is not text'
+}
+
+@test "a request for several targets gets those that there are" {
+	start_target
+	ok xwitness clipboard set é
+	same "$(xwitness with "$FIXTURES/ask-several" UTF8_STRING image/png TEXT)" $'UTF8_STRING é\nnone\nTEXT é'
 }
