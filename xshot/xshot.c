@@ -6,6 +6,7 @@
 #include "lib/session/recorder.h"
 #include "lib/x11/camera.h"
 #include "lib/x11/connection.h"
+#include "xshot/arrival.h"
 #include "xshot/files.h"
 
 enum { COVERS_LISTED = 50 };
@@ -39,40 +40,6 @@ static void describe_view(
 		json_append(covers, window_json(cover));
 }
 
-/* False if nothing has happened by the deadline. One look answers all that is queued. */
-static bool await_events(xcb_connection_t *connection, int64_t deadline)
-{
-	xcb_generic_event_t *event;
-
-	while (!(event = xcb_poll_for_event(connection))) {
-		connection_check(connection);
-		if (!readable_by(xcb_get_file_descriptor(connection), deadline))
-			return false;
-	}
-	for (; event; event = xcb_poll_for_queued_event(connection))
-		free(event);
-	return clock_now() < deadline;
-}
-
-static void await_window(const struct window_choice *choice, struct scene *scene, int64_t deadline)
-{
-	scene_watch(scene);
-	do
-		scene_read(scene);
-	while (!target_find(choice, scene) && await_events(scene->connection, deadline));
-}
-
-static struct shot shoot(struct camera *camera, struct box region, int64_t patience, int64_t limit)
-{
-	struct shot shot = camera_shoot(camera, target_find, region, true);
-
-	if (shot.target)
-		return shot;
-	connection_limit_time(patience + limit);
-	await_window(camera->choice, camera->scene, clock_now() + patience);
-	return camera_shoot(camera, target_require, region, true);
-}
-
 static int capture(char **words)
 {
 	struct arguments arguments =
@@ -90,7 +57,7 @@ static int capture(char **words)
 	connection_prepare(&output.needs);
 	recorder_request(request.action, request.parameters, patience + limit);
 	scene.connection = connection_open(limit);
-	struct shot shot = shoot(&camera, region, patience, limit);
+	struct shot shot = shoot_on_arrival(&camera, region, patience, limit);
 
 	watchdog_stop();
 	struct buffer png = png_encode(&shot.picture);

@@ -103,3 +103,9 @@ struct box picture_difference(const struct picture *before, const struct picture
 	return (
 	    struct box){ (int)(left / 3), top, (int)(right / 3 - left / 3 + 1), bottom - top + 1 };
 }
+
+bool picture_is_one_colour(const struct picture *picture)
+{
+	return memcmp(picture->rgb, picture->rgb + 3,
+		   picture_stride(picture) * (size_t)picture->height - 3) == 0;
+}

@@ -41,6 +41,7 @@ struct picture picture_crop(const struct picture *picture, struct box box);
 /* part must fit there. */
 void picture_paste(const struct picture *picture, const struct picture *part, int x, int y);
 struct box picture_box(const struct picture *picture);
+bool picture_is_one_colour(const struct picture *picture);
 /* Both take boxes that lie partly or wholly outside it. */
 void picture_blank(const struct picture *picture, struct box box);
 void picture_blank_all(const struct picture *picture, struct boxes boxes);

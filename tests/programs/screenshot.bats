@@ -159,3 +159,16 @@ matches_xwd() {
 	is .pixel_sha256 "$(pixel_digest kept.png)"
 	fails 111 system private with-xvfb '' xshot capture --root /dev/full
 }
+
+@test "a capture that has waited for its window also waits until that is painted" {
+	start_target --colours 1 main,0,0,100,100,late main,200,0,100,100,other
+	ok xwitness key --title late F9
+	on_display /tmp/xwitness/programs/xshot capture --title late --timeout 30 - >late.png 2>/dev/null 3>&- &
+	local capturing=$!
+	fails 1 timeout xwitness wait --title late --timeout 0.3
+	ok xwitness key --title other F6
+	# This one is busy for a while before it paints.
+	ok xwitness key --title other F11
+	wait "$capturing"
+	same "$(convert late.png -format '%[pixel:p{20,30}]' info:)" 'srgb(255,0,0)'
+}

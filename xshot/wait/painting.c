@@ -1,8 +1,6 @@
 /* Telling a window that is at rest from one that has not been painted yet. */
 #include "xshot/wait/waiter.h"
 
-#include <string.h>
-
 #include "lib/base/clock.h"
 #include "lib/x11/calm.h"
 
@@ -30,12 +28,6 @@ bool painting_has_begun(struct waiter *waiter)
 	return true;
 }
 
-static bool is_one_colour(const struct picture *picture)
-{
-	return memcmp(picture->rgb, picture->rgb + 3,
-		   picture_stride(picture) * (size_t)picture->height - 3) == 0;
-}
-
 static void ask(const struct waiter *waiter)
 {
 	const xcb_atom_t *atoms = waiter->scene.atoms;
@@ -54,7 +46,7 @@ bool painting_is_missing(struct waiter *waiter)
 {
 	const struct window *target = waiter->target;
 
-	if (target->role == ROLE_ROOT || !is_one_colour(&waiter->shot.picture))
+	if (target->role == ROLE_ROOT || !picture_is_one_colour(&waiter->shot.picture))
 		return false;
 	/* Part of a window may well be blank. All of it is so on purpose only if the program says
 	 * so. */
