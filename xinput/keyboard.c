@@ -309,6 +309,22 @@ static void disclose_once_focused(struct sender *sender)
 		json_set_bool(sender->result, "secret", true);
 }
 
+/* Mono ignores a key that had no symbol when it started, and cannot say so. In a chord, or for a
+ * function, a letter key would be taken for its letter. */
+static bool needs_real_keys(void)
+{
+	for (size_t i = 0; i < typist.presses.count; i++) {
+		const struct press *press = &typist.presses.items[i];
+
+		if (press->joined ||
+		    (!keysym_is_character(press->keysym) &&
+			!keymap_find(typist.keymap, press->keysym)))
+			return false;
+	}
+	return typist.listener && typist.listener->gives_motif_hints &&
+	    !typist.listener->answers_ping;
+}
+
 static noreturn void send_presses(const struct arguments *arguments, const struct request *request)
 {
 	typist.presses = request->presses;
@@ -322,6 +338,8 @@ static noreturn void send_presses(const struct arguments *arguments, const struc
 	typist.listener = focus_listener(sender);
 	typist.paced = typist.motion == TAP && (!typist.exact || pace_is_slow(typist.listener));
 	typist.keymap = keymap_read(sender->display);
+	if (needs_real_keys())
+		keymap_lend_letters(typist.keymap);
 	if (typist.motion != UP)
 		sender_refuse_if_blocked(sender);
 	require_typeable(sender);

@@ -14,16 +14,30 @@ bool keymap_is_modifier(const struct keymap *keymap, int code)
 	return keymap->description->map->modmap[code] != 0;
 }
 
+/* A key's slots are its last ones. */
+static unsigned int first_slot(const struct keymap *keymap)
+{
+	return (unsigned int)(SLOTS_PER_KEY - keymap->slots_per_key);
+}
+
 static void read_slots(struct keymap *keymap, KeyCode code, bool filled)
 {
-	for (unsigned int i = 0; i < SLOTS_PER_KEY; i++) {
-		KeySym keysym =
-		    filled ? XkbKeySymsPtr(keymap->description, code)[i] : XK_VoidSymbol;
+	for (unsigned int i = first_slot(keymap); i < SLOTS_PER_KEY; i++) {
+		KeySym keysym = filled ?
+		    XkbKeySymEntry(keymap->description, code, (int)i % 2, (int)i / 2) :
+		    XK_VoidSymbol;
 
 		keymap->slots[keymap->slot_count++] =
 		    (struct stroke){ keysym == XK_VoidSymbol ? 0 : (uint32_t)keysym, code, i % 2,
 			    i / 2, 0 };
 	}
+}
+
+/* The four rows of letters and digits, by where a US keyboard has them. */
+static bool is_letter_key(int code)
+{
+	return (code >= 10 && code <= 19) || (code >= 24 && code <= 33) ||
+	    (code >= 38 && code <= 46) || (code >= 52 && code <= 58);
 }
 
 static bool is_function(KeySym keysym)
@@ -107,11 +121,12 @@ struct keymap *keymap_read(Display *display)
 		die(EXIT_REFUSED, "unsupported", "the X server has no XKEYBOARD extension");
 	keymap->display = display;
 	keymap->description = description;
+	keymap->slots_per_key = SLOTS_PER_KEY;
 	keymap->num_lock = find_num_lock(description);
 	/* In keycode order, so that < is Shift and comma, not a key that most keyboards lack. */
 	for (int code = description->min_key_code; code <= description->max_key_code; code++) {
 		bool ours = XkbKeyGroupInfo(description, code) == SLOT_GROUPS &&
-		    XkbKeyGroupsWidth(description, code) == 2;
+		    XkbKeyGroupsWidth(description, code) == 2 && !is_letter_key(code);
 
 		/* Toolkits take keycode 8 for "no key", since it stands for scan code 0. */
 		if (ours ||
@@ -124,6 +139,22 @@ struct keymap *keymap_read(Display *display)
 		    (struct stroke){ BY_KEYCODE | (uint32_t)code, (KeyCode)code, false, 0, 0 };
 	}
 	return keymap;
+}
+
+void keymap_lend_letters(struct keymap *keymap)
+{
+	XkbDescPtr description = keymap->description;
+
+	for (int code = 0; code < KEYCODES; code++)
+		if (is_letter_key(code) && XkbKeyGroupInfo(description, code) != SLOT_GROUPS &&
+		    (XkbKeyNumGroups(description, code) != 1 || keymap_is_modifier(keymap, code)))
+			return;
+	keymap->slot_count = 0;
+	keymap->slots_per_key = SLOTS_PER_KEY - 2;
+	for (int code = 0; code < KEYCODES; code++)
+		if (is_letter_key(code))
+			read_slots(keymap, (KeyCode)code,
+			    XkbKeyGroupInfo(description, code) == SLOT_GROUPS);
 }
 
 const struct stroke *keymap_find(const struct keymap *keymap, uint32_t keysym)
@@ -162,8 +193,8 @@ bool keymap_provide(struct keymap *keymap, uint32_t keysym)
 	if (keymap_find(keymap, keysym))
 		return true;
 	/* Level by level across all keys, so that the first few need neither Shift nor a group. */
-	for (size_t level = 0; level < SLOTS_PER_KEY; level++) {
-		for (size_t i = level; i < keymap->slot_count; i += SLOTS_PER_KEY) {
+	for (size_t level = 0; level < keymap->slots_per_key; level++) {
+		for (size_t i = level; i < keymap->slot_count; i += keymap->slots_per_key) {
 			if (keymap->slots[i].keysym)
 				continue;
 			keymap->slots[i].keysym = keysym;
@@ -180,23 +211,32 @@ void keymap_reclaim(struct keymap *keymap)
 		keymap->slots[i].keysym = 0;
 }
 
+/* Gives the key four groups. A letter key's own stays as it is, with any number of levels. */
+static void write_slots(const struct keymap *keymap, const struct stroke *slots)
+{
+	XkbDescPtr description = keymap->description;
+	XkbSymMapPtr key = &description->map->key_sym_map[slots->code];
+	int kept = first_slot(keymap) ? key->width : 0, width = kept > 2 ? kept : 2;
+	KeySym *keysyms = XkbResizeKeySyms(description, slots->code, XkbNumKbdGroups * width);
+
+	if (!keysyms)
+		die(EXIT_SYSTEM, "system", "out of memory");
+	key->group_info = SLOT_GROUPS;
+	key->width = (unsigned char)width;
+	for (int i = kept; i < XkbNumKbdGroups * width; i++)
+		keysyms[i] = NoSymbol;
+	for (const struct stroke *slot = slots; slot < slots + keymap->slots_per_key; slot++) {
+		key->kt_index[slot->group] = XkbTwoLevelIndex;
+		/* No level is left without a symbol: clients would fill it by changing case. */
+		keysyms[(int)slot->group * width + slot->shifted] =
+		    slot->keysym ? slot->keysym : XK_VoidSymbol;
+	}
+}
+
 void keymap_commit(struct keymap *keymap)
 {
-	for (size_t first = 0; first < keymap->slot_count; first += SLOTS_PER_KEY) {
-		const struct stroke *slots = &keymap->slots[first];
-		KeySym *keysyms = XkbResizeKeySyms(keymap->description, slots->code, SLOTS_PER_KEY);
-		XkbSymMapPtr key = &keymap->description->map->key_sym_map[slots->code];
-
-		if (!keysyms)
-			die(EXIT_SYSTEM, "system", "out of memory");
-		key->group_info = SLOT_GROUPS;
-		key->width = 2;
-		for (int group = 0; group < XkbNumKbdGroups; group++)
-			key->kt_index[group] = XkbTwoLevelIndex;
-		/* No level is left without a symbol: clients would fill it by changing case. */
-		for (int i = 0; i < SLOTS_PER_KEY; i++)
-			keysyms[i] = slots[i].keysym ? slots[i].keysym : XK_VoidSymbol;
-	}
+	for (size_t first = 0; first < keymap->slot_count; first += keymap->slots_per_key)
+		write_slots(keymap, &keymap->slots[first]);
 	/* The server checks the keys against the types in the same request. */
 	XkbSetMap(keymap->display, XkbKeyTypesMask | XkbKeySymsMask, keymap->description);
 	keymap->changed = false;

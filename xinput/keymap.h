@@ -23,12 +23,18 @@ struct keymap {
 	XkbDescPtr description;
 	struct stroke layout[4 * KEYCODES], slots[SLOTS_PER_KEY * KEYCODES];
 	size_t layout_count, slot_count;
+	size_t slots_per_key;
 	unsigned int num_lock; /* its modifier */
 	bool changed;	       /* since the server last heard */
 };
 
 /* Slots that an earlier sender filled stay as they are. */
 struct keymap *keymap_read(Display *display);
+/*
+ * Lends the second to fourth groups of the letter and digit keys instead, 216 slots, as a keyboard
+ * with several layouts has them. It does nothing if those groups are in use.
+ */
+void keymap_lend_letters(struct keymap *keymap);
 /* NULL if no key gives it. */
 const struct stroke *keymap_find(const struct keymap *keymap, uint32_t keysym);
 /* Whether it is on the key where a US keyboard has it. */

@@ -8,7 +8,7 @@
 
 static xcb_connection_t *opened;
 static Display *wrapped;
-static bool failed;
+static bool failed, took_events;
 
 /* Windows vanish between any two calls, so an error is news for the caller, not the end. */
 static int note_error(Display *display, XErrorEvent *error)
@@ -53,9 +53,19 @@ Display *display_open(int64_t milliseconds)
 
 Display *display_of(xcb_connection_t *connection)
 {
-	if (!wrapped)
-		XSetEventQueueOwner(wrap(connection), XCBOwnsEventQueue);
+	if (!wrapped) {
+		took_events = XQLength(wrap(connection)) > 0;
+		XSetEventQueueOwner(wrapped, XCBOwnsEventQueue);
+	}
 	return wrapped;
+}
+
+bool display_took_events(void)
+{
+	bool took = took_events;
+
+	took_events = false;
+	return took;
 }
 
 bool display_sync(Display *display)

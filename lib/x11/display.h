@@ -10,6 +10,8 @@
 Display *display_open(int64_t milliseconds);
 /* The same for an open connection. If that was not made by display_open(), xcb keeps its events. */
 Display *display_of(xcb_connection_t *connection);
+/* True once if opening that has cost events, which xcb will then never give. */
+bool display_took_events(void);
 /* Waits until the server has handled everything. False if any request failed since last time. */
 bool display_sync(Display *display);
 

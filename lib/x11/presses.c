@@ -92,6 +92,11 @@ uint32_t keysym_canonical(uint32_t keysym)
 	return character >= 0x20 ? keysym_of_character(character) : keysym;
 }
 
+bool keysym_is_character(uint32_t keysym)
+{
+	return keysym < 0x100 || keysym >> 24 == 1;
+}
+
 char *presses_add_text(struct presses *presses, const char *text, size_t length)
 {
 	if (length > TEXT_LIMIT)

@@ -35,3 +35,5 @@ char *presses_add_chord(struct presses *presses, const char *chord, const struct
 
 /* One spelling for a character that has both an old keysym and a Unicode one. */
 uint32_t keysym_canonical(uint32_t keysym);
+/* Of a keysym in that spelling. */
+bool keysym_is_character(uint32_t keysym);

@@ -10,6 +10,7 @@
 #include "lib/base/text.h"
 #include "lib/x11/compound-text.h"
 #include "lib/x11/connection.h"
+#include "lib/x11/display.h"
 
 enum { PROPERTY_WORDS = 256, FRAME_DEPTH = 4 };
 enum { ROOT_EVENTS = XCB_EVENT_MASK_SUBSTRUCTURE_NOTIFY | XCB_EVENT_MASK_STRUCTURE_NOTIFY };
@@ -283,6 +284,8 @@ static void take_properties(
 	window->event_driven = lists_atom(scene, protocols, ATOM_NET_WM_SYNC_REQUEST);
 	window->takes_own_focus = lists_atom(scene, protocols, ATOM_WM_TAKE_FOCUS) &&
 	    hint_is_off(properties[HINTS], INPUT_FIELD, INPUT_FLAG);
+	window->gives_motif_hints =
+	    properties[MOTIF_HINTS] && properties[MOTIF_HINTS]->type != XCB_NONE;
 	window->ready = properties[READY] && properties[READY]->type != XCB_NONE;
 	if (window->role == ROLE_MAIN)
 		take_role(scene, window, properties);
@@ -365,4 +368,7 @@ void scene_read(struct scene *scene)
 	for (int screen = 0; screen < scene->screen_count; screen++)
 		read_windows(scene, screen);
 	connection_check(scene->connection);
+	/* They may have told of a change to what was already read. */
+	if (display_took_events())
+		scene_read(scene);
 }

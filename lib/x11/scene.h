@@ -54,9 +54,10 @@ struct window {
 	/* It paints in step with a manager, as the toolkits do that act on events and do not poll.
 	 */
 	bool event_driven;
-	bool ready;	     /* it has been seen to finish starting; see calm.h */
-	char *title, *class; /* valid UTF-8, chosen by the guest; NULL if it has none */
-	const char *kind;    /* see target_classify() */
+	bool gives_motif_hints; /* as the larger toolkits do, and plain Xlib programs do not */
+	bool ready;		/* it has been seen to finish starting; see calm.h */
+	char *title, *class;	/* valid UTF-8, chosen by the guest; NULL if it has none */
+	const char *kind;	/* see target_classify() */
 };
 
 /* Starts zeroed, but for the connection. */
