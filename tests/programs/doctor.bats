@@ -69,7 +69,7 @@ restricted() {
 @test "every program and command has --help, --version and a manual page" {
 	local program name verb
 	for program in "$TEST_STAGE"/prefix/bin/* "$LIBEXEC"/*; do
-		[ -f "$program" ] || continue
+		[[ -f $program && $program != *.so ]] || continue
 		name=${program##*/}
 		holds "$("$program" --help)" "usage: ${name/#script-/xwitness } "
 		holds "$("$program" --version)" "$name "
