@@ -321,7 +321,7 @@ static bool needs_real_keys(void)
 			!keymap_find(typist.keymap, press->keysym)))
 			return false;
 	}
-	return typist.listener && typist.listener->gives_motif_hints &&
+	return typist.listener && typist.listener->names_functions &&
 	    !typist.listener->answers_ping;
 }
 
@@ -336,7 +336,8 @@ static noreturn void send_presses(const struct arguments *arguments, const struc
 
 	typist.sender = sender;
 	typist.listener = focus_listener(sender);
-	typist.paced = typist.motion == TAP && (!typist.exact || pace_is_slow(typist.listener));
+	typist.paced = typist.motion == TAP &&
+	    (!typist.exact || pace_is_slow(sender, typist.listener, typist.delay || typist.hold));
 	typist.keymap = keymap_read(sender->display);
 	if (needs_real_keys())
 		keymap_lend_letters(typist.keymap);

@@ -21,9 +21,30 @@ static bool may_poll(const struct window *window)
 	    window->role != ROLE_POPUP;
 }
 
-bool pace_is_slow(const struct window *window)
+static bool has_property(const struct sender *sender, uint32_t window, enum atom name)
 {
-	return may_poll(window) && barrier_is_possible(window);
+	xcb_connection_t *connection = sender->scene.connection;
+	xcb_get_property_reply_t *reply = xcb_get_property_reply(connection,
+	    xcb_get_property(connection, false, window, sender->scene.atoms[name],
+		XCB_GET_PROPERTY_TYPE_ANY, 0, 0),
+	    NULL);
+	bool found = reply && reply->type != XCB_NONE;
+
+	free(reply);
+	return found;
+}
+
+/* Besides those that name functions, Xt names a leader, and Tk registers itself on the root. */
+static bool is_of_a_toolkit(const struct sender *sender, const struct window *window)
+{
+	return window->names_functions || has_property(sender, window->id, ATOM_WM_CLIENT_LEADER) ||
+	    has_property(sender, sender->scene.roots[0].id, ATOM_INTERP_REGISTRY);
+}
+
+bool pace_is_slow(const struct sender *sender, const struct window *window, bool has_own_pace)
+{
+	return may_poll(window) &&
+	    (barrier_is_possible(window) || (!has_own_pace && !is_of_a_toolkit(sender, window)));
 }
 
 /* The answer comes while the program still reads events, and what we send then joins that frame. */

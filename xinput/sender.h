@@ -132,7 +132,8 @@ bool idle_await_start(struct sender *sender, const struct window *window);
 
 /* pace.c: keeps a press down, or a release up, until a program that polls has seen it. */
 enum { PACE_MS = 250 };
-bool pace_is_slow(const struct window *window);
+/* Whether text needs that too. The caller's own pace takes the place of a guessed one. */
+bool pace_is_slow(const struct sender *sender, const struct window *window, bool has_own_pace);
 /* last: nothing but releases will follow, so the program is free to end. */
 void pace_press(struct sender *sender, const struct window *window, bool last);
 /* more: another press of ours will follow. */

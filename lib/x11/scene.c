@@ -20,6 +20,8 @@ static const char *const atom_names[ATOM_COUNT] = {
 	[ATOM_WM_PROTOCOLS] = "WM_PROTOCOLS",
 	[ATOM_WM_DELETE_WINDOW] = "WM_DELETE_WINDOW",
 	[ATOM_WM_TAKE_FOCUS] = "WM_TAKE_FOCUS",
+	[ATOM_WM_CLIENT_LEADER] = "WM_CLIENT_LEADER",
+	[ATOM_INTERP_REGISTRY] = "InterpRegistry",
 	[ATOM_MOTIF_WM_HINTS] = "_MOTIF_WM_HINTS",
 	[ATOM_UTF8_STRING] = "UTF8_STRING",
 	[ATOM_COMPOUND_TEXT] = "COMPOUND_TEXT",
@@ -56,6 +58,7 @@ enum {
 };
 /* Of WM_HINTS and _MOTIF_WM_HINTS: a field, and the bit in the first field that says it is set. */
 enum { INPUT_FIELD = 1, INPUT_FLAG = 1, DECORATIONS_FIELD = 2, DECORATIONS_FLAG = 2 };
+enum { FUNCTIONS_FLAG = 1 };
 
 /* The questions outstanding about one child of a root. */
 struct inquiry {
@@ -237,12 +240,16 @@ static char *property_text(
 	return buffer_string(&converted);
 }
 
+static bool hint_is_given(const xcb_get_property_reply_t *hints, uint32_t flag)
+{
+	return hints && hints->format == 32 && hints->value_len > 0 &&
+	    *(const uint32_t *)xcb_get_property_value(hints) & flag;
+}
+
 static bool hint_is_off(const xcb_get_property_reply_t *hints, uint32_t field, uint32_t flag)
 {
-	const uint32_t *fields = hints ? xcb_get_property_value(hints) : NULL;
-
-	return fields && hints->format == 32 && hints->value_len > field && fields[0] & flag &&
-	    !fields[field];
+	return hint_is_given(hints, flag) && hints->value_len > field &&
+	    !((const uint32_t *)xcb_get_property_value(hints))[field];
 }
 
 static void take_role(
@@ -284,8 +291,7 @@ static void take_properties(
 	window->event_driven = lists_atom(scene, protocols, ATOM_NET_WM_SYNC_REQUEST);
 	window->takes_own_focus = lists_atom(scene, protocols, ATOM_WM_TAKE_FOCUS) &&
 	    hint_is_off(properties[HINTS], INPUT_FIELD, INPUT_FLAG);
-	window->gives_motif_hints =
-	    properties[MOTIF_HINTS] && properties[MOTIF_HINTS]->type != XCB_NONE;
+	window->names_functions = hint_is_given(properties[MOTIF_HINTS], FUNCTIONS_FLAG);
 	window->ready = properties[READY] && properties[READY]->type != XCB_NONE;
 	if (window->role == ROLE_MAIN)
 		take_role(scene, window, properties);

@@ -12,6 +12,8 @@ enum atom {
 	ATOM_WM_PROTOCOLS,
 	ATOM_WM_DELETE_WINDOW,
 	ATOM_WM_TAKE_FOCUS,
+	ATOM_WM_CLIENT_LEADER,
+	ATOM_INTERP_REGISTRY,
 	ATOM_MOTIF_WM_HINTS,
 	ATOM_UTF8_STRING,
 	ATOM_COMPOUND_TEXT,
@@ -54,10 +56,12 @@ struct window {
 	/* It paints in step with a manager, as the toolkits do that act on events and do not poll.
 	 */
 	bool event_driven;
-	bool gives_motif_hints; /* as the larger toolkits do, and plain Xlib programs do not */
-	bool ready;		/* it has been seen to finish starting; see calm.h */
-	char *title, *class;	/* valid UTF-8, chosen by the guest; NULL if it has none */
-	const char *kind;	/* see target_classify() */
+	/* In Motif's hints. Swing, Mono and Motif do; the libraries for games name only
+	 * decorations. */
+	bool names_functions;
+	bool ready;	     /* it has been seen to finish starting; see calm.h */
+	char *title, *class; /* valid UTF-8, chosen by the guest; NULL if it has none */
+	const char *kind;    /* see target_classify() */
 };
 
 /* Starts zeroed, but for the connection. */

@@ -39,3 +39,12 @@ ends_with() {
 	ok xwitness type 'aab bba'
 	same "$(<"$RUNTIME/seen")" 'space space button button a a b space b b a '
 }
+
+@test "SDL: so does one that cannot confirm its input" {
+	ok xwitness start --env SDL_VIDEO_X11_NET_WM_PING=0 --put "$BATS_TEST_DIRNAME/sdl/poller.py" -- python3 poller.py
+	ok xwitness type 'aab bba'
+	is .delivery sent
+	ok xwitness mouse click 20 20
+	ok xwitness wait --file seen --text button --timeout 5
+	same "$(<"$RUNTIME/seen")" 'a a b space b b a button '
+}
