@@ -14,6 +14,8 @@ void aim_at_node(struct sender *sender, const cJSON *query, int *x, int *y)
 	struct reach reach =
 	    reach_control(nodes_socket(sender->arguments), query, &choice, &sender->scene, presses);
 
+	if (reach.rivals.count)
+		locator_require_one(reach.rivals, query);
 	if (reach.window) {
 		sender_aim(sender, reach.window);
 		*x = reach.x - reach.window->area.x;

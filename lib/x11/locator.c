@@ -265,12 +265,21 @@ char *locator_wording(const cJSON *query)
 	return list_join(&words, " ");
 }
 
+static bool is_within_likeness(const cJSON *node, const cJSON *like)
+{
+	while ((node = node_parent(node)))
+		if (text_equal(json_string(node, "role"), json_string(like, "role")) &&
+		    text_equal(json_string(node, "name"), json_string(like, "name")))
+			return true;
+	return false;
+}
+
 static bool is_only_one_below(struct matches matches, const cJSON *above)
 {
 	size_t count = 0;
 
 	for (size_t i = 0; i < matches.count; i++)
-		count += is_below(matches.items[i], above);
+		count += is_within_likeness(matches.items[i], above);
 	return count == 1;
 }
 

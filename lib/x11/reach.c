@@ -191,7 +191,10 @@ struct reach reach_control(int socket, const cJSON *query, const struct window_c
 		    format(json_string(query, "id") ? "the %s has gone or been replaced" :
 						      "no %s is showing",
 			locator_wording(query)));
-	reach.node = locator_require_one(matches, query);
+	if (matches.count > 1)
+		return fall_short((struct reach){ .rivals = matches }, "ambiguous-node",
+		    "several controls match");
+	reach.node = matches.items[0];
 	struct node_place place = node_locate(reach.node, scene);
 
 	if (!(reach.window = place.window))

@@ -7,6 +7,7 @@
 struct reach {
 	const char *code, *problem; /* why not; both NULL if it would */
 	const cJSON *node;
+	struct matches rivals; /* if several match */
 	const struct window *window, *cover;
 	struct box box;
 	int x, y; /* on the screen */
@@ -20,7 +21,7 @@ struct reach {
  */
 struct matches reach_matches(const cJSON *nodes, const cJSON *query,
     const struct window_choice *choice, struct scene *scene);
-/* One look. Dies if the query is ambiguous. A disabled control will do unless it is to be pressed.
+/* One look. A disabled control will do unless it is to be pressed.
  */
 struct reach reach_control(int socket, const cJSON *query, const struct window_choice *choice,
     struct scene *scene, bool presses);

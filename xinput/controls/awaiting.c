@@ -10,6 +10,8 @@
 #include "xinput/controls/listing.h"
 
 /* Toolkits announce few of these changes, so we look again, ever more rarely. */
+/* A program that is laying a window out may list a control twice for a moment. */
+enum { AMBIGUITY_MS = 1000 };
 enum { FIRST_PAUSE_MS = 20, LONGEST_PAUSE_MS = 250, STILL_MS = 40, VALUE_IN_MESSAGE = 200 };
 
 /* Why a look was not enough. The message quotes got, so that a record can withhold it. */
@@ -20,7 +22,8 @@ struct shortfall {
 struct look {
 	cJSON *result; /* NULL unless it is met */
 	struct shortfall shortfall;
-	int64_t again_in; /* if not 0, one more look is due then, whatever the deadline */
+	struct matches rivals; /* if several matched */
+	int64_t again_in;      /* if not 0, one more look is due then, whatever the deadline */
 };
 
 typedef struct look looker(struct awaiting *awaiting);
@@ -49,6 +52,8 @@ static cJSON *keep_looking(struct awaiting *awaiting, looker *look_once)
 	int64_t started = clock_now(),
 		timeout = json_integer(awaiting->parameters, "timeout_ms", 0);
 
+	int64_t refuse_at = NO_DEADLINE;
+
 	for (int64_t pause = FIRST_PAUSE_MS;; pause = MIN(pause * 3 / 2, LONGEST_PAUSE_MS)) {
 		bool last = clock_now() >= started + timeout;
 		struct look look = look_once(awaiting);
@@ -58,6 +63,10 @@ static cJSON *keep_looking(struct awaiting *awaiting, looker *look_once)
 			json_set_integer(look.result, "waited_ms", clock_now() - started);
 			return look.result;
 		}
+		refuse_at =
+		    look.rivals.count ? MIN(refuse_at, clock_now() + AMBIGUITY_MS) : NO_DEADLINE;
+		if (look.rivals.count && (last || clock_now() >= refuse_at))
+			locator_require_one(look.rivals, json_get(awaiting->parameters, "node"));
 		if (last && !look.again_in)
 			give_up(look.shortfall, timeout, clock_now() - started);
 		readable_by(xcb_get_file_descriptor(awaiting->scene.connection),
@@ -150,6 +159,8 @@ static struct look look_for_condition(struct awaiting *awaiting)
 		    format("there were no controls: %s", nodes_absence(answer)), NULL, NULL);
 	struct matches matches = reach_matches(nodes, query, &awaiting->choice, &awaiting->scene);
 
+	if (query && count < 0 && matches.count > 1)
+		return (struct look){ .rivals = matches };
 	if (option_given(awaiting->arguments, "--outline") && (!query || matches.count))
 		return judge_outline(awaiting,
 		    listing_outline(nodes, query ? locator_require_one(matches, query) : NULL));
@@ -186,7 +197,8 @@ static struct look look_for_reach(struct awaiting *awaiting)
 	before = reach.box;
 	if (!possible) {
 		moves = 0;
-		return (struct look){ .shortfall = { reach.code, reach.problem, NULL, NULL } };
+		return (struct look){ .shortfall = { reach.code, reach.problem, NULL, NULL },
+			.rivals = reach.rivals };
 	}
 	if (!still)
 		return (struct look){
