@@ -9,6 +9,7 @@
 /* The questions that xa11y serve takes. */
 enum {
 	ASK_NODES = '\n',
+	ASK_ALL_NODES = 'a', /* and those that are scrolled out of view */
 	ASK_CONTENTS = 't',  /* with texts and values, but never a password's */
 	ASK_OFFSCREEN = 'o', /* the same, and with what is scrolled out of view */
 	ASK_PASSWORDS = 'p', /* the top-levels, and perhaps no more than the password fields */

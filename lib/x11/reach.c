@@ -32,6 +32,23 @@ struct matches reach_matches(
 	return locator_take_nth((struct matches){ matches.items, kept }, query);
 }
 
+static bool is_in_modal(const cJSON *node)
+{
+	while (node && !node_has_state(node, "modal"))
+		node = node_parent(node);
+	return node != NULL;
+}
+
+struct matches reach_narrow(struct matches matches)
+{
+	struct matches kept = { allocate(matches.count, sizeof(const cJSON *)), 0 };
+
+	for (size_t i = 0; i < matches.count; i++)
+		if (is_in_modal(matches.items[i]))
+			kept.items[kept.count++] = matches.items[i];
+	return kept.count ? kept : matches;
+}
+
 static struct reach fall_short(struct reach reach, const char *code, const char *problem)
 {
 	reach.code = code;
@@ -39,19 +56,43 @@ static struct reach fall_short(struct reach reach, const char *code, const char 
 	return reach;
 }
 
-/* What is out of view may have no place. It is then after or before what is in view. */
-static const char *direction_by_order(const cJSON *node)
+static bool is_peer(const cJSON *one, const cJSON *other)
 {
-	const cJSON *shown = node;
+	return text_equal(json_string(one, "role"), json_string(other, "role")) &&
+	    json_integer(one, "depth", 0) == json_integer(other, "depth", 0);
+}
 
-	while (shown && node_has_state(shown, "offscreen"))
+/*
+ * What is out of view may have no place. It is then after or before its peers in view, by as many
+ * rows as lie between, if it has such peers.
+ */
+static void advise_by_order(struct reach *reach)
+{
+	const cJSON *shown = reach->node, *row = NULL;
+	int count = 0, own = 0, first = 0, last = 0, columns = 0;
+
+	while (node_parent(shown) && node_has_state(shown, "offscreen"))
 		shown = node_parent(shown);
-	for (const cJSON *earlier = shown ? shown->next : node; earlier != node;
-	     earlier = earlier->next)
-		if (!node_has_state(earlier, "offscreen") &&
-		    text_equal(json_string(earlier, "role"), json_string(node, "role")))
-			return "down";
-	return "up";
+	reach->direction = "up";
+	for (const cJSON *node = shown->next;
+	     node && json_integer(node, "depth", 0) > json_integer(shown, "depth", 0);
+	     node = node->next) {
+		const cJSON *extents = json_get(node, "extents");
+		bool in_view = !node_has_state(node, "offscreen") && cJSON_IsObject(extents);
+
+		reach->direction = in_view && !own ? "down" : reach->direction;
+		count += is_peer(node, reach->node);
+		own = node == reach->node ? count : own;
+		if (!in_view || !is_peer(node, reach->node))
+			continue;
+		row = row ? row : extents;
+		first = first ? first : count;
+		last = count;
+		columns += json_integer(extents, "y", 0) == json_integer(row, "y", 0);
+	}
+	if (columns)
+		reach->distance =
+		    abs(own - (first + last) / 2) / columns * box_from_json(row).height;
 }
 
 /* The innermost view that is itself in view. */
@@ -81,7 +122,7 @@ static struct reach advise_scrolling(
 	if (box_is_empty(box) ||
 	    (level && box.x < view.x + view.width - LEAST_IN_VIEW &&
 		box.x + box.width > view.x + LEAST_IN_VIEW)) {
-		reach.direction = direction_by_order(reach.node);
+		advise_by_order(&reach);
 	} else if (level) {
 		reach.direction = right > 0 ? "right" : "left";
 		reach.distance = abs(right);
@@ -184,14 +225,14 @@ struct reach reach_control(int socket, const cJSON *query, const struct window_c
 	struct matches matches = reach_matches(nodes, query, choice, scene);
 
 	if (!matches.count)
-		matches = reach_matches(nodes = json_get(nodes_ask(socket, ASK_OFFSCREEN), "nodes"),
+		matches = reach_matches(nodes = json_get(nodes_ask(socket, ASK_ALL_NODES), "nodes"),
 		    query, choice, scene);
 	if (!matches.count)
 		return fall_short(reach, "no-node",
 		    format(json_string(query, "id") ? "the %s has gone or been replaced" :
 						      "no %s is showing",
 			locator_wording(query)));
-	if (matches.count > 1)
+	if ((matches = reach_narrow(matches)).count > 1)
 		return fall_short((struct reach){ .rivals = matches }, "ambiguous-node",
 		    "several controls match");
 	reach.node = matches.items[0];

@@ -81,6 +81,17 @@ static const struct control *control_of(
 	return fallback;
 }
 
+/* Of controls that overlap, GTK 3 names the first, and draws the last on top. */
+static struct object topmost(const struct control *named, struct object object, int x, int y)
+{
+	for (const struct control *later = named && named->toolkit == GTK3 ? named->next : NULL;
+	     later; later = later->next)
+		if (!later->offscreen && later->role != ATSPI_ROLE_SCROLL_BAR &&
+		    box_contains(later->extents, x, y))
+			object = later->object;
+	return object;
+}
+
 struct objects points_probe(const struct tree *tree, const struct control *top, int x, int y)
 {
 	struct objects found = { 0 };
@@ -90,6 +101,7 @@ struct objects points_probe(const struct tree *tree, const struct control *top, 
 		inner = answer_object(ask_at(control_of(tree, outer, top), outer, x, y));
 		if (!inner.path || object_equal(inner, outer))
 			break;
+		inner = topmost(control_of(tree, inner, NULL), inner, x, y);
 		objects_add(&found, inner);
 	}
 	return found;

@@ -17,6 +17,8 @@ enum toolkit quirks_toolkit(struct object program)
 		return LIBREOFFICE;
 	if (text_equal(kit, "GTK") && number && text_starts_with(number, "4."))
 		return GTK4;
+	if (text_is_among(kit, WORDS("gtk", "GAIL")))
+		return GTK3;
 	if (text_equal(kit, "J2SE-access-bridge"))
 		return JAVA;
 	if (text_equal(kit, "Chromium"))

@@ -170,7 +170,11 @@ static struct level keep_in_view(struct level level, enum reach reach)
 		bool cut_off = !box_is_empty(control->clip) && !box_is_empty(control->extents) &&
 		    box_is_empty(box_intersect(control->clip, control->extents));
 
-		control->offscreen |= cut_off;
+		/* GTK 3 says that such a cell is showing, but gives it no place. */
+		bool in_table = control->parent->role == ATSPI_ROLE_TABLE ||
+		    control->parent->role == ATSPI_ROLE_TREE_TABLE;
+
+		control->offscreen |= cut_off || (in_table && box_is_empty(control->extents));
 		if (!control->offscreen || reach == ALSO_OFFSCREEN)
 			level_add(&kept, control);
 	}
@@ -232,6 +236,14 @@ static bool is_searched(const struct control *control, enum reach reach)
 	return reach == ONLY_PASSWORDS && control_is_in_browser(control);
 }
 
+/* No password field is among the cells of a spreadsheet. */
+static bool has_children_to_read(const struct control *control, enum reach reach)
+{
+	return control->child_count &&
+	    (reach != ONLY_PASSWORDS || control->role != ATSPI_ROLE_TABLE ||
+		control->child_count <= MOST_LISTED);
+}
+
 static struct level next_level(struct level level, enum reach reach)
 {
 	question **asked = allocate(level.count, sizeof(question *));
@@ -240,16 +252,21 @@ static struct level next_level(struct level level, enum reach reach)
 	for (size_t i = 0; i < level.count; i++) {
 		const struct control *control = level.items[i];
 
+		if (!has_children_to_read(control, reach))
+			continue;
 		if (is_searched(control, reach))
 			asked[i] = control->depth ?
 			    NULL :
 			    bus_ask_for_roles(
 				control->object, ATSPI_ROLE_PASSWORD_TEXT, ATSPI_ROLE_DOCUMENT_WEB);
-		else if (control->child_count && !has_too_many(control, reach))
+		else if (!has_too_many(control, reach))
 			asked[i] = bus_ask(control->object, "Accessible", "GetChildren", "");
 	}
 	for (size_t i = 0; i < level.count; i++) {
 		struct control *control = level.items[i];
+
+		if (!has_children_to_read(control, reach))
+			continue;
 		struct objects children = answer_objects(asked[i]);
 		enum toolkit toolkit = control->toolkit;
 

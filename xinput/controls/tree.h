@@ -8,7 +8,7 @@
 enum { TREE_NODE_LIMIT = 20000, TREE_DEPTH_LIMIT = 100 };
 
 /* Those that need to be told apart. */
-enum toolkit { OTHER_TOOLKIT, GTK4, JAVA, LIBREOFFICE, CHROMIUM, FIREFOX };
+enum toolkit { OTHER_TOOLKIT, GTK3, GTK4, JAVA, LIBREOFFICE, CHROMIUM, FIREFOX };
 
 /* What has been added to the place that a program gave. */
 struct drift {

@@ -51,6 +51,15 @@ static cJSON *probe(const char *words)
 	return answer;
 }
 
+static cJSON *answer_to(int letter)
+{
+	if (letter == ASK_PASSWORDS)
+		return read_nodes(ONLY_PASSWORDS, false);
+	return read_nodes(
+	    letter == ASK_OFFSCREEN || letter == ASK_ALL_NODES ? ALSO_OFFSCREEN : ALL_SHOWING,
+	    letter == ASK_OFFSCREEN || letter == ASK_CONTENTS);
+}
+
 static void limit_time(int64_t milliseconds)
 {
 	watchdog_start(milliseconds,
@@ -72,12 +81,7 @@ static void serve(int64_t timeout)
 		} else {
 			arena_free(&arena);
 			arena_use(&arena);
-			if (letter == ASK_PASSWORDS)
-				json_print(read_nodes(ONLY_PASSWORDS, false));
-			else
-				json_print(read_nodes(
-				    letter == ASK_OFFSCREEN ? ALSO_OFFSCREEN : ALL_SHOWING,
-				    letter != ASK_NODES));
+			json_print(answer_to(letter));
 		}
 		arena_use(NULL);
 	}

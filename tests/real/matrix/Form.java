@@ -119,10 +119,12 @@ public final class Form {
 		JTextField password = place(field(new JPasswordField(), "Password"), 10, 54, 240, 34);
 		JButton save = place(new JButton("Save"), 10, 98, 110, 34);
 		JButton locked = place(new JButton("Locked"), 130, 98, 120, 34);
-		JCheckBox agree = place(new JCheckBox("Agree"), 10, 142, 110, 34);
+		JCheckBox agree = place(new JCheckBox("Agree"), 10, 142, 70, 34);
 		JComboBox<String> colour = place(named(new JComboBox<>(new String[] { "Red", "Green", "Blue" }), "Colour"), 130, 142, 120, 34);
 		JList<String> items = named(new JList<>(IntStream.rangeClosed(1, 60).mapToObj(number -> "Item " + number).toArray(String[]::new)), "Items");
 
+		// A combo box gives its choice as its name, so only a label beside it can name it.
+		place(new JLabel("Colour"), 82, 142, 46, 34);
 		place(new JScrollPane(items), 270, 10, 200, 166);
 		place(makePad(), 10, 190, 460, 100);
 		save.addActionListener(event -> record("save " + String.join("|", name.getText(), password.getText(),

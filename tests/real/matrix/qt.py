@@ -87,6 +87,8 @@ colour.currentTextChanged.connect(lambda text: record("colour", text))
 items.itemSelectionChanged.connect(lambda: record("item", chosen_item()))
 
 area = QtWidgets.QWidget()
+# A combo box gives its choice as its name, so only a label can name it.
+QtWidgets.QLabel("Colour", area, visible=False).setBuddy(colour)
 area.setFixedSize(*SIZE)
 for control, place in zip((name, password, save, locked, agree, colour, items, Pad()), PLACES.values()):
     control.setParent(area)

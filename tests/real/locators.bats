@@ -1,0 +1,152 @@
+#!/usr/bin/env bats
+# Naming controls, waiting for them, and asserting on them.
+
+source "$BATS_TEST_DIRNAME/helpers.bash"
+source "$BATS_TEST_DIRNAME/matrix.bash"
+
+START="start --a11y --timeout 60 --put hard.py -- /usr/bin/python3 hard.py"
+
+setup() {
+	make_surroundings
+	cp "$BATS_TEST_DIRNAME/controls/hard.py" .
+}
+
+start_hard() {
+	# shellcheck disable=SC2086
+	ok xwitness $START
+	ok xwitness wait --name Delete
+}
+
+# pressed NAME...: those buttons and no others have been clicked.
+pressed() {
+	ok xwitness mouse click --name Replace
+	await text "$RUNTIME/received" Replace
+	same "$(grep -vx Replace "$RUNTIME/received" | paste -sd ' ')" "$*"
+}
+
+@test "a click waits for its control to appear and to be enabled, and says what it waited for in vain" {
+	start_hard
+	fails 1 no-node xwitness mouse click --name Late --timeout 0
+	fails 1 disabled xwitness mouse click --name Send --timeout 0.3
+	ok xwitness mouse click --name Reveal
+	ok xwitness mouse click --name Late
+	ok xwitness mouse click --name Enable
+	ok xwitness mouse click --name Send
+	pressed Reveal Late Enable Send
+}
+
+@test "a control that is covered, or keeps moving, is not clicked" {
+	start_hard
+	fails 1 occluded xwitness mouse click --name Under --timeout 0.3
+	says '"Over" would get the click'
+	ok xwitness mouse click --name Wander
+	fails 1 timeout xwitness mouse click --name Wanderer --timeout 0.3
+	says 'had not stopped moving'
+	pressed Wander
+}
+
+@test "a control is scrolled into view with the wheel, and a password there is still blanked" {
+	start_hard
+	ok xwitness mouse click --name Row2
+	ok xwitness mouse click --name Row5
+	ok xwitness mouse move --role 'password text'
+	ok xwitness screenshot
+	is '.redactions | length' 1
+	ok xwitness mouse click --name Row0
+	pressed Row2 Row5 Row0
+	same "$(logged 'map(select(.action == "mouse-scroll").parameters.direction // empty) | unique')" '["down","up"]'
+}
+
+@test "of 2,000 rows only those in view are listed, and a far one can still be chosen" {
+	start_hard
+	ok xwitness a11y tree --name Records
+	is '.nodes | length | . > 5 and . < 50' true
+	ok xwitness choose --name Records --timeout 60 'Record 300'
+	is '.node | [.name, (.states | index("selected") != null)]' '["Record 300",true]'
+}
+
+@test "several matches are listed with what tells them apart, and each of those works" {
+	start_hard
+	fails 1 ambiguous-node xwitness mouse click --name Go
+	is '.candidates | map(.told_apart_by)' '["--within \"panel:Left\"","--within \"panel:Right\""]'
+	ok xwitness mouse click --name Go --within :Right
+	ok xwitness mouse click --name Go --nth 1
+	ok xwitness mouse click --name-matches '^R.w1$'
+	ok xwitness wait --name Go --count 2
+	ok xwitness mouse click --name Ask
+	ok xwitness wait --role dialog
+	ok xwitness mouse click --name Delete
+	pressed right/Go left/Go Row1 Ask dialog/Delete
+	fails 100 usage xwitness a11y find --name-matches '('
+	fails 100 usage xwitness a11y find --within Left
+	fails 100 usage xwitness wait --name Go --state happy
+}
+
+@test "an id names its control until that is replaced, and a replay goes by what it was" {
+	start_hard
+	local slot go
+	slot=$(xwitness a11y find --name Slot | pick .id)
+	go=$(xwitness a11y find --name Go --nth 2 | pick .id)
+	ok xwitness mouse click --node "$slot"
+	ok xwitness mouse click --node "$go"
+	ok xwitness wait --name Town --value Oslo
+	pressed Slot right/Go
+	ok xwitness wait --node "$slot" --gone
+	fails 1 no-node xwitness mouse click --node "$slot" --timeout 0
+	says 'has gone or been replaced'
+	ok xwitness stop
+	run -0 xwitness replay --print
+	holds "$output" '--name Go --nth 2'
+	holds "$output" '--name Town --value Oslo'
+	run -0 xwitness replay --session again --put hard.py "$SESSION"
+	same "$(head -n 2 "$XWITNESS_ROOT/again/runtime/received" | paste -sd ' ')" 'Slot right/Go'
+}
+
+@test "fill goes by the label beside a field, and fails if the field then holds something else" {
+	start_hard
+	ok xwitness fill --name Town Bergen
+	is .node.value Bergen
+	ok xwitness fill --name Town ''
+	is .node.value ''
+	fails 1 timeout xwitness fill --name Code --timeout 1 a
+	is '[.expected, .got]' '["a","A"]'
+	fails 1 sensitive xwitness wait --role 'password text' --value hunter2
+	fails 1 unsupported xwitness fill --role button --name Delete x
+}
+
+@test "a value is in no record unless it failed an assertion, and then not in a bag without pixels" {
+	start_hard
+	ok xwitness mouse click --name Town
+	ok xwitness wait --name Town
+	is .node.value Oslo
+	run -1 grep -r Oslo --exclude=hard.py "$SESSION"
+	fails 1 timeout xwitness wait --name Town --value Rome --timeout 0
+	says 'expected "Rome", got "Oslo"'
+	grep -q Oslo "$LOG"
+	ok xwitness stop
+	ok xwitness export --no-pixels bag
+	run -1 grep -r Oslo bag
+}
+
+@test "expect tree is written by --update, is read with CRLF and a mark, and fails with the line that differs" {
+	printf '%s\n' "$START" 'expect tree right.txt --role panel --name Right' 'expect tree all.txt' >script
+	fails 100 bad-file xwitness play script
+	ok xwitness play --session default --update script
+	same "$(cat right.txt)" $'panel "Right"\n  button "Go"\n  label "Right"'
+	grep -qx ' *text "Town:" \[editable\] = "Oslo"' all.txt
+	run -1 grep hunter2 all.txt
+	sed -i '1s/^/\xef\xbb\xbf/; s/$/\r/' right.txt
+	sed -i s/Oslo/Rome/ all.txt
+	run -1 --separate-stderr xwitness play script
+	is '[.line, .expected, .got]' '[3,"text \"Town:\" [editable] = \"Rome\"","text \"Town:\" [editable] = \"Oslo\""]'
+	printf '%s\n' "$START" 'expect node --gone' >script
+	fails 100 bad-script xwitness play script
+}
+
+@test "a program without a tree is told so, and its words are clicked through OCR" {
+	ok start_form tk --a11y
+	fails 1 no-node xwitness mouse click --name Save --timeout 0
+	says 'no program has joined'
+	ok xwitness mouse click --text Save
+	await text "$RUNTIME/received" save
+}
