@@ -2,6 +2,7 @@
 #pragma once
 
 #include "agent/fields.h"
+#include "agent/wording.h"
 
 /* Starts zeroed. */
 struct answer {
@@ -9,15 +10,12 @@ struct answer {
 	cJSON *said;	   /* by the last command that succeeded */
 	const char *text;  /* ours, if there is more to say than that it worked */
 	struct buffer png; /* if a picture was asked for */
+	int picture;	   /* its number, if it is of the whole screen */
 };
 
 /* Returns false. */
 bool answer_refuse(struct answer *answer, const char *code, const char *message);
 /* Refuses if there was a problem. */
 bool answer_accepts(struct answer *answer, const struct fields *fields);
-/* The error for a model to read. It may quote the guest, so it is marked. */
-char *answer_wording(const struct answer *answer);
-/* Text of the guest's, between marks that it cannot forge. */
-char *untrusted(const char *text);
 /* Frees png. */
 cJSON *json_base64(const char *prefix, struct buffer *png);

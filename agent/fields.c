@@ -77,6 +77,14 @@ bool field_truth(struct fields *fields, const char *key)
 	return json_true(fields->object, key);
 }
 
+void fields_fit(
+    struct fields *fields, const char *action, const char *const *keys, const char *const *fitting)
+{
+	for (; *keys; keys++)
+		if (field(fields, *keys) && !(fitting && text_is_among(*keys, fitting)))
+			fields_refuse(fields, "\"%s\" does not go with %s", *keys, action);
+}
+
 /* A fraction falls in the pixel that it begins in. */
 static bool read_coordinate(const cJSON *value, int *coordinate)
 {

@@ -22,6 +22,9 @@ double field_number(
     struct fields *fields, const char *key, double least, double most, double fallback);
 int field_whole(struct fields *fields, const char *key, int least, int most, double fallback);
 bool field_truth(struct fields *fields, const char *key);
+/* Refuses any of the keys that is given and is not among the fitting ones, which may be NULL. */
+void fields_fit(
+    struct fields *fields, const char *action, const char *const *keys, const char *const *fitting);
 /* [x, y], or {"x": x, "y": y}. what names it. */
 struct point read_point(struct fields *fields, const cJSON *value, const char *what);
 /* A list of key names, as one chord; NULL if it is absent or empty. */

@@ -6,6 +6,9 @@
 
 #include "lib/base/text.h"
 
+/* Of each end of a line that is too long, since a request's id is at one or the other. */
+enum { END_KEPT = 4096 };
+
 /* For a sanitized build, which then checks for leaks. */
 const int serves_many_requests = 1;
 
@@ -26,14 +29,13 @@ void lines_fill(struct lines *lines)
 	arena_use(current);
 }
 
-static struct line parse(const char *text, size_t length)
+static struct line copy_line(const char *text, size_t length, bool too_long)
 {
 	size_t mark = text_starts_with(text, BYTE_ORDER_MARK) ? strlen(BYTE_ORDER_MARK) : 0;
-	struct json_error error;
-	cJSON *value = json_parse(text + mark, length - mark, &error);
+	struct line line = { .too_long = too_long };
 
-	return (
-	    struct line){ value, value ? NULL : format("the line is not JSON: %s", error.problem) };
+	buffer_append(&line.text, text + mark, length - mark);
+	return line;
 }
 
 bool lines_take(struct lines *lines, struct line *line)
@@ -50,9 +52,7 @@ bool lines_take(struct lines *lines, struct line *line)
 		bool blank = !too_long && strspn(unread->data, " \t\r") == length;
 
 		if (!blank)
-			*line = too_long ?
-			    (struct line){ NULL, "the line is longer than the limit of 16 MiB" } :
-			    parse(unread->data, length);
+			*line = copy_line(unread->data, length, too_long);
 		unread->length -= length + 1;
 		memmove(unread->data, newline + 1, unread->length + 1);
 		lines->searched = lines->skipping = 0;
@@ -61,7 +61,9 @@ bool lines_take(struct lines *lines, struct line *line)
 	}
 	if (unread->length > INPUT_LINE_LIMIT) {
 		lines->skipping = true;
-		unread->length = 0;
+		memmove(unread->data + END_KEPT, unread->data + unread->length - END_KEPT,
+		    END_KEPT + 1);
+		unread->length = 2 * END_KEPT;
 	}
 	lines->searched = unread->length;
 	return false;

@@ -7,14 +7,12 @@
 #include "lib/base/number.h"
 #include "lib/base/text.h"
 
-#define SETTLE_SECONDS "3"
-
 static const char *decimal(int number)
 {
 	return format("%d", number);
 }
 
-static bool take(struct called called, struct answer *answer)
+bool answer_take(struct called called, struct answer *answer)
 {
 	*(called.ok ? &answer->said : &answer->error) = called.said;
 	return called.ok;
@@ -56,7 +54,7 @@ bool screen_run(const struct screen *screen, const char *verb, const char *const
 
 	LIST_ADD(&all, verb, "--session", screen->session);
 	list_extend(&all, words);
-	return take(call("xwitness", all.items, input, false), answer);
+	return answer_take(call("xwitness", all.items, input, false), answer);
 }
 
 bool screen_open(struct screen *screen, struct answer *answer)
@@ -95,6 +93,7 @@ bool screen_send(struct screen *screen, const char *verb, const char *const *wor
 	struct list all = { 0 };
 
 	list_add(&all, "--root");
+	list_add_option(&all, "--if-frame", screen->frame);
 	list_extend(&all, words);
 	return screen_send_aimed(screen, verb, all.items, input, answer);
 }
@@ -104,8 +103,7 @@ static cJSON *pair(int first, int second)
 	return cJSON_CreateIntArray((int[]){ first, second }, 2);
 }
 
-/* The tools log the screen's pixels. This adds the model's. */
-static bool log_view(
+bool screen_log_view(
     const struct screen *screen, const char *action, cJSON *parameters, struct answer *answer)
 {
 	struct buffer text = { 0 };
@@ -118,9 +116,9 @@ static bool log_view(
 	json_set(facts, "parameters", parameters);
 	buffer_append_string(&text, json_compact(facts));
 	struct called called =
-	    call("recordctl", WORDS("event", screen->folder, action), &text, false);
+	    call("recordctl", WORDS("event", "--of-agent", screen->folder, action), &text, false);
 
-	return called.ok || take(called, answer);
+	return called.ok || answer_take(called, answer);
 }
 
 static bool find_pointer(const struct screen *screen, struct point *native, struct answer *answer)
@@ -168,7 +166,7 @@ static bool add_points(const struct screen *screen, const struct gesture *gestur
 		json_append(mapped, pair(native.x, native.y));
 	}
 	return !gesture->point_count || screen->view.shown.width == screen->view.native.width ||
-	    log_view(screen, "agent-points", parameters, answer);
+	    screen_log_view(screen, "agent-points", parameters, answer);
 }
 
 bool screen_gesture(struct screen *screen, const struct gesture *gesture, struct answer *answer)
@@ -230,87 +228,4 @@ bool screen_wait(const struct screen *screen, double seconds, struct answer *ans
 {
 	return screen_run(
 	    screen, "wait", WORDS("--seconds", format("%.3f", seconds)), NULL, answer);
-}
-
-/* The edges go outwards, so that all that the model marked is in it. */
-static const char *native_region(
-    const struct view *view, const cJSON *region, struct answer *answer)
-{
-	int64_t edges[4];
-	int count = 0;
-
-	json_each (edge, cJSON_IsArray(region) && cJSON_GetArraySize(region) == 4 ? region : NULL)
-		if (cJSON_IsNumber(edge) && edge->valuedouble >= 0 &&
-		    edge->valuedouble <= (count % 2 ? view->shown.height : view->shown.width))
-			edges[count++] = (int64_t)edge->valuedouble;
-	if (count < 4 || edges[0] >= edges[2] || edges[1] >= edges[3]) {
-		answer_refuse(answer, "bad-action",
-		    format("\"region\" must be [left, top, right, bottom], within %dx%d",
-			view->shown.width, view->shown.height));
-		return NULL;
-	}
-	for (int i = 0; i < 4; i++) {
-		int native = i % 2 ? view->native.height : view->native.width,
-		    shown = i % 2 ? view->shown.height : view->shown.width;
-
-		edges[i] = (edges[i] * native + (i < 2 ? 0 : shown - 1)) / shown;
-	}
-	return format("%d,%d,%d,%d", (int)edges[0], (int)edges[1], (int)(edges[2] - edges[0]),
-	    (int)(edges[3] - edges[1]));
-}
-
-static bool shrink(
-    const struct screen *screen, struct called shot, struct size size, struct answer *answer)
-{
-	struct called scaled = call("xshot",
-	    WORDS("scale", format("%dx%d", size.width, size.height), "-", "-"), &shot.bytes, true);
-	cJSON *parameters = json_object();
-
-	release(shot.bytes.data);
-	if (!scaled.ok)
-		return take(scaled, answer);
-	json_set_string(parameters, "native_pixel_sha256", json_string(shot.said, "pixel_sha256"));
-	json_merge(parameters, scaled.said, WORDS("width", "height", "png_sha256", "pixel_sha256"));
-	answer->png = scaled.bytes;
-	return log_view(screen, "agent-picture", parameters, answer);
-}
-
-bool screen_look(struct screen *screen, const cJSON *region, struct answer *answer)
-{
-	const char *box = region ? native_region(&screen->view, region, answer) : NULL;
-
-	if (region && !box)
-		return false;
-	/* A program that has just started may not have drawn yet. */
-	if (!screen->settled)
-		screen_run(screen, "wait",
-		    WORDS("--root", "--stable-for",
-			option_value(screen->arguments, "--settle-for", "0.2"), "--timeout",
-			option_value(screen->arguments, "--settle-timeout", SETTLE_SECONDS)),
-		    NULL, &(struct answer){ 0 });
-	screen->settled = true;
-	struct list words = { 0 };
-
-	LIST_ADD(&words, "screenshot", "--session", screen->session, "--root", "--stdout",
-	    "--label", region ? "zoom" : "agent");
-	list_add_option(&words, "--region", box);
-	struct called shot = call("xwitness", words.items, NULL, true);
-
-	if (!shot.ok && screen_run(screen, "windows", WORDS("--root"), NULL, &(struct answer){ 0 }))
-		return take(shot, answer);
-	if (!shot.ok)
-		return answer_refuse(
-		    answer, "not-running", "the program has ended, or its display does not answer");
-	struct size native = { (int)json_integer(shot.said, "width", 1),
-		(int)json_integer(shot.said, "height", 1) };
-	struct size size = region ? size_within(native, screen->view.shown) : screen->view.shown;
-
-	if (!region &&
-	    (native.width != screen->view.native.width ||
-		native.height != screen->view.native.height))
-		return answer_refuse(answer, "stale-frame", "the screen has changed its size");
-	if (size.width != native.width || size.height != native.height)
-		return shrink(screen, shot, size, answer);
-	answer->png = shot.bytes;
-	return true;
 }

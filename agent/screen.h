@@ -4,12 +4,24 @@
 #include <limits.h>
 
 #include "agent/answer.h"
+#include "lib/base/digest.h"
 #include "lib/base/options.h"
 #include "lib/command/call.h"
 
 #define SCREEN_OPTIONS "size= native settle-for= settle-timeout= "
 
+#define SETTLE_SECONDS "3"
+
 enum { LONGEST_WAIT_SECONDS = 300, MOST_REPEATS = 1000 };
+
+/* How many of the latest pictures input can name. */
+enum { PICTURES_KEPT = 8 };
+
+struct shown_picture {
+	char file[NAME_MAX +
+	    1]; /* in the session's folder of pictures; empty if it was not stored */
+	struct digest pixels;
+};
 
 struct screen {
 	const struct arguments *arguments;
@@ -17,6 +29,10 @@ struct screen {
 	char folder[PATH_MAX]; /* empty until it is open */
 	struct view view;
 	bool settled; /* it has been given time to come to rest at least once */
+	struct shown_picture pictures[PICTURES_KEPT];
+	int picture_count;
+	const char *frame; /* if set, input is sent only while the screen shows that */
+	bool awaits_help;  /* a request for it has had no answer yet */
 };
 
 enum motion { MOVE, CLICK, DRAG, SCROLL, DOWN, UP };
@@ -30,6 +46,9 @@ struct gesture {
 	const char *direction, *hold;
 	struct list options; /* further ones, for xwitness */
 };
+
+/* Keeps what a command said as the answer's result, or as its error. */
+bool answer_take(struct called called, struct answer *answer);
 
 /* Dies if the options are bad. */
 void screen_check_options(const struct arguments *arguments);
@@ -51,5 +70,11 @@ bool screen_type(
 bool screen_keys(struct screen *screen, const char *keys, int count, struct answer *answer);
 bool screen_wait(const struct screen *screen, double seconds, struct answer *answer);
 bool screen_pointer(const struct screen *screen, struct point *shown, struct answer *answer);
+/* The tools log the screen's pixels. This adds the model's. */
+bool screen_log_view(
+    const struct screen *screen, const char *action, cJSON *parameters, struct answer *answer);
+
+/* look.c: sets frame to the picture of that number. */
+bool screen_expect(struct screen *screen, int number, struct answer *answer);
 /* All of the screen, or the part between two corners: [x0, y0, x1, y1]. */
 bool screen_look(struct screen *screen, const cJSON *region, struct answer *answer);

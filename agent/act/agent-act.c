@@ -5,35 +5,81 @@
 #include "agent/act/vendors.h"
 #include "agent/lines.h"
 #include "lib/base/text.h"
+#include "lib/session/origin.h"
 
 static const struct syntax syntax = {
 	"agent-act --session NAME [--size WxH | --native] [--settle-for S] [--settle-timeout S]",
 	SCREEN_OPTIONS "session=", .command_at = 0
 };
 
-static cJSON *answer_call(struct screen *screen, const cJSON *call, bool *failed)
-{
-	const char *type = json_string(call, "type");
+enum vendor { NOBODY, ANTHROPIC, OPENAI };
 
-	return type && !text_equal(type, "tool_use") ? openai_answer(screen, call, failed) :
-						       anthropic_answer(screen, call, failed);
+/* Whose computer tool it is for. What has no type at all is the bare input of Anthropic's. */
+static enum vendor vendor_of(const cJSON *block, bool among_actions)
+{
+	const char *type = json_string(block, "type");
+
+	if (!type || text_equal(type, "tool_use"))
+		return anthropic_is_call(block) ? ANTHROPIC : NOBODY;
+	return text_equal(type, "computer_call") || openai_is_action(block) || among_actions ?
+	    OPENAI :
+	    NOBODY;
 }
 
-/* A whole turn may be given, in which the model also talks and thinks. */
-static cJSON *answer_value(struct screen *screen, const cJSON *value)
+static cJSON *answer_call(
+    struct screen *screen, const cJSON *call, enum vendor vendor, bool *failed)
 {
-	const cJSON *turn = json_get(value, "role") ? json_get(value, "content") : value;
-	bool failed = false;
+	origin_set_call(json_string(call, vendor == OPENAI ? "call_id" : "id"));
+	return (vendor == OPENAI ? openai_answer : anthropic_answer)(screen, call, failed);
+}
 
-	if (!cJSON_IsArray(turn))
-		return answer_call(screen, value, &failed);
+/* It has no id, so that it cannot be taken for the result of the tool that was meant. */
+static cJSON *passed_over(void)
+{
+	cJSON *answer = json_error("not-computer", "this is no call of the computer tool");
+
+	json_set_string(answer, "type", "passed_over");
+	return answer;
+}
+
+/* A whole turn may be given, in which the model also talks, thinks and uses other tools. */
+static cJSON *answer_turn(struct screen *screen, const cJSON *turn)
+{
 	cJSON *results = json_array();
+	bool failed = false, among_actions = false;
 
-	json_each (call, turn)
-		if (!text_is_among(json_string(call, "type"),
-			WORDS("text", "thinking", "redacted_thinking", "reasoning", "message")))
-			json_append(results, answer_call(screen, call, &failed));
+	/* In a list of bare actions, an unknown type is a mistake that later ones must not follow.
+	 */
+	json_each (block, turn)
+		among_actions |= openai_is_action(block);
+	json_each (block, turn) {
+		enum vendor vendor = vendor_of(block, among_actions);
+
+		if (vendor != NOBODY)
+			json_append(results, answer_call(screen, block, vendor, &failed));
+	}
 	return results;
+}
+
+static cJSON *answer_text(struct screen *screen, struct line line)
+{
+	struct json_error error;
+
+	if (line.too_long)
+		return anthropic_refusal("bad-json", LINE_TOO_LONG);
+	const cJSON *value = json_parse(line.text.data, line.text.length, &error);
+
+	if (!value)
+		return anthropic_refusal(
+		    "bad-json", format("the line is not JSON: %s", error.problem));
+	if (json_get(value, "role"))
+		return answer_turn(screen, json_get(value, "content"));
+	if (cJSON_IsArray(value))
+		return answer_turn(screen, value);
+	enum vendor vendor = vendor_of(value, false);
+
+	return vendor == NOBODY ? passed_over() :
+				  answer_call(screen, value, vendor, &(bool){ false });
 }
 
 /* False if no whole line has come. */
@@ -44,8 +90,7 @@ static bool answer_line(struct screen *screen, struct lines *lines)
 	bool taken = lines_take(lines, &line);
 
 	if (taken)
-		json_print(line.value ? answer_value(screen, line.value) :
-					anthropic_refusal("bad-json", line.problem));
+		json_print(answer_text(screen, line));
 	arena_use(outer);
 	arena_free(&arena);
 	return taken;
@@ -66,6 +111,7 @@ int main(int argc, char **argv)
 	static struct lines lines;
 
 	options_expect(&arguments, 0, 0);
+	origin_set_operator(false);
 	screen_check_options(&arguments);
 	if (!screen_open(&screen, &opening))
 		die(EXIT_REFUSED, json_string(opening.error, "error"), "%s",

@@ -2,6 +2,35 @@
 
 #include "lib/base/text.h"
 
+#define POINTING "coordinate", "text", "key"
+#define PARAMETERS                                                                                 \
+	POINTING, "start_coordinate", "scroll_direction", "scroll_amount", "duration", "repeat",   \
+	    "region"
+
+/* Every action, with the parameters that go with it. */
+static const struct action {
+	const char *name;
+	const char *const *takes;
+} actions[] = {
+	{ "screenshot", NULL },
+	{ "zoom", WORDS("region") },
+	{ "cursor_position", NULL },
+	{ "wait", WORDS("duration") },
+	{ "key", WORDS("text", "repeat") },
+	{ "hold_key", WORDS("text", "duration") },
+	{ "type", WORDS("text") },
+	{ "mouse_move", WORDS(POINTING) },
+	{ "left_click", WORDS(POINTING) },
+	{ "middle_click", WORDS(POINTING) },
+	{ "right_click", WORDS(POINTING) },
+	{ "double_click", WORDS(POINTING) },
+	{ "triple_click", WORDS(POINTING) },
+	{ "left_click_drag", WORDS(POINTING, "start_coordinate") },
+	{ "scroll", WORDS(POINTING, "scroll_direction", "scroll_amount") },
+	{ "left_mouse_down", WORDS("text", "key") },
+	{ "left_mouse_up", WORDS("text", "key") },
+};
+
 static const struct pointer_action {
 	const char *name;
 	enum motion motion;
@@ -18,6 +47,26 @@ static const struct pointer_action {
 	{ "left_mouse_down", DOWN, 1, 0 },
 	{ "left_mouse_up", UP, 1, 0 },
 };
+
+static const struct action *action_named(const char *name)
+{
+	for (size_t i = 0; i < LENGTH(actions); i++)
+		if (text_equal(name, actions[i].name))
+			return &actions[i];
+	return NULL;
+}
+
+bool anthropic_is_call(const cJSON *block)
+{
+	const char *name = json_string(block, "name"),
+		   *toolset = json_string(block, "toolset_name");
+
+	if (toolset)
+		return text_equal(toolset, "computer");
+	if (name)
+		return text_equal(name, "computer") || action_named(name);
+	return !json_get(block, "role");
+}
 
 static void add_point(struct gesture *gesture, struct fields *input, const char *key, bool required)
 {
@@ -38,8 +87,9 @@ static bool use_pointer(struct screen *screen, const struct pointer_action *acti
 	if (action->motion < DOWN)
 		add_point(&gesture, input, "coordinate",
 		    action->motion == MOVE || action->motion == DRAG);
-	else if (field(input, "coordinate"))
-		fields_refuse(input, "%s takes no coordinate; use mouse_move first", action->name);
+	if (field(input, "key") && field(input, "text"))
+		fields_refuse(
+		    input, "give the keys to hold as \"text\" or as \"key\", and not both");
 	if (action->motion == SCROLL) {
 		gesture.direction =
 		    directions[field_choice(input, "scroll_direction", directions, -1)];
@@ -72,8 +122,16 @@ static bool use_keys(
 static bool perform(
     struct screen *screen, const char *name, struct fields *input, struct answer *answer)
 {
+	const struct action *action = action_named(name);
 	struct point pointer;
 
+	if (!action)
+		return answer_refuse(answer, "bad-action",
+		    name ? format("there is no action \"%.100s\"", name) :
+			   "the call names no action");
+	fields_fit(input, name, WORDS(PARAMETERS), action->takes);
+	if (!answer_accepts(answer, input))
+		return false;
 	for (size_t i = 0; i < LENGTH(pointer_actions); i++)
 		if (text_equal(name, pointer_actions[i].name))
 			return use_pointer(screen, &pointer_actions[i], input, answer);
@@ -89,10 +147,6 @@ static bool perform(
 
 		return answer_accepts(answer, input) && screen_wait(screen, seconds, answer);
 	}
-	if (!text_equal(name, "cursor_position"))
-		return answer_refuse(answer, "bad-action",
-		    name ? format("there is no action \"%.100s\"", name) :
-			   "the call names no action");
 	if (screen_pointer(screen, &pointer, answer))
 		answer->text = format("X=%d,Y=%d", pointer.x, pointer.y);
 	return !answer->error;
@@ -111,7 +165,7 @@ static cJSON *tool_result(const cJSON *call, struct answer *answer, bool is_erro
 	if (is_error || !answer->png.length) {
 		json_set_string(block, "type", "text");
 		json_set_string(block, "text",
-		    answer->error    ? answer_wording(answer) :
+		    answer->error    ? error_wording(answer->error) :
 			answer->text ? answer->text :
 				       "OK");
 		return result;
@@ -137,14 +191,13 @@ cJSON *anthropic_refusal(const char *code, const char *message)
 cJSON *anthropic_answer(struct screen *screen, const cJSON *call, bool *failed)
 {
 	struct fields input = { json_get(call, "name") ? json_get(call, "input") : call, NULL };
-	const char *toolset = json_string(call, "toolset_name");
-	bool older = !json_get(call, "name") || json_get(input.object, "action");
+	bool older = !json_get(call, "name") || text_equal(json_string(call, "name"), "computer");
 	struct answer answer = { 0 };
 
 	if (*failed)
 		return tool_result(call, &(struct answer){ .text = NOT_EXECUTED }, true);
-	if (toolset && !text_equal(toolset, "computer"))
-		fields_refuse(&input, "only the toolset \"computer\" is served here");
+	if (!older && field(&input, "action"))
+		fields_refuse(&input, "the tool's name is the action, so it takes no \"action\"");
 	if (input.object && !cJSON_IsObject(input.object))
 		fields_refuse(&input, "a call and its input must be objects");
 	*failed = !answer_accepts(&answer, &input) ||
@@ -154,7 +207,8 @@ cJSON *anthropic_answer(struct screen *screen, const cJSON *call, bool *failed)
 	/* The action stands even if it has ended the session, and left nothing to see. */
 	if (!*failed && older && !answer.png.length && !answer.text &&
 	    !screen_look(screen, NULL, &answer)) {
-		answer.text = format("OK, but there is no picture. %s", answer_wording(&answer));
+		answer.text =
+		    format("OK, but there is no picture. %s", error_wording(answer.error));
 		answer.error = NULL;
 	}
 	return tool_result(call, &answer, *failed);

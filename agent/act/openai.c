@@ -18,6 +18,27 @@ enum type {
 	TYPE_SCREENSHOT
 };
 
+#define TYPE_NAMES                                                                                 \
+	"click", "double_click", "move", "scroll", "drag", "keypress", "type", "wait", "screenshot"
+#define PARAMETERS "x", "y", "keys", "button", "scroll_x", "scroll_y", "path", "text"
+
+static const char *const *const parameters_of[] = {
+	[TYPE_CLICK] = WORDS("x", "y", "keys", "button"),
+	[TYPE_DOUBLE_CLICK] = WORDS("x", "y", "keys", "button"),
+	[TYPE_MOVE] = WORDS("x", "y", "keys"),
+	[TYPE_SCROLL] = WORDS("x", "y", "keys", "scroll_x", "scroll_y"),
+	[TYPE_DRAG] = WORDS("path", "keys", "button"),
+	[TYPE_KEYPRESS] = WORDS("keys"),
+	[TYPE_TYPE] = WORDS("text"),
+	[TYPE_WAIT] = NULL,
+	[TYPE_SCREENSHOT] = NULL,
+};
+
+bool openai_is_action(const cJSON *block)
+{
+	return text_is_among(json_string(block, "type"), WORDS(TYPE_NAMES));
+}
+
 static bool scroll(
     struct screen *screen, struct gesture *gesture, struct fields *action, struct answer *answer)
 {
@@ -71,11 +92,9 @@ static bool use_pointer(
 static bool perform(struct screen *screen, const cJSON *object, struct answer *answer)
 {
 	struct fields action = { object, NULL };
-	enum type type = (enum type)field_choice(&action, "type",
-	    WORDS("click", "double_click", "move", "scroll", "drag", "keypress", "type", "wait",
-		"screenshot"),
-	    -1);
+	enum type type = (enum type)field_choice(&action, "type", WORDS(TYPE_NAMES), -1);
 
+	fields_fit(&action, WORDS(TYPE_NAMES)[type], WORDS(PARAMETERS), parameters_of[type]);
 	if (type <= TYPE_DRAG)
 		return use_pointer(screen, type, &action, answer);
 	const char *text =
@@ -152,7 +171,7 @@ cJSON *openai_answer(struct screen *screen, const cJSON *call, bool *failed)
 	answer.error = answer.error ? answer.error : picture.error;
 	if ((*failed = answer.error != NULL)) {
 		json_merge(result, answer.error, WORDS("error"));
-		json_set_string(result, "message", answer_wording(&answer));
+		json_set_string(result, "message", error_wording(answer.error));
 		json_set_integer(result, "actions_done", count);
 	}
 	return result;

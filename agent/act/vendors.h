@@ -4,6 +4,11 @@
 
 #include "agent/screen.h"
 
+/* Whether a tool_use block, or what has no type, is for the computer tool and not for another. */
+bool anthropic_is_call(const cJSON *block);
+/* Whether it is one bare action. */
+bool openai_is_action(const cJSON *block);
+
 /* A tool_use block, or its bare input. After a failure in the same turn, it is not carried out. */
 cJSON *anthropic_answer(struct screen *screen, const cJSON *call, bool *failed);
 /* A computer_call, or one bare action. */

@@ -16,6 +16,10 @@
 #define PICTURE                                                                                    \
 	SESSION PROPERTY(                                                                          \
 	    "screenshot", "boolean", "Also return a picture, once the screen has settled.")
+#define INPUT                                                                                      \
+	PICTURE PROPERTY("picture", "integer",                                                     \
+	    "The number of the picture that you decided on. Nothing is sent if the screen has "    \
+	    "changed since.")
 
 /* clang-format off */
 static const struct {
@@ -31,7 +35,7 @@ static const struct {
 	  "End a session and its program. Unsaved work is lost.",
 	  SESSION, "", false },
 	{ "windows",
-	  "List the visible windows, bottom first: kind, title and box. Far cheaper than a picture.",
+	  "List the visible windows, bottom first: kind, title, box and id. Far cheaper than a picture.",
 	  SESSION, "", true },
 	{ "screenshot",
 	  "A picture of the screen. Every coordinate in every tool is in the pixels of this picture. "
@@ -42,18 +46,18 @@ static const struct {
 	  "", true },
 	{ "type",
 	  "Type any Unicode text into the focused window. A newline is Return. Click a field first.",
-	  PICTURE PROPERTY("text", "string", "The text."),
+	  INPUT PROPERTY("text", "string", "The text."),
 	  "'text'", false },
 	{ "key",
 	  "Press keys or shortcuts, such as Return, ctrl+s or alt+F4. For text, use type.",
-	  PICTURE
+	  INPUT
 	  PROPERTY("keys", "string", "One chord, or several with spaces between them.")
 	  PROPERTY("repeat", "integer", "How many times; 1 by default."),
 	  "'keys'", false },
 	{ "mouse",
 	  "Use the pointer at x and y, or where it is. If accessibility is on, move and click can name "
 	  "a control instead.",
-	  PICTURE
+	  INPUT
 	  CHOICE("action", "'click', 'move', 'drag', 'scroll', 'down', 'up'", "click by default.")
 	  PROPERTY("x", "integer", "From the left.")
 	  PROPERTY("y", "integer", "From the top.")
@@ -63,6 +67,23 @@ static const struct {
 	  PROPERTY("count", "integer", "2 for a double click; or the notches to scroll.")
 	  CHOICE("direction", "'up', 'down', 'left', 'right'", "For scroll."),
 	  "", false },
+	{ "window",
+	  "Raise, move, resize or close one window, given by its id or its title.",
+	  PICTURE
+	  CHOICE("action", "'raise', 'move', 'resize', 'close'", "close asks the program, which may ask back.")
+	  PROPERTY("id", "integer", "As windows lists it.")
+	  PROPERTY("title", "string", "A regular expression that only its title matches.")
+	  PROPERTY("x", "integer", "For move: its left edge.")
+	  PROPERTY("y", "integer", "For move: its top edge.")
+	  PROPERTY("width", "integer", "For resize.")
+	  PROPERTY("height", "integer", "For resize."),
+	  "'action'", false },
+	{ "clipboard",
+	  "Read the text that was copied, or set it. To paste, press the program's keys afterwards.",
+	  SESSION
+	  CHOICE("action", "'get', 'set'", "Which of the two.")
+	  PROPERTY("text", "string", "For set."),
+	  "'action'", false },
 	{ "wait",
 	  "Wait for one thing. Input already waits for the screen to settle, so this is for slow work.",
 	  PICTURE
@@ -77,15 +98,44 @@ static const struct {
 	  "operator has turned it on.",
 	  SESSION PROPERTY("contains", "string", "List only those with this in their role or name."),
 	  "", true },
+	{ "ask_for_help",
+	  "Ask a person to take over the screen, as for a password, and wait until they hand it back. "
+	  "You do not see what they do.",
+	  PICTURE
+	  PROPERTY("message", "string", "What they are to do.")
+	  PROPERTY("timeout", "integer", "In seconds; 50 by default. Call again to go on waiting."),
+	  "'message'", false },
 	{ "batch",
-	  "Call several of type, key, mouse, wait, windows and screenshot in order, in one round trip. "
+	  "Call several tools, other than start and stop, in order, in one round trip. "
 	  "It stops at the first failure.",
 	  PICTURE
 	  "'steps': {'type': 'array', 'maxItems': 100, 'items': {'type': 'object', 'required': ['tool'],"
+	  "  'additionalProperties': false,"
 	  "  'properties': {'tool': {'type': 'string'}, 'arguments': {'type': 'object'}}}},",
 	  "'steps'", false },
 };
+
+static const struct {
+	const char *code, *text;
+} advice[] = {
+	{ "taken-over", "Call ask_for_help to wait until they have done." },
+	{ "stale-frame", "Call screenshot, and decide again." },
+	{ "no-window", "Call windows to see which there are." },
+	{ "ambiguous-window", "Call windows, and give the id of one." },
+	{ "modal-dialog", "Deal with that dialog first." },
+	{ "occluded", "Bring the window to the front with the tool window, or close what covers it." },
+	{ "no-node", "Call accessibility to see which controls there are." },
+	{ "ambiguous-node", "Call accessibility, and name the control more exactly." },
+};
 /* clang-format on */
+
+const char *tools_advice(const char *code)
+{
+	for (size_t i = 0; i < LENGTH(advice); i++)
+		if (text_equal(code, advice[i].code))
+			return advice[i].text;
+	return NULL;
+}
 
 static cJSON *make_schema(const char *properties, const char *required)
 {

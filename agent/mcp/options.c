@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "lib/command/command.h"
+
 enum { ARGUMENT_LIMIT = 1000 };
 
 char *argument_name(const struct option_row *row)
@@ -29,7 +31,7 @@ const char *field_word(struct fields *fields, const char *key)
 	return text;
 }
 
-struct list option_words(enum verb verb, struct fields *fields)
+struct list option_words(enum verb verb, const char *action, struct fields *fields)
 {
 	struct list words = { 0 };
 
@@ -38,6 +40,8 @@ struct list option_words(enum verb verb, struct fields *fields)
 
 		if (!name || !field(fields, name))
 			continue;
+		if (!option_applies(row, action))
+			fields_fit(fields, action, WORDS(name), NULL);
 		if (!row->value)
 			list_add_if(&words, field_truth(fields, name), row->name);
 		else if (row->form == WHOLE)

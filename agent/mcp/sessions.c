@@ -56,16 +56,21 @@ struct screen *sessions_find(struct fields *fields, struct answer *answer)
 	return NULL;
 }
 
-/* Or a model could slip out from under a pause, by stopping that session or starting another. */
-static bool none_is_paused(struct answer *answer)
+/* Or a model could slip out from under a pause or a takeover, by stopping that session or starting
+ * another. */
+static bool none_is_held(struct answer *answer)
 {
 	for (const struct place *place = places; place < places + LENGTH(places); place++) {
 		struct answer status = { 0 };
 
-		if (place->screen.session &&
-		    screen_run(&place->screen, "status", NULL, NULL, &status) &&
-		    json_true(status.said, "paused"))
+		if (!place->screen.session ||
+		    !screen_run(&place->screen, "status", NULL, NULL, &status))
+			continue;
+		if (json_true(status.said, "paused"))
 			return answer_refuse(answer, "paused", "the operator has paused a session");
+		if (json_get(status.said, "takeover"))
+			return answer_refuse(
+			    answer, "taken-over", "a person has control of a session");
 	}
 	return true;
 }
@@ -115,7 +120,7 @@ struct screen *sessions_start(struct fields *fields, struct answer *answer)
 
 	while (place < places + LENGTH(places) && place->screen.session)
 		place++;
-	if (!answer_accepts(answer, fields) || !none_is_paused(answer))
+	if (!answer_accepts(answer, fields) || !none_is_held(answer))
 		return NULL;
 	if (!starts_left || place == places + LENGTH(places)) {
 		answer_refuse(answer, "over-budget",
@@ -137,7 +142,7 @@ bool sessions_stop(struct screen *screen, struct answer *answer)
 	if (screen == &places[0].screen)
 		return answer_refuse(
 		    answer, "not-allowed", "that session is the operator's to stop");
-	if (!none_is_paused(answer))
+	if (!none_is_held(answer))
 		return false;
 	end((struct place *)screen);
 	return true;

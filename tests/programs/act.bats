@@ -214,3 +214,64 @@ anthropic_arrived() {
 	fails 1 not-running xwitness act </dev/null
 	fails 100 usage xwitness act --size 0x0 </dev/null
 }
+
+@test "only the computer tool's calls are carried out, and no other block holds them up" {
+	start_desk 1
+	jq -c . <<-'END' | act
+		{"role": "assistant", "content": [{"type": "server_tool_use", "id": "s", "name": "web_search", "input": {}},
+		  {"type": "compaction"}, {"type": "not-yet-invented"},
+		  {"type": "tool_use", "id": "1", "name": "bash", "input": {"command": "ls"}},
+		  {"type": "tool_use", "id": "2", "name": "browser", "input": {"action": "type", "text": "x"}},
+		  {"type": "tool_use", "id": "3", "name": "type", "toolset_name": "browser", "input": {"text": "x"}},
+		  {"type": "mcp_tool_use", "id": "4", "name": "type", "input": {"text": "x"}},
+		  {"type": "tool_use", "id": "5", "name": "computer", "input": {"action": "type", "text": "a"}},
+		  {"type": "tool_use", "id": "6", "name": "type", "toolset_name": "computer", "input": {"text": "b"}}]}
+		[{"type": "web_search_call", "id": "w", "action": {"type": "search"}}, {"role": "user", "content": "Go on"},
+		  {"type": "function_call", "call_id": "f", "name": "type", "arguments": "{}"},
+		  {"type": "computer_call", "id": "item", "call_id": "7", "action": {"type": "type", "text": "c"}}]
+		{"type": "tool_use", "id": "8", "name": "browser", "input": {"action": "type", "text": "x"}}
+		{"role": "assistant", "content": "Done."}
+		[{"type": "clik", "x": 1, "y": 1}, {"type": "type", "text": "x"}]
+	END
+	same "$(answers '.[0] | map([.tool_use_id, .is_error])')" '[["5",false],["6",false]]'
+	same "$(answers '.[1] | map([.call_id, .error])')" '[["7",null]]'
+	same "$(answers '[.[2].type, .[2].tool_use_id, .[3]]')" '["passed_over",null,[]]'
+	same "$(answers '.[4] | map(.error)')" '["bad-action","not-executed"]'
+	same "$(logged 'map(select(.action == "type") | .call_id)')" '["5","5","6","6","7","7"]'
+	same "$(logged 'map(select(.action == "screenshot") | .call_id)')" '["5","7",null,null]'
+	same "$(received 'press|down')" 't press a;t press b;t press c'
+}
+
+@test "a parameter of another action is an error, for both vendors" {
+	start_desk 1
+	act <<-'END'
+		{"action": "type", "text": "x", "coordinate": [5, 5]}
+		{"action": "left_click", "coordinate": [5, 5], "scroll_direction": "down"}
+		{"action": "left_click", "start_coordinate": [1, 1], "coordinate": [5, 5]}
+		{"action": "key", "text": "x", "duration": 1}
+		{"action": "left_mouse_down", "coordinate": [5, 5]}
+		{"name": "type", "input": {"action": "key", "text": "x"}}
+		{"type": "click", "x": 5, "y": 5, "scroll_y": 100}
+		{"type": "type", "text": "x", "x": 5, "y": 5}
+	END
+	same "$(answers 'map(.message // .content[0].text | split(":")[0]) | [length, unique]')" '[8,["bad-action"]]'
+	same "$(received 'press|down')" ''
+}
+
+@test "while a person has control, the model gets no picture and leaves no entry" {
+	start_desk 3
+	mkfifo calls
+	act <calls 3>&- &
+	local server=$! calls before
+	exec {calls}>calls
+	echo '{"action": "cursor_position"}' >&$calls
+	await text answers X=
+	ok xwitness takeover
+	before=$(sha256 "$LOG")
+	printf '%s\n' '{"action": "left_click", "coordinate": [5, 5]}' '{"action": "screenshot"}' '{"type": "screenshot"}' >&$calls
+	await text answers computer_call_output
+	same "$(answers '.[1:] | map(.message // .content[0].text | split(":")[0])')" '["taken-over","taken-over","taken-over"]'
+	same "$(answers '.[3].output.image_url') $(sha256 "$LOG")" "null $before"
+	exec {calls}>&-
+	wait $server
+}
