@@ -12,7 +12,7 @@ SANITIZER_OBJECTS := $(if $(SANITIZERS),$(call objects,tests/sanitizer-options.c
 # Nor is anything that needs the headers of X. A program lists those parts that it links.
 X_LIBS := -lX11-xcb -lX11 -lxcb -lXau
 KEY_SOURCES := lib/x11/presses.c
-LOOKUP_SOURCES := $(addprefix lib/x11/,scene.c target.c connection.c dial.c display.c compound-text.c)
+LOOKUP_SOURCES := $(addprefix lib/x11/,scene.c properties.c target.c connection.c dial.c display.c compound-text.c)
 CAMERA_SOURCES := $(LOOKUP_SOURCES) $(addprefix lib/x11/,nodes.c camera.c capture.c picture.c pixels.c ppm.c)
 WATCH_SOURCES := $(addprefix lib/x11/,calm.c watch.c stillness.c)
 
