@@ -142,7 +142,7 @@ void focus_take(struct sender *sender)
 		XSetInputFocus(sender->display, PointerRoot, RevertToPointerRoot, CurrentTime);
 }
 
-static void await_reaction(struct sender *sender)
+void focus_await_reaction(struct sender *sender)
 {
 	struct starting reacting = starting_begin(REACTION_MS);
 
@@ -151,7 +151,7 @@ static void await_reaction(struct sender *sender)
 	while (!starting_is_over(&reacting));
 }
 
-/* Tk's modal dialogs leave no trace on the server, but a window behind one ignores the focus. */
+/* For a toolkit that we do not know: a window behind a modal dialog usually ignores the focus. */
 static bool draws_on_focus(struct sender *sender)
 {
 	Display *display = sender->display;
@@ -162,7 +162,7 @@ static bool draws_on_focus(struct sender *sender)
 	if (!XDamageQueryExtension(display, &first_event, &unused))
 		return false;
 	XSetInputFocus(display, None, RevertToNone, CurrentTime);
-	await_reaction(sender);
+	focus_await_reaction(sender);
 	Damage damage = XDamageCreate(display, sender->target->id, XDamageReportNonEmpty);
 
 	/* All of the window counts as drawn at first. */
@@ -181,17 +181,40 @@ static bool draws_on_focus(struct sender *sender)
 	return drew;
 }
 
+static bool has_own_menu_open(const struct sender *sender)
+{
+	for (size_t i = 0; i < sender->scene.count; i++)
+		if (target_owns_popup(&sender->scene, sender->target, &sender->scene.windows[i]))
+			return true;
+	return false;
+}
+
+/* For a program that neither says which dialogs are modal nor takes the focus by itself. */
+static const struct window *find_silent_blocker(struct sender *sender, const struct window *dialog)
+{
+	const struct window *target = sender->target, *grabber = tk_possible_blocker(sender);
+
+	/* Asking would close a menu, and a window that could open one is not blocked. */
+	if (grabber && has_focus(sender, target) && has_own_menu_open(sender))
+		return NULL;
+	if (grabber)
+		return tk_takes_input(sender, has_focus(sender, target)) ? NULL : grabber;
+	if (!dialog || target->takes_own_focus)
+		return NULL;
+	/* An Athena window shows the focus even while it discards all input. */
+	return draws_on_focus(sender) && !barrier_finds_athena(sender, target) ? NULL : dialog;
+}
+
 void focus_take_for_press(struct sender *sender, bool of_key)
 {
-	const struct window *target = sender->target,
+	const struct window *target = sender->target, *blocker,
 			    *dialog = target_possible_blocker(&sender->scene, target);
 	Window before = current_focus(sender);
 
 	occlusion_refuse_grab(sender, of_key);
-	/* An Athena window shows the focus even while it discards all input. */
-	if (dialog && !target->takes_own_focus && (!draws_on_focus(sender) || barrier_finds_athena(sender, target))) {
+	if ((blocker = find_silent_blocker(sender, dialog))) {
 		XSetInputFocus(sender->display, before, RevertToNone, CurrentTime);
-		sender_refuse_blocked(sender, dialog);
+		sender_refuse_blocked(sender, blocker);
 	}
 	focus_take(sender);
 	if (!takes_focus(target) || has_focus(sender, target))

@@ -38,7 +38,7 @@ static bool has_property(const struct sender *sender, uint32_t window, enum atom
 static bool is_of_a_toolkit(const struct sender *sender, const struct window *window)
 {
 	return window->names_functions || has_property(sender, window->id, ATOM_WM_CLIENT_LEADER) ||
-	    has_property(sender, sender->scene.roots[0].id, ATOM_INTERP_REGISTRY);
+	    tk_owns(sender, window);
 }
 
 bool pace_is_slow(const struct sender *sender, const struct window *window, bool has_own_pace)

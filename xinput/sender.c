@@ -200,9 +200,9 @@ void sender_refuse_blocked(const struct sender *sender, const struct window *dia
 
 	json_set(details, "blocked_by", window_json(dialog));
 	die_add_details(json_compact(details));
-	die(EXIT_REFUSED, "modal-dialog",
-	    "%s takes no input while %s is open; aim at that with --window-kind %s",
-	    window_wording(sender->target), window_wording(dialog), dialog->kind);
+	die(EXIT_REFUSED, "modal-dialog", "%s takes no input while %s is open; aim at that with %s",
+	    window_wording(sender->target), window_wording(dialog),
+	    dialog->role == ROLE_DIALOG ? format("--window-kind %s", dialog->kind) : "--title");
 }
 
 /* Its keys would go to the dialog, and its clicks nowhere, while the record named the target. */

@@ -87,12 +87,22 @@ _Noreturn void sender_finish(struct sender *sender);
 void focus_take(struct sender *sender);
 /* The same before a press. It dies if the target shows that a dialog keeps input from it. */
 void focus_take_for_press(struct sender *sender, bool of_key);
+/* Lets the guest act on a change of the focus. */
+void focus_await_reaction(struct sender *sender);
 /* Dies unless it still has. */
 void focus_require(const struct sender *sender);
 /* For a click on a whole screen, does what a window manager would, if there is none. */
 void focus_follow_click(struct sender *sender);
 /* The window that keys will reach after focus_take(), or NULL. */
 const struct window *focus_listener(const struct sender *sender);
+
+/* tk-grab.c */
+bool tk_owns(const struct sender *sender, const struct window *window);
+/* If the target is Tk's, the other window of its program that is likeliest to hold a grab; or NULL.
+ */
+const struct window *tk_possible_blocker(const struct sender *sender);
+/* Whether the target is free of any grab. It may have lost the focus afterwards. */
+bool tk_takes_input(struct sender *sender, bool has_focus);
 
 /* barrier.c: whether the window, which may be NULL, can show that it has read its events. */
 bool barrier_is_possible(const struct window *window);

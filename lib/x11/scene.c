@@ -38,6 +38,7 @@ static const char *const atom_names[ATOM_COUNT] = {
 	[ATOM_EDITRES_COMMAND] = "EditresCommand",
 	[ATOM_LAST_CLICK] = "_XWITNESS_LAST_CLICK",
 	[ATOM_READY] = "_XWITNESS_READY",
+	[ATOM_UNBLOCKED] = "_XWITNESS_UNBLOCKED",
 	[ATOM_CLOCK] = "_XWITNESS_CLOCK",
 };
 

@@ -26,3 +26,37 @@ source "$BATS_TEST_DIRNAME/matrix.bash"
 	ok xwitness key --title target b
 	same "$(grep -E 'press|down' "$RUNTIME/events")" 'target press b'
 }
+
+# start_tk SED-SCRIPT [OPTION...]: the form in Tk, with that change.
+start_tk() {
+	sed "$1" "$MATRIX/tk.py" >changed.py
+	ok xwitness start "${@:2}" --put changed.py --put "$MATRIX/form.py" -- /usr/bin/python3 changed.py
+}
+
+@test "Tk: a window that has grabbed the input is modal, though it is no dialog" {
+	local option
+	for option in '' --wm; do
+		start_tk '/transient/d' $option
+		ok xwitness key F2
+		ok xwitness wait --title Question
+		fails 1 modal-dialog xwitness type --title Form --enter lost
+		is .blocked_by.window_title Question
+		fails 1 modal-dialog xwitness mouse click --title Form 20 280
+		ok xwitness type --title Question --enter kept
+		ok xwitness wait --title Question --gone
+		ok xwitness type --enter after
+		ok xwitness wait --file received --text after
+		same "$(<"$RUNTIME/received")" $'answer kept\nname after'
+		ok xwitness stop --discard
+	done
+}
+
+@test "Tk: beside a modeless dialog, a window that shows no focus takes input, and keeps the focus" {
+	start_tk '/grab_set/d; s/^name.focus_set()/window.bind("<FocusOut>", lambda _: record("left"))/'
+	ok xwitness key F2
+	ok xwitness wait --title Question
+	ok xwitness key ctrl+shift+k
+	ok xwitness key ctrl+shift+k
+	ok xwitness wait --file received --text chord --count 2
+	same "$(tail -n 2 "$RUNTIME/received")" $'chord\nchord'
+}
