@@ -136,33 +136,45 @@ static bool is_below(const cJSON *node, const cJSON *above)
 	return false;
 }
 
+static bool is_label(const cJSON *node)
+{
+	return text_is_among(json_string(node, "role"), WORDS("label", "static"));
+}
+
 /* A button and its own label, or a field and the label beside it, are not two controls of that
  * name. */
 static bool is_echo(const cJSON *node, struct matches others)
 {
-	bool is_label = text_is_among(json_string(node, "role"), WORDS("label", "static"));
-
 	for (size_t i = 0; i < others.count; i++) {
 		const cJSON *other = others.items[i];
 
-		if (other == node ||
+		if (other == node || is_label(other) ||
 		    !text_equal(json_string(other, "name"), json_string(node, "name")))
 			continue;
-		if (is_label ?
-			!text_is_among(json_string(other, "role"), WORDS("label", "static")) :
-			depth_of(other) > 0 && depth_of(node) <= depth_of(other) + 2 &&
-			    is_below(node, other))
+		if (is_label(node) ||
+		    (depth_of(other) > 0 && depth_of(node) <= depth_of(other) + 2 &&
+			is_below(node, other)))
 			return true;
 	}
 	return false;
 }
 
-/* GTK 3 lists an open menu twice: below what opened it, and as a window. */
+static bool is_same(const cJSON *one, const cJSON *other, const char *key)
+{
+	return cJSON_Compare(json_get(one, key), json_get(other, key), true);
+}
+
+/* GTK 3 and Java list an open menu twice: below what opened it, and as a window or a layer. */
 static bool is_among(const cJSON *node, struct matches matches)
 {
-	for (size_t i = 0; i < matches.count && i < CANDIDATES_LISTED; i++)
-		if (text_equal(json_string(matches.items[i], "id"), json_string(node, "id")))
+	for (size_t i = 0; i < matches.count && i < CANDIDATES_LISTED; i++) {
+		const cJSON *other = matches.items[i];
+
+		if (is_same(node, other, "id") ||
+		    (json_true(node, "in_menu") && is_same(node, other, "name") &&
+			is_same(node, other, "extents")))
 			return true;
+	}
 	return false;
 }
 
