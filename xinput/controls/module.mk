@@ -5,3 +5,4 @@ $(call program,xinput,$(LIBEXEC)/xcontrol,$(addprefix xinput/controls/,xcontrol.
 	$(LOOKUP_SOURCES) lib/x11/nodes.c lib/x11/reach.c,$(X_LIBS) -lcjson $(SHA256_LIBS))
 $(call program,xinput,$(LIBEXEC)/a11y-signpost,xinput/controls/a11y-signpost.c,-ldbus-1)
 $(call objects,$(XA11Y_SOURCES) xinput/controls/a11y-signpost.c): private INCLUDES = $(call system_includes,atspi-2)
+$(call page,xinput,xwitness-locators,7)
