@@ -15,6 +15,10 @@ function serve(request, response) {
     const frames = ['other.test/', '203.0.113.20/', 'good.test/?to=http://notgood.test/'];
     response.writeHead(200, { 'Content-Type': 'text/html' });
     response.end(`<body onload="document.title = 'tried'">${frames.map((frame) => `<iframe src="http://${frame}"></iframe>`).join('')}`);
+  } else if (url.pathname === '/login') {
+    response.writeHead(200, { 'Content-Type': 'text/html', 'Set-Cookie': 'user=ada; Max-Age=3600' }).end('<title>welcome</title>');
+  } else if (url.pathname === '/account') {
+    response.writeHead(200, { 'Content-Type': 'text/html' }).end(`<title>account ${request.headers.cookie}</title>`);
   } else {
     response.writeHead(200, { 'Content-Type': 'text/html' }).end(`<title>site ${url.host}</title>\n`);
   }

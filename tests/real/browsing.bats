@@ -17,6 +17,22 @@ reaches_only_the_allowed_site() {
 	done
 }
 
+close_browser() {
+	ok xwitness window --session login close
+	ok xwitness wait --session login --exit
+}
+
+# keeps_its_login ENDING START-ARGUMENT...
+keeps_its_login() {
+	make_sites
+	ok among_sites xwitness start --session login --allow-host good.test "${@:2}" http://good.test/login
+	ok xwitness wait --session login --title '^welcome' --timeout 60
+	"$1"
+	ok among_sites xwitness start --from login --allow-host good.test "${@:2}" http://good.test/account
+	ok xwitness wait --title '^account' --timeout 60
+	holds "$(field .window_title)" user=ada
+}
+
 @test "Chromium loads an allowed site, and reaches no other by name, by address or by redirect" {
 	needs_browser chromium
 	reaches_only_the_allowed_site --profile chromium -- chromium
@@ -25,4 +41,14 @@ reaches_only_the_allowed_site() {
 @test "so does Firefox" {
 	needs_browser firefox-esr
 	reaches_only_the_allowed_site -- firefox-esr
+}
+
+@test "Chromium is still logged in, in a session that starts --from the one in which it logged in" {
+	needs_browser chromium
+	keeps_its_login close_browser --profile chromium -- chromium
+}
+
+@test "so is Firefox" {
+	needs_browser firefox-esr
+	keeps_its_login close_browser -- firefox-esr
 }
