@@ -205,24 +205,34 @@ static const struct window *find_silent_blocker(struct sender *sender, const str
 	return draws_on_focus(sender) && !barrier_finds_athena(sender, target) ? NULL : dialog;
 }
 
-void focus_take_for_press(struct sender *sender, bool of_key)
+/* Gives the target the focus, unless that shows a dialog to be in the way. It returns that. */
+static const struct window *take_unless_blocked(struct sender *sender)
 {
-	const struct window *target = sender->target, *blocker,
+	const struct window *target = sender->target,
 			    *dialog = target_possible_blocker(&sender->scene, target);
 	Window before = current_focus(sender);
+	const struct window *blocker = find_silent_blocker(sender, dialog);
 
-	occlusion_refuse_grab(sender, of_key);
-	if ((blocker = find_silent_blocker(sender, dialog))) {
+	if (blocker) {
+		/* That window may have closed meanwhile, which is no error in the input. */
 		XSetInputFocus(sender->display, before, RevertToNone, CurrentTime);
-		sender_refuse_blocked(sender, blocker);
+		display_sync(sender->display);
+		return blocker;
 	}
 	focus_take(sender);
-	if (!takes_focus(target) || has_focus(sender, target))
-		return;
-	if (dialog)
-		sender_refuse_blocked(sender, dialog);
+	return dialog && !has_focus(sender, target) ? dialog : NULL;
+}
+
+void focus_take_for_press(struct sender *sender, bool of_key)
+{
+	const struct window *target = sender->target;
+
+	occlusion_refuse_grab(sender, of_key);
+	for (const struct window *blocker; (blocker = take_unless_blocked(sender));)
+		if (!leaving_await(sender, blocker))
+			sender_refuse_blocked(sender, blocker);
 	/* A palette of tools takes clicks, and never the focus. */
-	if (of_key)
+	if (of_key && target->takes_own_focus && takes_focus(target) && !has_focus(sender, target))
 		die(EXIT_REFUSED, "no-focus", "%s did not take the focus; nothing was sent",
 		    window_wording(target));
 }

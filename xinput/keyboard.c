@@ -143,6 +143,17 @@ static bool needs_real_keys(void)
 	    !typist.listener->answers_ping;
 }
 
+/* If it cannot confirm the key, it may still be there when the next input looks for a dialog. */
+static bool may_have_closed_dialog(void)
+{
+	uint32_t last =
+	    typist.presses.count ? typist.presses.items[typist.presses.count - 1].keysym : 0;
+
+	return typist.listener && typist.listener->role == ROLE_DIALOG &&
+	    !barrier_is_possible(typist.listener) && typist.motion == TAP &&
+	    (last == XK_Return || last == XK_KP_Enter || last == XK_Escape);
+}
+
 static noreturn void send_presses(const struct arguments *arguments, const struct request *request)
 {
 	typist.presses = request->presses;
@@ -184,6 +195,8 @@ static noreturn void send_presses(const struct arguments *arguments, const struc
 	sender_dispatch(sender);
 	if (barrier_pass(sender, typist.listener, clock_now() + CONFIRM_MS))
 		json_set_string(sender->result, "delivery", "confirmed");
+	else if (may_have_closed_dialog())
+		leaving_is_soon(sender, typist.listener);
 	sender_finish(sender);
 }
 

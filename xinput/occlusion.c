@@ -19,7 +19,7 @@ const struct window *occlusion_window_at(const struct sender *sender, int x, int
 	return scene_window(&sender->scene, (uint32_t)frame_at(sender, x, y));
 }
 
-void occlusion_refuse(const struct sender *sender, int x, int y)
+void occlusion_refuse(struct sender *sender, int x, int y)
 {
 	const struct window *target = sender->target;
 
@@ -31,8 +31,12 @@ void occlusion_refuse(const struct sender *sender, int x, int y)
 	if (found == target ||
 	    (found && found > target && target_owns_popup(&sender->scene, target, found)))
 		return;
-	if (found && found > target)
-		sender_refuse_occluded(sender, found, x, y);
+	if (found && found > target) {
+		if (!leaving_await(sender, found))
+			sender_refuse_occluded(sender, found, x, y);
+		occlusion_refuse(sender, x, y);
+		return;
+	}
 	if (frame && !found)
 		die(EXIT_REFUSED, "occluded",
 		    "window %lu, which is new or cannot be seen, would get a click at %d,%d of %s",

@@ -76,7 +76,7 @@ static struct gesture read_gesture(const char *name, const cJSON *parameters)
 
 /* Refuses a point at which input would not reach the target. */
 static void require_reachable(
-    const struct sender *sender, struct point point, enum exit_status if_outside)
+    struct sender *sender, struct point point, enum exit_status if_outside)
 {
 	const struct window *target = sender->target;
 	struct box spot = { target->area.x + point.x, target->area.y + point.y, 1, 1 };

@@ -206,12 +206,12 @@ void sender_refuse_blocked(const struct sender *sender, const struct window *dia
 }
 
 /* Its keys would go to the dialog, and its clicks nowhere, while the record named the target. */
-void sender_refuse_if_blocked(const struct sender *sender)
+void sender_refuse_if_blocked(struct sender *sender)
 {
-	const struct window *dialog = target_blocker(&sender->scene, sender->target);
-
-	if (dialog)
-		sender_refuse_blocked(sender, dialog);
+	for (const struct window *dialog;
+	     (dialog = target_blocker(&sender->scene, sender->target));)
+		if (!leaving_await(sender, dialog))
+			sender_refuse_blocked(sender, dialog);
 }
 
 void sender_key(struct sender *sender, KeyCode code, bool down)

@@ -59,7 +59,7 @@ _Noreturn void sender_refuse_occluded(
     const struct sender *sender, const struct window *cover, int x, int y);
 _Noreturn void sender_refuse_blocked(const struct sender *sender, const struct window *dialog);
 /* Dies if a dialog that says it is modal keeps input from the target. */
-void sender_refuse_if_blocked(const struct sender *sender);
+void sender_refuse_if_blocked(struct sender *sender);
 
 void sender_key(struct sender *sender, KeyCode code, bool down);
 void sender_button(struct sender *sender, unsigned int button, bool down);
@@ -95,6 +95,11 @@ void focus_require(const struct sender *sender);
 void focus_follow_click(struct sender *sender);
 /* The window that keys will reach after focus_take(), or NULL. */
 const struct window *focus_listener(const struct sender *sender);
+
+/* leaving.c: whether the window closes in a moment. */
+bool leaving_is_soon(struct sender *sender, const struct window *window);
+/* The same for one that is in the way. The scene then forgets it. */
+bool leaving_await(struct sender *sender, const struct window *window);
 
 /* tk-grab.c */
 bool tk_owns(const struct sender *sender, const struct window *window);
@@ -152,7 +157,7 @@ void pace_release(struct sender *sender, const struct window *window, bool more)
 /* occlusion.c: the window of the scene that the server has at that point of the screen, or NULL. */
 const struct window *occlusion_window_at(const struct sender *sender, int x, int y);
 /* Dies unless the server would give the target a click at that point of it. */
-void occlusion_refuse(const struct sender *sender, int x, int y);
+void occlusion_refuse(struct sender *sender, int x, int y);
 /* Dies if another program's open menu would get the keys, or the clicks, wherever they are aimed.
  */
 void occlusion_refuse_grab(struct sender *sender, bool of_keyboard);

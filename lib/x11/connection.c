@@ -24,16 +24,21 @@ int64_t connection_timeout(const struct arguments *arguments, int64_t fallback)
 	return limit ? limit : fallback;
 }
 
+bool connection_is_hurried(const struct arguments *arguments)
+{
+	const char *given = option_value(arguments, "--timeout", NULL);
+
+	return given ? !require_seconds("--timeout", given) : option_given(arguments, "--at-once");
+}
+
 int64_t connection_patience(const struct arguments *arguments)
 {
 	const char *given = option_value(arguments, "--timeout", NULL);
 
 	/* Nobody knows the id of a window that is still to come. */
-	if (option_given(arguments, "--window"))
+	if (connection_is_hurried(arguments) || option_given(arguments, "--window"))
 		return 0;
-	if (given)
-		return require_seconds("--timeout", given);
-	return option_given(arguments, "--at-once") ? 0 : WINDOW_WAIT_MS;
+	return given ? require_seconds("--timeout", given) : WINDOW_WAIT_MS;
 }
 
 void connection_prepare(const struct confinement *confinement)

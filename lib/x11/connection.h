@@ -11,6 +11,8 @@ enum { X_TIMEOUT_MS = 10000, WINDOW_WAIT_MS = 5000 };
 
 /* --timeout in milliseconds, or the fallback. 0 asks for no waiting, so work gets the fallback. */
 int64_t connection_timeout(const struct arguments *arguments, int64_t fallback);
+/* Whether the caller wants a refusal rather than any wait: --timeout 0, or --at-once. */
+bool connection_is_hurried(const struct arguments *arguments);
 /* How long to wait for a target that is not there yet. The work's own time begins after that. */
 int64_t connection_patience(const struct arguments *arguments);
 /* Opens the socket to $DISPLAY, and confines the tool. Only the first call does anything. */

@@ -60,3 +60,27 @@ start_tk() {
 	ok xwitness wait --file received --text chord --count 2
 	same "$(tail -n 2 "$RUNTIME/received")" $'chord\nchord'
 }
+
+@test "a modal dialog that is about to close is waited for, whether or not it says that it is modal" {
+	local toolkit
+	sed 's/^        dialog.destroy()/        dialog.after(150, dialog.destroy)/' "$MATRIX/tk.py" >tk.py
+	sed 's/^    dialog.destroy()/    gi.repository.GLib.timeout_add(150, dialog.destroy)/' "$MATRIX/gtk3.py" >gtk3.py
+	for toolkit in tk gtk3; do
+		ok xwitness start --put $toolkit.py --put "$MATRIX/form.py" -- /usr/bin/python3 $toolkit.py
+		ok xwitness key F2
+		ok xwitness key --window-kind dialog Return
+		ok xwitness type --enter after
+		ok xwitness wait --file received --text 'name after'
+		ok xwitness stop --discard
+	done
+}
+
+@test "text after the Return that closes one dialog goes to the next" {
+	start_tk 's/^        dialog.destroy()/        dialog.after(200, lambda: dialog.destroy() or open_dialog())/'
+	ok xwitness key F2
+	ok xwitness type --window-kind dialog --enter one
+	ok xwitness type --window-kind dialog two
+	ok xwitness key --window-kind dialog Return
+	ok xwitness wait --file received --text answer --count 2
+	same "$(<"$RUNTIME/received")" $'answer one\nanswer two'
+}
