@@ -109,7 +109,8 @@ bool barrier_finds_athena(struct sender *sender, const struct window *window)
 
 	ask(sender, window, token);
 	for (struct starting reacting = starting_begin(MANAGER_MS); !starting_is_over(&reacting);)
-		for (int64_t next = clock_now() + CALM_ASK_EVERY_MS; sender_next_event(sender, next, &event);)
+		for (int64_t next = clock_now() + CALM_ASK_EVERY_MS;
+		     sender_next_event(sender, next, &event);)
 			if (is_answer(sender, window, &event, token))
 				return true;
 	return false;
