@@ -125,12 +125,6 @@ static void take_message(struct span text, struct batch *batch)
 		respond(addressee, "error", error);
 }
 
-static bool is_batch(struct span text)
-{
-	return methods_allow_batches() && span_is_whole(text) && *text.start == '[' &&
-	    span_element(text, (struct span){ 0 }).length;
-}
-
 static void take_batch(struct span text)
 {
 	struct batch *batch = batch_begin();
@@ -150,7 +144,7 @@ static void take_text(struct line line)
 		respond(
 		    (struct addressee){ span_id(id.length ? id : span_member(text, "id")), NULL },
 		    "error", fault(PARSE_ERROR, LINE_TOO_LONG));
-	} else if (is_batch(text)) {
+	} else if (methods_allow_batches() && span_is_list(text)) {
 		take_batch(text);
 	} else {
 		take_message(text, NULL);

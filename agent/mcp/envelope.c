@@ -97,6 +97,18 @@ bool span_is_whole(struct span value)
 	return value.length && value_at(value.start, end_of(value)).length == value.length;
 }
 
+bool span_is_list(struct span value)
+{
+	const char *end = end_of(value);
+	struct span last = nothing;
+
+	if (!value.length || *value.start != '[' || end[-1] != ']')
+		return false;
+	for (struct span next; (next = span_element(value, last)).length;)
+		last = next;
+	return last.length && skip(end_of(last), end, SPACE) == end - 1;
+}
+
 struct span span_last_id(struct span object)
 {
 	static const char key[] = "\"id\"";

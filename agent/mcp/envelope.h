@@ -21,6 +21,8 @@ struct span span_member(struct span object, const char *key);
 struct span span_element(struct span array, struct span previous);
 /* Whether it is one value, as far as its brackets and quotes go. */
 bool span_is_whole(struct span value);
+/* Whether it is an array of one or more such values, with commas between them. */
+bool span_is_list(struct span value);
 /* The value of a last member "id", for an object whose middle is missing. */
 struct span span_last_id(struct span object);
 /* Its text, if that is a string or a number of JSON's, and so can be sent back; otherwise NULL. */

@@ -85,6 +85,8 @@ ping() {
 	send "[$(calling wait '{"seconds": 300}' 6), $(ping 7)]"
 	ask '[{"jsonrpc": "2.0", "method": "notifications/cancelled", "params": {"requestId": 6}}]'
 	is 'map(.id)' '[7]'
+	ask "[$(calling type '{"text": "x"}' 9) $(ping 10)]"
+	is .error.code -32700
 	ask '[]'
 	is .error.code -32600
 	ask '[{"jsonrpc": "2.0", "id": 8, "method": "initialize"}]'
