@@ -85,11 +85,11 @@ void *allocate(size_t count, size_t size)
 void *allocate_bulk(size_t size)
 {
 	const size_t huge_page = 2 << 20, whole = (size + huge_page - 1) / huge_page * huge_page;
+	void *memory = NULL;
 
 	if (size < huge_page / 4)
-		return checked(malloc(size ? size : 1));
-	void *memory = checked(aligned_alloc(huge_page, whole));
-
+		return allocate(size, 1);
+	memory = checked(posix_memalign(&memory, huge_page, whole) == 0 ? memory : NULL);
 	madvise(memory, whole, MADV_HUGEPAGE);
 	return memory;
 }
