@@ -105,10 +105,15 @@ static void set_user(struct configuration *configuration, const char *given)
 	configuration->user = geteuid() == 0 ? format("%d:%d", ids[0], ids[1]) : NULL;
 }
 
+static bool is_chromium(const char *program)
+{
+	return fnmatch("*chrom@(e|ium)*", path_name(program), FNM_EXTMATCH) == 0;
+}
+
 /* words holds the program so far. */
 static void add_browser_options(struct list *words, const struct configuration *configuration)
 {
-	if (fnmatch("*chrom@(e|ium)*", path_name(words->items[0]), FNM_EXTMATCH) != 0)
+	if (!is_chromium(words->items[0]))
 		return;
 	/* Chromium otherwise has a tree of its own buttons, and none of the page. */
 	list_add_if(words, configuration->a11y, "--force-renderer-accessibility");
@@ -167,6 +172,8 @@ static void set_program(
 	add_browser_options(&words, configuration);
 	list_extend(&words, given.items + 1);
 	configuration->program = words;
+	/* At SIGTERM it leaves at once, without the cookies that it has yet to write. */
+	configuration->stops_by_interrupt = is_chromium(words.items[0]);
 }
 
 static void set_forward(struct configuration *configuration, const struct arguments *arguments)

@@ -68,7 +68,8 @@ void shut_guest_down(struct keeper *keeper)
 	if (is_over(keeper))
 		return;
 	ending->signalled = true;
-	keeper_tell_guest(keeper, GUEST_SIGNAL, SIGTERM);
+	keeper_tell_guest(
+	    keeper, GUEST_SIGNAL, keeper->configuration->stops_by_interrupt ? SIGINT : SIGTERM);
 	if (dialogue)
 		converse(keeper, dialogue);
 	else

@@ -27,12 +27,12 @@ static const struct member {
 	MEMBER(screens), MEMBER(absent_extensions), MEMBER(dpi), MEMBER(modifier_map),
 	MEMBER(keymap), MEMBER(time_service), MEMBER(gl), MEMBER(wm), MEMBER(a11y), MEMBER(ocr),
 	MEMBER(vnc), MEMBER(host_provenance), MEMBER(ready), MEMBER(shutdown),
-	MEMBER(start_timeout_ms), MEMBER(stop_timeout_ms), MEMBER(window_kinds),
-	MEMBER(key_aliases), MEMBER(require_nodes), MEMBER(anchor), MEMBER(sensitive),
-	MEMBER(key_delay_ms), MEMBER(hold_ms), MEMBER(buttons), MEMBER(retention_ms),
-	MEMBER(us_keys), MEMBER(xdotool_keys), MEMBER(always_busy), MEMBER(raise_first),
-	MEMBER(at_once), MEMBER(max_actions), MEMBER(max_seconds_ms), MEMBER(confirm), MEMBER(from),
-	MEMBER(also), MEMBER(allow_hosts), MEMBER(proxy_port) };
+	MEMBER(stops_by_interrupt), MEMBER(start_timeout_ms), MEMBER(stop_timeout_ms),
+	MEMBER(window_kinds), MEMBER(key_aliases), MEMBER(require_nodes), MEMBER(anchor),
+	MEMBER(sensitive), MEMBER(key_delay_ms), MEMBER(hold_ms), MEMBER(buttons),
+	MEMBER(retention_ms), MEMBER(us_keys), MEMBER(xdotool_keys), MEMBER(always_busy),
+	MEMBER(raise_first), MEMBER(at_once), MEMBER(max_actions), MEMBER(max_seconds_ms),
+	MEMBER(confirm), MEMBER(from), MEMBER(also), MEMBER(allow_hosts), MEMBER(proxy_port) };
 
 static void decode_member(const struct member *member, const cJSON *object, void *place)
 {

@@ -40,6 +40,7 @@ struct configuration {
 	/* Its start and end. */
 	cJSON *ready, *shutdown;
 	int64_t start_timeout_ms, stop_timeout_ms;
+	bool stops_by_interrupt; /* it is asked to end with SIGINT, and not SIGTERM */
 
 	/* Input and pictures. */
 	cJSON *window_kinds, *key_aliases, *require_nodes, *anchor, *sensitive;

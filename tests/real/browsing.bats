@@ -52,3 +52,12 @@ keeps_its_login() {
 	needs_browser firefox-esr
 	keeps_its_login close_browser -- firefox-esr
 }
+
+stop_browser() {
+	ok xwitness stop --session login
+}
+
+@test "a stop lets Chromium write its cookies" {
+	needs_browser chromium
+	keeps_its_login stop_browser --profile chromium -- chromium
+}
