@@ -1,7 +1,7 @@
 # Each folder's module.mk declares its programs with the two macros below.
 
 VERSION := 0.1.0
-PIECES := stage record xinput xshot netns timed shims launch cli script agent
+PIECES := stage record xinput xshot trace netns timed shims launch cli script agent
 
 PREFIX ?= /usr/local
 BUILD ?= build

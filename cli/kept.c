@@ -20,8 +20,8 @@ static struct list kept_names(void)
 
 	list_folder(AT_FDCWD, state_root(false), &names);
 	for (size_t i = 0; i < names.count; i++)
-		if (fnmatch(
-			"@(run|play|replay)-[0-9][0-9][0-9][0-9]-[0-9][0-9]-[0-9][0-9]-????????",
+		if (fnmatch("@(run|play|record|replay)-[0-9][0-9][0-9][0-9]-[0-9][0-9]-[0-9][0-9]-?"
+			    "???????",
 			names.items[i], FNM_EXTMATCH) == 0)
 			list_add(&kept, names.items[i]);
 	return kept;

@@ -64,18 +64,22 @@ static int listen_on(int *port)
 	return listener;
 }
 
-static void start_relay(const struct session *session, int folder, int listener)
+static void start_relay(const struct live_view *view)
 {
-	struct command command = { .words = WORDS(path_installed(LIBEXEC_FOLDER "/watch-relay"),
-				       "--session-fd", "3", "--listen-fd", "4", "--socket-fd", "5",
-				       "--until-fd", "6"),
-		.outlives_us = true,
-		.own_session = true };
-	int nowhere = open("/dev/null", O_RDWR | O_CLOEXEC);
-	int passed[] = { nowhere, nowhere, nowhere, session_namespaces(session), listener,
-		openat(folder, "socket", O_PATH | O_CLOEXEC),
-		openat(folder, "alive", O_RDONLY | O_NONBLOCK | O_CLOEXEC) };
+	const char *relay = view->scribe ? "trace-viewer" : "watch-relay";
+	struct list words = { 0 };
 
+	LIST_ADD(&words, path_installed(format(LIBEXEC_FOLDER "/%s", relay)), "--session-fd", "3",
+	    "--listen-fd", "4", "--socket-fd", "5", "--until-fd", "6");
+	list_add_option(&words, "--scribe-fd", view->scribe ? "7" : NULL);
+	struct command command = { .words = words.items, .outlives_us = true, .own_session = true };
+	int nowhere = open("/dev/null", O_RDWR | O_CLOEXEC);
+	int passed[] = { nowhere, nowhere, nowhere, session_namespaces(view->session),
+		view->listener, openat(view->folder, "socket", O_PATH | O_CLOEXEC),
+		openat(view->folder, "alive", O_RDONLY | O_NONBLOCK | O_CLOEXEC) };
+
+	if (view->scribe)
+		command_pass(&command, view->scribe, (int)LENGTH(passed));
 	for (int i = 0; i < (int)LENGTH(passed); i++) {
 		if (passed[i] < 0)
 			die_system("cannot start the relay");
@@ -137,7 +141,7 @@ bool live_view_open(const struct live_view *view, bool interactive, cJSON *resul
 	if (!run_script(view->session, "up"))
 		return false;
 	if (password)
-		start_relay(view->session, view->folder, view->listener);
+		start_relay(view);
 	json_set_string(result, "socket", format("%s/socket", view->place));
 	json_set_string(result, "password", password);
 	json_set_string(result, "viewer",

@@ -11,6 +11,7 @@ struct live_view {
 	const char *place; /* the service's folder, by a path of the host */
 	int folder, screen;
 	int port, listener; /* -1 unless it is to be on a port */
+	int scribe;	    /* if above 0, a socket to the scribe, who sees each input first */
 };
 
 /* Reads --port and --screen-number. Dies unless the session is running, and can have a view. */

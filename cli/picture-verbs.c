@@ -79,6 +79,32 @@ struct reply add_screenshot(struct reply *reply, const struct arguments *argumen
 	return taken;
 }
 
+/* Stores what a tool of ours makes of files, under that label. */
+static struct reply store_made(
+    struct session *session, struct list tool, const struct arguments *arguments, const char *label)
+{
+	struct plan plan = { VERB_WAIT, arguments, .tool = tool, .operands = arguments->operands,
+		.input = -1, .outside = true };
+
+	LIST_ADD(&plan.tool, "--output-fd", format("%d", TOOL_OUTPUT));
+	struct action action = action_begin(plan, session);
+
+	return action_run(&action, WORDS("capture", "--label", label));
+}
+
+static void store_reference(
+    struct session *session, const char *expected, const cJSON *seen, const struct syntax *syntax)
+{
+	struct arguments arguments = { .syntax = syntax };
+	struct list tool = { 0 };
+
+	list_add(&tool, path_installed(LIBEXEC_FOLDER "/trace-reference"));
+	json_each (box, json_get(seen, "redactions"))
+		LIST_ADD(&tool, "--blank", box_wording(box_from_json(box)));
+	list_add(&arguments.operands, expected);
+	store_made(session, tool, &arguments, "reference");
+}
+
 /* It is stored like any picture, so that it is in the report, and expires with the others. */
 void add_timeout_pictures(
     struct reply *reply, const struct arguments *arguments, struct session *session)
@@ -98,14 +124,12 @@ void add_timeout_pictures(
 		    box_wording(box_shift(
 			require_box("--ignore", ignored.items[i]), -region.x, -region.y)));
 	LIST_ADD(&comparing.operands, expected, json_string(seen, "path"));
-	struct plan plan = { VERB_WAIT, &comparing, .operands = comparing.operands, .input = -1,
-		.outside = true };
+	struct list tool = { 0 };
 
-	LIST_ADD(&plan.tool, path_installed(BIN_FOLDER "/xshot"), "difference", "--output-fd",
-	    format("%d", TOOL_OUTPUT));
-	struct action action = action_begin(plan, session);
-	struct reply made = action_run(&action, WORDS("capture", "--label", "difference"));
+	LIST_ADD(&tool, path_installed(BIN_FOLDER "/xshot"), "difference");
+	struct reply made = store_made(session, tool, &comparing, "difference");
 
+	store_reference(session, expected, seen, arguments->syntax);
 	if (made.status)
 		return;
 	json_set(reply->said, "difference", made.said);

@@ -1,8 +1,9 @@
-/* report: a page, or an animation. */
+/* report: a page, an animation or a video. */
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
+#include "cli/report-video.h"
 #include "cli/verbs.h"
 #include "lib/base/die.h"
 #include "lib/base/number.h"
@@ -33,10 +34,8 @@ static bool is_in_record(const char *path)
 	return false;
 }
 
-static void make_way(const struct arguments *arguments, const char *path, const char *mark)
+static void make_way(const struct arguments *arguments, const char *path, bool ours)
 {
-	bool ours = output_may_replace(path, mark);
-
 	if (is_in_record(path) && !(ours && access(path, F_OK) == 0))
 		die(EXIT_USAGE, "bad-file", "%s is among a session's records; name a place outside",
 		    path);
@@ -45,9 +44,16 @@ static void make_way(const struct arguments *arguments, const char *path, const 
 		    "%s is there already, and is not an earlier report; choose another name, or "
 		    "add --force",
 		    path);
-	/* xshot replaces only pictures. */
-	if (!ours && text_equal(mark, ANIMATION_MARK) && unlink(path) < 0)
-		die_system("cannot replace %s", path);
+}
+
+static void spare_bag(const char *record, const char *output, const char *what, const char *option)
+{
+	const char *real = realpath(record, NULL), *place = realpath(path_parent(output), NULL);
+
+	if (real && place && !text_equal(evidence_payload(real), real) &&
+	    path_within(place, real) && !text_equal(output, "-"))
+		die_usage(
+		    "%s inside the bag would break it; give %s a place outside", what, option);
 }
 
 static bool is_chosen(const cJSON *entry, const char *choice)
@@ -89,7 +95,12 @@ static struct list animation_words(const struct arguments *arguments, const char
 	do
 		add_pictures(&words, &evidence, strsep(&rest, ","));
 	while (rest);
-	make_way(arguments, path_absolute(output), ANIMATION_MARK);
+	bool ours = output_may_replace(output, ANIMATION_MARK);
+
+	make_way(arguments, path_absolute(output), ours);
+	/* xshot replaces only pictures. */
+	if (!ours && unlink(output) < 0)
+		die_system("cannot replace %s", output);
 	list_add(&words, path_absolute(output));
 	return words;
 }
@@ -102,16 +113,15 @@ static struct command page_command(const struct arguments *arguments, const char
 	const char *signers = option_value(arguments, "--allowed-signers", NULL);
 	const char *output = path_absolute(option_value(
 	    arguments, "--output", format("%s-report.html", path_name(real ? real : path))));
-	const char *place = realpath(path_parent(output), NULL);
 	bool is_bag = real && !text_equal(evidence_payload(real), real);
 	struct command command = { 0 };
 	struct list words = { 0 };
 
-	if (is_bag && place && path_within(place, real) && !text_equal(output, "-"))
-		die_usage("a page inside the bag would break it; give --output a place outside");
-	make_way(arguments, output, PAGE_MARK);
+	spare_bag(path, output, "a page", "--output");
+	make_way(arguments, output, output_may_replace(output, PAGE_MARK));
 	LIST_ADD(&words, path_installed(LIBEXEC_FOLDER "/record-report"));
 	list_add_option(&words, "--generation", generation);
+	list_add_option(&words, "--index", option_value(arguments, "--index", NULL));
 	if (is_bag || signers) {
 		struct called verdict = call("xwitness",
 		    signers ? WORDS("verify", "--allowed-signers", signers, "--", path) :
@@ -128,16 +138,31 @@ static struct command page_command(const struct arguments *arguments, const char
 	return command;
 }
 
+static int make_video(const struct arguments *arguments, const char *path)
+{
+	const char *output = path_absolute(option_value(arguments, "--video", NULL));
+
+	video_require(output);
+	spare_bag(path, output, "a video", "--video");
+	make_way(arguments, output, video_may_replace(output));
+	video_make(arguments, path, output);
+	return EXIT_DONE;
+}
+
 int verb_report(const struct arguments *arguments, struct session *session)
 {
-	bool animated = option_given(arguments, "--animation");
+	const char *other = option_choice(arguments, WORDS("--animation", "--video"));
+	bool animated = text_equal(other, "--animation");
 	const char *path = chosen_record(arguments, session);
 
-	option_needs(arguments, WORDS("--output", "--allowed-signers"), !animated,
-	    "a page, not --animation");
+	option_needs(arguments, WORDS("--output", "--allowed-signers", "--index"), !other,
+	    format("a page, not %s", other ? other : ""));
+	option_needs(arguments, WORDS("--screen-number"), other && !animated, "--video");
 	option_needs(arguments, WORDS("--pictures", "--frame-ms"), animated, "--animation");
 	if (!arguments->operands.count)
 		session_look(session);
+	if (other && !animated)
+		return make_video(arguments, path);
 	struct command command = animated ?
 	    (struct command){ .words = animation_words(arguments, path).items } :
 	    page_command(arguments, path);

@@ -1,9 +1,11 @@
 /* watch, takeover and handback: a person at a VNC viewer, beside the agent or in its place. */
 #include <sys/file.h>
+#include <sys/socket.h>
 #include <unistd.h>
 
 #include "cli/action.h"
 #include "cli/live-view.h"
+#include "cli/scribe.h"
 #include "lib/base/clock.h"
 #include "lib/base/die.h"
 #include "lib/session/origin.h"
@@ -83,10 +85,14 @@ int verb_takeover(const struct arguments *arguments, struct session *session)
 {
 	cJSON *result = json_object();
 	bool logged = true;
+	int scribe[2] = { 0, 0 };
 
 	lock_view(session);
 	struct live_view view = live_view_find(arguments, session);
 
+	if (option_given(arguments, "--scribe"))
+		make_socket_pair(SOCK_SEQPACKET, scribe);
+	view.scribe = scribe[0];
 	refuse_logged(
 	    session, "takeover", sensitive_refusal(arguments, configuration_of(session->record)));
 	json_set_bool(result, "taken_over", true);
@@ -106,6 +112,8 @@ int verb_takeover(const struct arguments *arguments, struct session *session)
 	}
 	json_merge(result, begun, WORDS("help"));
 	json_print(result);
+	if (view.scribe)
+		scribe_become(arguments, session, scribe[1]);
 	return EXIT_DONE;
 }
 

@@ -14,6 +14,7 @@
 #include "record/retention.h"
 #include "record/screenshots.h"
 #include "record/takeover.h"
+#include "record/trace/keeping.h"
 #include "record/verify.h"
 
 /* How long the end waits for commands in flight to log how they fared. */
@@ -22,7 +23,7 @@ enum { STRAGGLER_MS = 3000 };
 static void add_facts(cJSON *record, const cJSON *facts, bool beginning)
 {
 	static const char *const ours[] = { "schema", "generation", "started_at", "ended_at",
-		"previous", "first_screenshot", "log", "logs", SCRIPT_ENDING };
+		"previous", "first_screenshot", "log", "logs", "trace", SCRIPT_ENDING };
 
 	for (size_t i = 0; i < LENGTH(ours); i++)
 		if (json_get(facts, ours[i]))
@@ -201,6 +202,10 @@ static void freeze(const struct store *store, cJSON *record, const cJSON *facts)
 		mark_lost(record);
 	add_facts(record, facts, false);
 	json_set(record, "log", seal_log(store, generation));
+	cJSON *trace = trace_seal(store, generation);
+
+	if (trace)
+		json_set(record, "trace", trace);
 	json_set(record, "logs", describe_logs(store, generation));
 	json_set_string(record, "ended_at", clock_utc().text);
 }

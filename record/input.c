@@ -10,9 +10,11 @@
 #include "lib/base/clock.h"
 #include "lib/base/die.h"
 #include "lib/base/text.h"
+#include "lib/session/configuration.h"
 #include "lib/session/screen-text.h"
 #include "record/controls.h"
 #include "record/recording.h"
+#include "record/trace/keeping.h"
 
 struct attempt {
 	struct recording *recording;
@@ -22,6 +24,8 @@ struct attempt {
 	cJSON *intent;
 	cJSON *refusal;	    /* ours, which takes the place of the tool's reply */
 	bool released;	    /* the tool has been free to act */
+	int64_t frame;	    /* of the trace, that shows what the input met */
+	bool ended_trace;   /* it is the first that the trace must not show */
 	bool began_secrecy; /* it is the first input that may be a secret */
 };
 
@@ -113,6 +117,24 @@ static bool gives_secret(const cJSON *intent)
 	    text_equal(json_string(intent, "action"), "clipboard-set");
 }
 
+/*
+ * The trace takes the screen that the input will meet, and no more once that may repeat a secret. A
+ * script's own text for the clipboard is none; one that takes a secret is not traced unless it
+ * asks.
+ */
+static void prepare_trace(struct attempt *attempt, const cJSON *controls)
+{
+	const cJSON *intent = attempt->intent;
+	bool is_scripts_copy = text_equal(json_string(intent, "action"), "clipboard-set") &&
+	    json_get(intent, "script");
+
+	attempt->frame = recording_look(json_integer(attempt->tool->intent, "x_client", 0));
+	attempt->ended_trace = configuration_of(attempt->recording->record)->trace &&
+	    gives_secret(intent) && !is_scripts_copy && !json_true(controls, SECRET_GIVEN);
+	if (attempt->ended_trace)
+		change_controls(attempt, SECRET_GIVEN, cJSON_CreateTrue());
+}
+
 /* Up to the tool's last word, or our refusal. */
 static void see_through(struct attempt *attempt, const cJSON *controls, int64_t patience)
 {
@@ -145,6 +167,7 @@ static void see_through(struct attempt *attempt, const cJSON *controls, int64_t 
 		    cJSON_IsArray(titles) ? json_copy(titles) : json_array());
 		attempt->began_secrecy = true;
 	}
+	prepare_trace(attempt, controls);
 	tool_acknowledge(tool);
 	tool_listen(tool);
 	attempt->released = !confirming || tool->went_ahead;
@@ -198,7 +221,7 @@ static int log_attempt(
     struct recording *recording, struct tool *tool, int64_t patience, const cJSON *picture)
 {
 	struct attempt attempt = { recording, tool, .controlled = is_controlled(tool->request),
-		.picture = picture };
+		.picture = picture, .frame = NO_FRAME };
 
 	if (attempt.controlled)
 		recording_refuse_if_taken_over(recording);
@@ -214,6 +237,8 @@ static int log_attempt(
 	/* It turned out to be no password. */
 	if (json_get(tool->done, "disclosed") && attempt.began_secrecy)
 		change_controls(&attempt, TITLES_BEFORE_SECRET, json_text(NULL));
+	if (json_get(tool->done, "disclosed") && attempt.ended_trace)
+		change_controls(&attempt, SECRET_GIVEN, cJSON_CreateFalse());
 	const cJSON *held = json_get(tool->done, "held");
 
 	if (cJSON_IsArray(held) && !cJSON_Compare(held, json_get(controls, "held"), true))
@@ -227,6 +252,7 @@ static int log_attempt(
 	cJSON *outcome = log_outcome(attempt.intent, attempt.released ? fate : "refused");
 
 	add_ending(outcome, tool, status);
+	add_frame(outcome, "frame", attempt.released ? attempt.frame : recording_look(0));
 	recording_append(recording, outcome);
 	json_merge(tool->reply, outcome, WORDS("attempt_id", "outcome"));
 	return status;

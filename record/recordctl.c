@@ -16,8 +16,10 @@
 #include "record/controls.h"
 #include "record/generation.h"
 #include "record/logging.h"
+#include "record/recording.h"
 #include "record/retention.h"
 #include "record/takeover.h"
+#include "record/trace/follower.h"
 #include "record/verify.h"
 
 static const char usage[] =
@@ -31,6 +33,8 @@ static const char usage[] =
     "       recordctl decide [--attempt ID] DIR pause | resume | approve | deny\n"
     "       recordctl takeover | ask-help DIR < FACTS\n"
     "       recordctl handback DIR\n"
+    "       recordctl follow-screen | follow-input [--notify-fd N] DIR TOOL [ARG...]\n"
+    "       recordctl follow-end DIR\n"
     "       recordctl actions [--generation N] DIR\n"
     "       recordctl verify | prune DIR\n"
     "       recordctl verify-receipt [--sources DIR] FILE";
@@ -49,6 +53,7 @@ static struct store open_confined(const struct arguments *arguments)
 {
 	struct store store = store_open(directory(arguments));
 
+	recording_join_trace(&store);
 	store_confine(&store, 0);
 	return store;
 }
@@ -56,7 +61,8 @@ static struct store open_confined(const struct arguments *arguments)
 static int run_begin(const struct arguments *arguments)
 {
 	cJSON *facts = json_read_input("-", "standard input");
-	struct store store = { directory(arguments), session_folder_create(directory(arguments)) };
+	struct store store = { directory(arguments),
+		.folder = session_folder_create(directory(arguments)) };
 
 	store_confine(&store, 0);
 	generation_begin(&store, facts);
@@ -219,10 +225,38 @@ static int run_capture(const struct arguments *arguments)
 	    option_value(arguments, "--label", "screenshot"), echo);
 }
 
+/* A service inherits the keeper's lines to the rest of the tree, and has no use for them. */
+static int follow(const struct arguments *arguments,
+    int (*service)(const struct store *store, const char *const *tool, int ready))
+{
+	int ready = namespace_descriptor(arguments, "--notify-fd");
+
+	close_other_descriptors(&ready, 1);
+	struct store store = store_open(directory(arguments));
+
+	return service(&store, arguments->operands.items + 1, ready ? ready : -1);
+}
+
+static int run_follow_screen(const struct arguments *arguments)
+{
+	return follow(arguments, follow_screen);
+}
+
+static int run_follow_input(const struct arguments *arguments)
+{
+	return follow(arguments, follow_input);
+}
+
+static int run_follow_end(const struct arguments *arguments)
+{
+	trace_ask_once(store_open(directory(arguments)).folder, TRACE_END);
+	return EXIT_DONE;
+}
+
 /* The log as one document, streamed so that its length does not matter. */
 static int run_actions(const struct arguments *arguments)
 {
-	struct store store = store_open_copy(directory(arguments));
+	struct store store = store_open_copy(directory(arguments), false);
 	const char *chosen = option_value(arguments, "--generation", NULL);
 	int64_t generation =
 	    chosen ? require_integer("--generation", chosen, 1, INT_MAX) : store_newest(&store);
@@ -258,7 +292,7 @@ static int run_actions(const struct arguments *arguments)
 
 static int run_verify(const struct arguments *arguments)
 {
-	struct store store = store_open_copy(directory(arguments));
+	struct store store = store_open_copy(directory(arguments), true);
 
 	json_print(verify_or_die(&store));
 	return EXIT_DONE;
@@ -317,6 +351,13 @@ static const struct {
 	{ "capture", run_capture, 2,
 	    { TOOL_USAGE("capture [--label L] [--stdout]"), TOOL_OPTIONS "label= stdout",
 		.command_at = 2 } },
+	{ "follow-screen", run_follow_screen, 2,
+	    { "recordctl follow-screen [--notify-fd N] DIR TOOL [ARG...]",
+		"notify-fd=", .command_at = 2 } },
+	{ "follow-input", run_follow_input, 2,
+	    { "recordctl follow-input [--notify-fd N] DIR TOOL [ARG...]",
+		"notify-fd=", .command_at = 2 } },
+	{ "follow-end", run_follow_end, 1, { "recordctl follow-end DIR", "", .command_at = 0 } },
 	{ "actions", run_actions, 1,
 	    { "recordctl actions [--generation N] DIR", "generation=", .command_at = 0 } },
 	{ "prune", run_prune, 1, { "recordctl prune DIR", "", .command_at = 0 } },

@@ -142,6 +142,34 @@ int recording_share_picture(struct command *command)
 	return file;
 }
 
+static struct trace_line trace = { .sockets = { -1, -1 } };
+
+void recording_join_trace(const struct store *store)
+{
+	trace = trace_line_open(store->folder);
+}
+
+int64_t recording_look(int64_t client)
+{
+	return trace_line_ask(&trace, client ? TRACE_VOUCH : TRACE_LOOK, client).frame;
+}
+
+void recording_begin_look(void)
+{
+	trace_line_tell(&trace, TRACE_LOOK, 0);
+}
+
+int64_t recording_finish_look(void)
+{
+	return trace_line_hear(&trace).frame;
+}
+
+void add_frame(cJSON *entry, const char *key, int64_t frame)
+{
+	if (frame != NO_FRAME)
+		json_set_integer(entry, key, frame);
+}
+
 static void dismiss_tools(void)
 {
 	if (the_tool.signals < 0)
@@ -156,6 +184,7 @@ bool recording_begin(
 	if (undoer)
 		the_undoer = tool_follow(undoer, tool_launch(*undoer, true));
 	atexit(dismiss_tools);
+	recording_join_trace(store);
 	store_confine(store, CALLS_CHILD);
 	/* The tool takes a while to load. */
 	early.file = open_regular(store->folder, SESSION_RECORD);

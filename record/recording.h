@@ -1,6 +1,7 @@
 /* What recording input and recording an observation have in common. */
 #pragma once
 
+#include "lib/session/trace-line.h"
 #include "record/action-log.h"
 #include "record/tool.h"
 
@@ -13,6 +14,18 @@ struct recording {
 
 /* There is one of each, and the exit handler needs them. */
 extern struct tool the_tool, the_undoer;
+
+/* Call it before confinement, for recording_look(). */
+void recording_join_trace(const struct store *store);
+/*
+ * Has any trace catch up, and returns the frame that shows the screen now, or NO_FRAME. If client
+ * is not 0, it is the X client whose input our intent accounts for. Hold no lock on the store.
+ */
+int64_t recording_look(int64_t client);
+/* The same in two halves, so that a tool can work meanwhile. */
+void recording_begin_look(void);
+int64_t recording_finish_look(void);
+void add_frame(cJSON *entry, const char *key, int64_t frame);
 
 /* The tool shares the lock that this returns, so that the turn lasts as long as either of us does.
  */

@@ -9,6 +9,7 @@
 #include "lib/base/file.h"
 #include "lib/base/text.h"
 #include "lib/session/configuration.h"
+#include "record/trace/keeping.h"
 
 int64_t retention_of(const cJSON *record)
 {
@@ -74,6 +75,7 @@ int64_t retention_prune(const struct store *store)
 		cJSON_Delete(sidecar);
 	}
 	close(folder);
+	deleted += trace_prune(store, now.text, &next);
 	set_next(store, next);
 	return deleted;
 }

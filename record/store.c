@@ -16,6 +16,7 @@
 #include "lib/base/path.h"
 #include "lib/base/text.h"
 #include "lib/base/user.h"
+#include "lib/session/trace-line.h"
 
 enum { LOCK_PATIENCE_MS = 60000, RESERVE_PART_BYTES = 128 << 10 };
 
@@ -24,7 +25,7 @@ enum { LOCK_PATIENCE_MS = 60000, RESERVE_PART_BYTES = 128 << 10 };
 
 struct store store_open(const char *path)
 {
-	struct store store = { path, session_folder_open(path) };
+	struct store store = { path, .folder = session_folder_open(path) };
 
 	if (store.folder < 0)
 		die(EXIT_REFUSED, "no-session", "there is no session at %s", path);
@@ -40,7 +41,7 @@ static bool is_bag(const struct store *store)
 
 struct store store_find_copy(const char *path)
 {
-	struct store store = { path, open(path, O_RDONLY | O_DIRECTORY | O_CLOEXEC) };
+	struct store store = { path, .folder = open(path, O_RDONLY | O_DIRECTORY | O_CLOEXEC) };
 
 	if (store.folder < 0)
 		die(EXIT_REFUSED, "no-session", "there is no session at %s: %s", path,
@@ -57,18 +58,19 @@ bool store_enter_bag(struct store *store)
 	if (!is_bag(store))
 		return false;
 	*store = (struct store){ format("%s/" BAG_PAYLOAD, store->path),
-		open_folder(store->folder, BAG_PAYLOAD) };
+		.folder = open_folder(store->folder, BAG_PAYLOAD) };
 	if (store->folder < 0)
 		die(EXIT_REFUSED, "verification-failed", "%s is missing, or is not a folder",
 		    store->path);
 	return true;
 }
 
-struct store store_open_copy(const char *path)
+struct store store_open_copy(const char *path, bool catching_up)
 {
 	struct store store = store_find_copy(path);
 	struct stat status;
 
+	store.observed = catching_up && trace_ask_once(store.folder, TRACE_STORE).observed;
 	/* Without its capabilities, root could not read another user's. */
 	if (geteuid() == 0 && fstat(store.folder, &status) == 0 && status.st_uid != 0)
 		become_user_for_files(format("%u:%u", status.st_uid, status.st_gid));

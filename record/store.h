@@ -18,12 +18,16 @@
 struct store {
 	const char *path;
 	int folder;
+	bool observed; /* its observer of input has just answered, for a reader that asked */
 };
 
 /* For writing: the folder must be this user's. */
 struct store store_open(const char *path);
-/* For reading, to which it confines us. A copy or a bag, owned by anyone, will do. */
-struct store store_open_copy(const char *path);
+/*
+ * For reading, to which it confines us. A copy or a bag, owned by anyone, will do. With
+ * catching_up, a running trace first stores all that it has.
+ */
+struct store store_open_copy(const char *path, bool catching_up);
 /* The same, for a caller that confines itself. */
 struct store store_find_copy(const char *path);
 /* If it is a bag, it becomes the session in that. */

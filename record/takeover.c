@@ -22,6 +22,8 @@ static void finish(const struct store *store, const cJSON *controls, const cJSON
 {
 	controls_save(store, controls);
 	store_unlock(store);
+	/* Any trace and its observer stop here, or go on from here. */
+	recording_look(0);
 	json_print(result);
 }
 

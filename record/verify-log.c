@@ -10,6 +10,7 @@
 #include "lib/base/clock.h"
 #include "lib/base/file.h"
 #include "lib/base/text.h"
+#include "lib/session/trace-files.h"
 #include "record/action-log.h"
 #include "record/chain.h"
 #include "record/retention.h"
@@ -124,6 +125,8 @@ void verify_log(struct verdict *verdict, int64_t generation, const cJSON *record
 			verdict_add(verdict, log, chain.lines, "%s", problem);
 		if (json_get(entry, "screenshot"))
 			verify_screenshot(verdict, log, chain.lines, entry, record);
+		verdict->trace.unaccounted +=
+		    text_equal(json_string(entry, "action"), UNACCOUNTED_INPUT);
 		free(problem);
 		cJSON_Delete(entry);
 	}

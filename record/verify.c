@@ -11,7 +11,9 @@
 #include "lib/base/digest.h"
 #include "lib/base/file.h"
 #include "lib/base/text.h"
+#include "lib/session/trace-files.h"
 #include "record/screenshots.h"
+#include "record/trace/account.h"
 
 enum { PROBLEMS_LISTED = 100 };
 
@@ -62,7 +64,7 @@ bool verify_digest(
 }
 
 /* A folder that is missing has nothing extra in it; its files are missed one by one. */
-static void verify_nothing_extra(struct verdict *verdict, const char *folder)
+void verify_nothing_extra(struct verdict *verdict, const char *folder)
 {
 	struct list names = { 0 };
 
@@ -129,6 +131,7 @@ void verify_generation(struct verdict *verdict, int64_t generation)
 	if (record && generation > 1)
 		verify_link_to_previous(verdict, generation, record);
 	verify_log(verdict, generation, record);
+	verify_trace(verdict, generation, record);
 	if (record_has_ended(record))
 		verify_logs(verdict, generation, record);
 	cJSON_Delete(record);
@@ -167,8 +170,8 @@ static cJSON *verify_session(struct verdict verdict, cJSON *result)
 	if (digest_file(store->folder, run_record_name(newest), &digest, &size))
 		verify_digest(&verdict, SESSION_RECORD, digest.text, run_record_name(newest));
 	account_for_unfinished(&verdict, newest, record_has_ended(record));
-	for (const char *const *folder =
-		 WORDS(SESSION_RUNS, SESSION_ACTIONS, SESSION_LOGS, SESSION_SCREENSHOTS);
+	for (const char *const *folder = WORDS(
+		 SESSION_RUNS, SESSION_ACTIONS, SESSION_LOGS, SESSION_SCREENSHOTS, SESSION_TRACE);
 	     *folder; folder++)
 		verify_nothing_extra(&verdict, *folder);
 	store_unlock(store);
@@ -181,6 +184,7 @@ static cJSON *verify_session(struct verdict verdict, cJSON *result)
 	json_set_integer(result, "expired", verdict.expired);
 	json_set_integer(result, "withheld", verdict.withheld);
 	json_set_integer(result, "overdue", verdict.overdue);
+	trace_describe(&verdict, result);
 	json_set(result, "problems", verdict.problems ? verdict.problems : json_array());
 	if (verdict.problem_count)
 		json_merge(result,

@@ -37,11 +37,18 @@ static struct list discreet_words(const struct script *script, const struct step
 	bool may_know_passwords = script->attached || option_given(start, "--a11y") ||
 	    option_given(start, "--profile") || getenv("XWITNESS_PROFILE");
 	bool has_text = step->verb == VERB_TYPE || step->verb == VERB_CLIPBOARD ||
-	    (step->verb == VERB_KEY && may_know_passwords);
+	    step->verb == VERB_FILL || (step->verb == VERB_KEY && may_know_passwords);
 
-	if (!has_text && !option_given(&step->arguments, "--env"))
+	/* Of a file's content, only a digest belongs in a record. */
+	bool has_content = step->verb == VERB_EXPECT && step->arguments.operands.count == 3;
+
+	if (!has_text && !has_content && !option_given(&step->arguments, "--env"))
 		return step->written;
+	list_add_if(&words, step->may_fail, "try");
 	list_add(&words, verb_rows[step->verb].name);
+	if (has_content)
+		LIST_ADD(
+		    &words, step->arguments.operands.items[0], step->arguments.operands.items[1]);
 	for (size_t i = 0; i < step->arguments.use_count; i++) {
 		const struct option_use *use = &step->arguments.uses[i];
 
@@ -51,7 +58,7 @@ static struct list discreet_words(const struct script *script, const struct step
 		else
 			LIST_ADD(&words, use->name, use->value);
 	}
-	if (has_text)
+	if (has_text || has_content)
 		list_add(&words, "...");
 	else
 		list_extend(&words, step->arguments.operands.items);
@@ -65,6 +72,20 @@ static void show_progress(const struct script *script, const struct step *step)
 		    words_quote(discreet_words(script, step).items));
 	else if (isatty(STDERR_FILENO))
 		fputs(ERASE_LINE, stderr);
+}
+
+/* So that every entry that the step leaves in the log has its line. */
+static void announce_line(const struct script *script, const struct step *step)
+{
+	cJSON *line = json_object();
+
+	json_set_integer(line, "line", (int64_t)step->line);
+	json_set_string(
+	    line, "text", format("%.500s", words_quote(discreet_words(script, step).items)));
+	if (step->may_fail || step->status)
+		json_set_bool(line, "tolerated", true);
+	origin_set_line(line);
+	cJSON_Delete(line);
 }
 
 static struct called run_in(
@@ -114,6 +135,7 @@ static void take_steps(const struct script *script, const char *session, bool up
 		/* The log closes with it, and must first say how the script went. */
 		if (step->verb == VERB_STOP)
 			return;
+		announce_line(script, step);
 		cJSON *error = take_step(step, session, updated);
 
 		if (!await_unless_signalled(-1))
@@ -155,6 +177,7 @@ static bool log_ending(const struct script *script, const char *session, const c
 	    !json_string(json_get(performance->error, "screenshot"), "sidecar"))
 		run_in(session,
 		    WORDS("screenshot", "--root", "--label", "failure", "--timeout", "5"), NULL);
+	origin_set_line(NULL);
 	return record_event(format("%s/%s", state_root(false), session), activity,
 		   describe_ending(script, activity, performance), NULL, true) == EXIT_DONE;
 }
@@ -166,20 +189,32 @@ static void record_late_ending(const cJSON *status, cJSON *facts)
 	change_record("conclude", json_string(status, "session_dir"), facts);
 }
 
-/* A program that fails by itself fails the script, unless that was expected. */
+/* Whether the script had come to a line that expects the program to end. */
+static bool expected_exit(const struct script *script, const struct performance *performance)
+{
+	for (const struct step *step = script->steps; step < script->steps + script->count; step++)
+		if (step->expects == EXPECT_EXIT &&
+		    (!performance->failed || step <= performance->failed))
+			return true;
+	return false;
+}
+
+/* A program that fails by itself fails the script, and is the cause if a line then failed too. */
 static void judge_ending(
     const struct script *script, const cJSON *status, struct performance *performance)
 {
-	for (size_t i = 0; i < script->count; i++)
-		if (script->steps[i].expects == EXPECT_EXIT)
-			return;
-	if (performance->error || !text_equal(json_string(status, "status"), "failed"))
+	bool never_began = performance->failed == script->steps && !script->attached;
+
+	if (never_began || expected_exit(script, performance) ||
+	    text_equal(json_string(performance->error, "error"), "interrupted") ||
+	    !text_equal(json_string(status, "status"), "failed"))
 		return;
 	performance->error = json_copy(json_get(status, "failure"));
 	if (!json_string(performance->error, "message"))
 		performance->error =
 		    json_error("program-exited", "the program failed; see xwitness log");
-	performance->failed = &script->steps[script->count - 1];
+	if (!performance->failed)
+		performance->failed = &script->steps[script->count - 1];
 	performance->status = EXIT_REFUSED;
 }
 
@@ -229,6 +264,15 @@ struct performance perform_attached(const struct script *script, bool updating)
 	return performance;
 }
 
+/* The screen might repeat a secret, and nobody has asked for it to be stored. */
+static bool may_trace(const struct script *script)
+{
+	for (const struct step *step = script->steps; step < script->steps + script->count; step++)
+		if (step->needs_secret || option_given(&step->arguments, "--secret"))
+			return false;
+	return true;
+}
+
 struct performance perform(
     const struct script *script, const char *session, bool updating, const char *activity)
 {
@@ -247,6 +291,7 @@ struct performance perform(
 	    text_equal(activity, "play") && option_given(&script->steps[0].arguments, "--fresh") ?
 		"--fresh" :
 		"--set-aside");
+	list_add_if(&options, text_equal(activity, "play") && may_trace(script), "--usual-trace");
 	add_uses(&options, &script->steps[0].arguments);
 	list_add(&options, "--");
 	list_extend(&options, script->steps[0].arguments.operands.items);

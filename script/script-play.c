@@ -19,6 +19,8 @@ int main(int argc, char **argv)
 	const char *path = arguments.operands.items[0], *session = named_session(&arguments);
 	bool attaching = option_given(&arguments, "--attach");
 
+	option_needs(
+	    &arguments, WORDS("--no-trace"), !attaching, "a script that starts its own session");
 	if (attaching && !session)
 		session = "default";
 	struct script script = script_parse_attached(
@@ -44,6 +46,8 @@ int main(int argc, char **argv)
 		json_print(result);
 		return EXIT_DONE;
 	}
+	if (option_given(&arguments, "--no-trace"))
+		arguments_add(&script.steps[0].arguments, "--no-trace", NULL);
 	script_gather_secrets(&script, secrets);
 	struct performance performance = attaching ? perform_attached(&script, updating) :
 						     perform(&script, session, updating, "play");

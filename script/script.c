@@ -52,7 +52,8 @@ static void arrange_input(struct step *step)
 	bool copies = step->verb == VERB_CLIPBOARD && text_equal(operands->items[0], "set");
 	size_t place = copies ? 1 : 0;
 
-	if ((step->verb != VERB_TYPE && !copies) || option_given(&step->arguments, "--file"))
+	if ((step->verb != VERB_TYPE && step->verb != VERB_FILL && !copies) ||
+	    option_given(&step->arguments, "--file"))
 		return;
 	step->needs_secret =
 	    copies ? operands->count == 1 : option_given(&step->arguments, "--secret");

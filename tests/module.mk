@@ -20,6 +20,7 @@ $(call unit,log-watch)
 $(call unit,cause)
 $(call unit,configuration,cli/configure/profile-shape.c,$(SHA256_LIBS))
 $(call unit,credentials)
+$(call unit,trace,lib/x11/picture.c $(addprefix trace/,patches.c tally.c rfb.c) record/trace/pace.c,$(SHA256_LIBS))
 
 # $(call fuzzer,NAME,SOURCES,LIBRARIES): tests/fuzz/NAME.c as a seeded unit test, and for libFuzzer.
 FUZZ_SECONDS ?= 600
@@ -51,6 +52,7 @@ $(call helper,fixtures/pick,,-lcjson)
 $(call helper,fixtures/try-calls)
 $(call helper,fixtures/try-confined)
 $(call helper,fixtures/misbehave,,-lX11 -lXtst)
+$(call helper,fixtures/meddle,,-lX11 -lXtst)
 
 STAND_IN := $(BUILD)/tests/fixtures/stand-in-vlm
 HELPERS += $(STAND_IN) $(addprefix $(BUILD)/tests/fixtures/,shim-test below.so)
@@ -82,6 +84,7 @@ demo-genera: all $(STAND_IN)
 CHECKS_record := unit/chain unit/scrub unit/fuzz-log
 CHECKS_xinput := unit/presses unit/target unit/fuzz-keys fixtures/target
 CHECKS_xshot := unit/picture unit/match unit/stillness unit/scale
+CHECKS_trace := unit/trace fixtures/target
 CHECKS_timed := unit/frame unit/fuzz-frame
 CHECKS_shims := fixtures/shim-test fixtures/below.so
 CHECKS_launch := unit/ending unit/log-watch unit/cause unit/credentials

@@ -42,7 +42,7 @@ void configure_asked(struct configuration *configuration, const struct arguments
 
 		if (!text_is_among(use->name,
 			WORDS("--session", "--notify-fd", "--profile", "--foreground", "--isolated",
-			    "--share-caller", "--no-shared-memory")))
+			    "--share-caller", "--no-shared-memory", "--usual-trace", "--no-trace")))
 			json_append(options,
 			    json_text(use->value ? format("%s=%s", use->name, lasting_value(use)) :
 						   use->name));

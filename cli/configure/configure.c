@@ -14,6 +14,7 @@
 #include "lib/base/path.h"
 #include "lib/base/text.h"
 #include "lib/session/configuration.h"
+#include "lib/session/credentials.h"
 #include "lib/session/trees.h"
 
 enum { DEFAULT_DPI = 96, START_MS = 60000, STOP_MS = 10000, DIALOGUE_STEP_MS = 3000 };
@@ -262,6 +263,17 @@ static void take_flags(struct configuration *configuration, const struct argumen
 		configuration->start_timeout_ms = require_seconds("--timeout", timeout);
 }
 
+/* A trace that nobody asked for must not keep what a program shows of a credential. */
+static void set_trace(struct configuration *configuration, const struct arguments *arguments)
+{
+	bool usual = option_given(arguments, "--usual-trace");
+
+	for (size_t i = 0; i < configuration->passed_environment.count; i++)
+		usual &= !variable_suggests_credential(configuration->passed_environment.items[i]);
+	configuration->trace = !option_given(arguments, "--no-trace") &&
+	    (configuration->trace || usual || option_given(arguments, "--trace"));
+}
+
 static void require_short_command(const struct configuration *configuration)
 {
 	if (strlen(list_join(&configuration->program, "    ")) +
@@ -305,6 +317,7 @@ struct configuration *configure(const struct arguments *arguments, struct list *
 	set_places(configuration, base);
 	set_screens(configuration, arguments);
 	configure_environment(configuration, arguments);
+	set_trace(configuration, arguments);
 	set_etc(configuration);
 	require_short_command(configuration);
 	configure_inputs(configuration, arguments, base, missing);

@@ -18,8 +18,8 @@ static enum limit require_limit(const char *name)
 		if (limit < LIMITS)
 			return limit;
 	}
-	die_usage("there is no limit \"%s\"; they are processes, tmp, file, log, address_space and "
-		  "lifetime",
+	die_usage("there is no limit \"%s\"; they are processes, tmp, file, log, address_space, "
+		  "lifetime and trace",
 	    name);
 }
 

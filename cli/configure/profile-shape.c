@@ -311,6 +311,7 @@ static const struct field profile_fields[] = {
 	{ "xdotool_keys", TRUTH, false },
 	{ "buttons", WHOLE(1, 9), false },
 	{ "a11y", TRUTH, false },
+	{ "trace", TRUTH, false },
 	{ "require_nodes", SOME(32, FIELDS(node_fields)), false },
 	{ "anchor", FIELDS(anchor_fields), false },
 	{ "sensitive", SOME(64, FIELDS(sensitive_fields)), false },

@@ -6,6 +6,7 @@
 const struct service optional_services[] = {
 	{ "a11y-died", "the accessibility bus or its registry", { "bus", "a11y" } },
 	{ "wm-died", "the window manager", { "wm" } },
+	{ "trace-failed", "the tracer or the observer of input", { "supervisor" } },
 	{ 0 },
 };
 

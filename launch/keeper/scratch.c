@@ -114,6 +114,9 @@ void scratch_fill(struct keeper *keeper)
 		 "admitted", "x-begun", "x-up", "x-ready", "wm-ready", "bus-ready", "a11y-ready");
 	     *fifo; fifo++)
 		require(mkfifoat(scratch, *fifo, 0600) == 0, *fifo);
+	for (const char *const *fifo = WORDS("trace-ready", "observer-ready");
+	     keeper->configuration->trace && *fifo; fifo++)
+		require(mkfifoat(scratch, *fifo, 0600) == 0, *fifo);
 	if (keeper->configuration->vnc) {
 		put_text(scratch, "vnc/notification-fd", "3\n");
 		put_text(scratch, "vnc/down-signal", "SIGQUIT\n");

@@ -8,6 +8,7 @@
 #include "lib/base/path.h"
 #include "lib/base/text.h"
 #include "lib/session/configuration.h"
+#include "lib/session/helpers.h"
 #include "lib/session/programs.h"
 #include "lib/session/scratch.h"
 #include "lib/session/trees.h"
@@ -264,6 +265,28 @@ static struct list time_options(const struct configuration *configuration)
 	return words;
 }
 
+/* What the camera of a screenshot would be told. */
+static struct list tracer_options(const struct configuration *configuration)
+{
+	struct list words = { 0 };
+
+	add_kind_options(&words, configuration);
+	json_each (place, configuration->sensitive)
+		LIST_ADD(&words, "--sensitive", json_compact(place));
+	if (configuration->a11y)
+		list_extend(&words, helper_for_controls(configuration).items);
+	return words;
+}
+
+/* A script of the guest's service to go through, in a traced session. */
+static struct list if_traced(const struct configuration *configuration, const char *script)
+{
+	struct list words = { 0 };
+
+	list_add_if(&words, configuration->trace, format(SCRATCH "/scan/guest/%s", script));
+	return words;
+}
+
 struct list service_environment(const struct keeper *keeper)
 {
 	const struct configuration *configuration = keeper->configuration;
@@ -283,6 +306,9 @@ struct list service_environment(const struct keeper *keeper)
 	    list_variable("GUEST_OPTIONS", sandbox_options(configuration, keeper->settings)),
 	    list_variable("GUEST_COMMAND", guest_command(keeper)),
 	    list_variable("TIME_OPTIONS", time_options(configuration)),
+	    list_variable("TRACER_OPTIONS", tracer_options(configuration)),
+	    list_variable("AWAIT_TRACE", if_traced(configuration, "await-trace")),
+	    list_variable("END_TRACE", if_traced(configuration, "end-trace")),
 	    configuration->wm ? "DISPLAY_GATE=wm-ready" : "DISPLAY_GATE=x-ready",
 	    format("GUEST_HOSTNAME=%s", configuration->hostname),
 	    format("LOG_LIMIT=%" PRId64, configuration->limits[LIMIT_LOG]));

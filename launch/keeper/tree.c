@@ -15,6 +15,7 @@
 #include "lib/base/text.h"
 #include "lib/session/scratch.h"
 #include "lib/session/session-folder.h"
+#include "lib/session/trace-line.h"
 #include "lib/session/trees.h"
 
 static struct list holder_command(const struct keeper *keeper)
@@ -123,8 +124,13 @@ void tree_stop(struct keeper *keeper)
 	ending->processes_gone = !keeper->holder.pid;
 	if (!keeper->holder.pid)
 		return;
-	if (ending->guest_started)
+	/* The last step's effect is on the screen now, and will not be once the guest has gone. */
+	if (ending->was_ready && !ending->guest_ended)
+		trace_ask_once(keeper->folder, TRACE_LOOK);
+	if (ending->guest_started) {
 		shut_guest_down(keeper);
+		trace_ask_once(keeper->folder, TRACE_END);
+	}
 	/* s6 goes down in order, so no logger loses a line. After the guest, its finish asks that.
 	 */
 	if (!ending->guest_ended || ending->signalled) {

@@ -13,7 +13,8 @@
 	"session-keeper", "session-ns", "s6-svscan", "s6-supervise", "s6-ipcserverd", "bwrap"
 #define TOOLS                                                                                      \
 	"recordctl", "xinput-send", "xshot", "xwait", "xwindows", "xselection", "guest-log",       \
-	    "guest-file", "guest-wait", "port-relay", "watch-relay", "with-display", "rfc868d"
+	    "guest-file", "guest-wait", "port-relay", "watch-relay", "with-display", "rfc868d",    \
+	    "trace-screen", "trace-input", "trace-viewer", "trace-scribe"
 
 static const struct syntax syntax = { "session-audit < RECORD", "", .command_at = 0 };
 

@@ -83,8 +83,9 @@ const struct verb_row verb_rows[VERBS] = {
 
 	[VERB_VERIFY] = { "verify", "Evidence", "check a session's records, or a copy of them",
 		.synopsis = "[--allowed-signers FILE] [RECORD]", .most = 1 },
-	[VERB_REPORT] = { "report", .purpose = "write a page that shows what happened, or an animation",
-		.synopsis = "[--output FILE] [OPTION...] [RECORD]\n--animation PNG [OPTION...] [RECORD]", .most = 1 },
+	[VERB_REPORT] = { "report", .purpose = "write a page that shows what happened, an animation or a video",
+		.synopsis = "[--output FILE] [OPTION...] [RECORD]\n--animation PNG [OPTION...] [RECORD]\n"
+			"--video FILE.webm | FILE.mp4 [OPTION...] [RECORD]", .most = 1 },
 	[VERB_EXPORT] = { "export", .purpose = "write the records as a bag that others can verify",
 		.synopsis = "[--sign KEY] [--no-pixels] DIR", .least = 1, .most = 2 },
 	[VERB_CURATE] = { "curate", .purpose = "copy one picture into a catalog, for publication",
@@ -92,6 +93,9 @@ const struct verb_row verb_rows[VERBS] = {
 
 	[VERB_PLAY] = { "play", "Scripts", "run a script of these commands",
 		.synopsis = "[--check | --update] [--attach] [--secret FILE]... SCRIPT", .least = 1, .most = 1, .program = "script-play" },
+	[VERB_RECORD] = { "record", .purpose = "write a script of what you do through a VNC viewer",
+		.synopsis = "--output SCRIPT " STARTED, .most = ANY_NUMBER, .command_at = 1, .also_takes = FOR(START),
+		.program = "script-record" },
 	[VERB_REPLAY] = { "replay", .purpose = "repeat a record, and find the first step that differs",
 		.synopsis = "[--print] [OPTION...] [RECORD [[--] PROGRAM [ARG...]]]",
 		.most = ANY_NUMBER, .command_at = 2, .program = "script-replay" },

@@ -26,7 +26,7 @@ static const struct member {
 	MEMBER(environment), MEMBER(etc), MEMBER(forward), MEMBER(network), MEMBER(umask),
 	MEMBER(screens), MEMBER(absent_extensions), MEMBER(dpi), MEMBER(modifier_map),
 	MEMBER(keymap), MEMBER(time_service), MEMBER(gl), MEMBER(wm), MEMBER(a11y), MEMBER(ocr),
-	MEMBER(vnc), MEMBER(host_provenance), MEMBER(ready), MEMBER(shutdown),
+	MEMBER(vnc), MEMBER(trace), MEMBER(host_provenance), MEMBER(ready), MEMBER(shutdown),
 	MEMBER(stops_by_interrupt), MEMBER(start_timeout_ms), MEMBER(stop_timeout_ms),
 	MEMBER(window_kinds), MEMBER(key_aliases), MEMBER(require_nodes), MEMBER(anchor),
 	MEMBER(sensitive), MEMBER(key_delay_ms), MEMBER(hold_ms), MEMBER(buttons),

@@ -35,7 +35,7 @@ struct configuration {
 	struct list screens, absent_extensions;
 	int64_t dpi;
 	cJSON *modifier_map, *keymap, *time_service;
-	bool gl, wm, a11y, ocr, vnc, host_provenance;
+	bool gl, wm, a11y, ocr, vnc, trace, host_provenance;
 
 	/* Its start and end. */
 	cJSON *ready, *shutdown;

@@ -11,6 +11,7 @@ enum limit {
 	LIMIT_LOG,
 	LIMIT_ADDRESS_SPACE,
 	LIMIT_LIFETIME,
+	LIMIT_TRACE,
 	LIMITS
 };
 
@@ -22,7 +23,8 @@ enum limit {
 	rule(LIMIT_FILE, "file_bytes", 1, MOST_BYTES, INT64_C(16) << 30) \
 	rule(LIMIT_LOG, "log_bytes", LOG_LIMIT_LEAST, LOG_LIMIT_MOST, LOG_LIMIT_DEFAULT) \
 	rule(LIMIT_ADDRESS_SPACE, "address_space_bytes", 1 << 20, MOST_BYTES, 0) \
-	rule(LIMIT_LIFETIME, "lifetime_seconds", 1, LONGEST_SECONDS, 0)
+	rule(LIMIT_LIFETIME, "lifetime_seconds", 1, LONGEST_SECONDS, 0) \
+	rule(LIMIT_TRACE, "trace_bytes", 64 << 10, MOST_BYTES, 64 << 20)
 /* clang-format on */
 #define MOST_BYTES (INT64_C(1) << 48)
 

@@ -8,6 +8,7 @@
 #include "lib/base/text.h"
 
 #define OPERATOR_VARIABLE "XWITNESS_AS_OPERATOR"
+#define LINE_VARIABLE "XWITNESS_SCRIPT_LINE"
 #define CALL_VARIABLE "XWITNESS_CALL_ID"
 
 void origin_set_operator(bool is_operator)
@@ -31,6 +32,12 @@ void origin_set_call(const char *id)
 		die_system("cannot change the environment");
 }
 
+void origin_set_line(const cJSON *line)
+{
+	if ((line ? setenv(LINE_VARIABLE, json_compact(line), true) : unsetenv(LINE_VARIABLE)) < 0)
+		die_system("cannot change the environment");
+}
+
 static const char *call_id(void)
 {
 	const char *id = getenv(CALL_VARIABLE);
@@ -42,6 +49,8 @@ void origin_pass_on(struct list *environment)
 {
 	const char *id = call_id();
 
+	if (getenv(LINE_VARIABLE))
+		list_add(environment, format(LINE_VARIABLE "=%s", getenv(LINE_VARIABLE)));
 	list_add_if(environment, origin_is_operator(), OPERATOR_VARIABLE "=1");
 	if (id)
 		list_add(environment, format(CALL_VARIABLE "=%s", id));
@@ -49,8 +58,12 @@ void origin_pass_on(struct list *environment)
 
 void origin_describe(cJSON *entry)
 {
-	const char *id = call_id();
+	const char *id = call_id(), *text = getenv(LINE_VARIABLE);
+	const cJSON *line = text ? json_parse_object(text, strlen(text)) : NULL;
 
+	if (line)
+		json_merge(json_set(entry, "script", json_object()), line,
+		    WORDS("line", "text", "tolerated"));
 	if (origin_is_operator())
 		json_set_string(entry, "by", "operator");
 	if (id)

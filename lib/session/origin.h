@@ -14,7 +14,10 @@ bool origin_is_operator(void);
 /* The id under which a model's transcript has the call that is being served; NULL for none. */
 void origin_set_call(const char *id);
 
-/* Adds both to an environment that is being built afresh. */
+/* The line of a script that is being played, with the object's "line" and "text"; NULL for none. */
+void origin_set_line(const cJSON *line);
+
+/* Adds them all to an environment that is being built afresh. */
 void origin_pass_on(struct list *environment);
-/* Adds "by" and "call_id" to an entry of the log, where they apply. */
+/* Adds "by", "call_id" and "script" to an entry of the log, where they apply. */
 void origin_describe(cJSON *entry);

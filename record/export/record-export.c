@@ -27,7 +27,7 @@ static struct buffer text_as_file(const char *text)
 static cJSON *make_statement(
     const struct rewriting *rewriting, const char *manifest, bool is_signed)
 {
-	struct store copy = { BAG_PAYLOAD, open_folder(rewriting->bag, BAG_PAYLOAD) };
+	struct store copy = { BAG_PAYLOAD, .folder = open_folder(rewriting->bag, BAG_PAYLOAD) };
 	cJSON *statement = json_object(), *subject = json_object(), *claims = json_object();
 
 	json_set_string(statement, "_type", "https://in-toto.io/Statement/v1");
@@ -88,7 +88,8 @@ int main(int argc, char **argv)
 		die(EXIT_REFUSED, "already-running",
 		    "the session has not ended, so its record is not final; stop it first");
 	rewrite_session(&rewriting);
-	verify_or_die(&(struct store){ BAG_PAYLOAD, open_folder(rewriting.bag, BAG_PAYLOAD) });
+	verify_or_die(
+	    &(struct store){ BAG_PAYLOAD, .folder = open_folder(rewriting.bag, BAG_PAYLOAD) });
 	json_print(write_tags(&rewriting, option_given(&arguments, "--signed")));
 	return EXIT_DONE;
 }

@@ -14,6 +14,7 @@
 #include "lib/session/configuration.h"
 #include "lib/session/first-release.h"
 #include "lib/session/screen-text.h"
+#include "lib/session/trace-files.h"
 #include "record/action-log.h"
 #include "record/retention.h"
 
@@ -175,6 +176,40 @@ static void rewrite_entry(struct rewriting *rewriting, cJSON *entry, void *conte
 	free(line);
 }
 
+/* Without the pixels, their digests and even their places and sizes could give a text away. */
+static void rewrite_batch(const struct rewriting *rewriting, int64_t generation, cJSON *line)
+{
+	int64_t reel = json_integer(line, "reel", 0);
+
+	for (const char *const *name = WORDS(trace_tombstone_name(generation, reel),
+		 rewriting->pixels ? trace_reel_name(generation, reel) : NULL);
+	     json_integer(line, "offset", -1) == 0 && *name; name++)
+		if (faccessat(rewriting->from->folder, *name, F_OK, 0) == 0)
+			put(rewriting, *name, fetch(rewriting, *name));
+	if (rewriting->pixels)
+		return;
+	for (const char *const *key = WORDS("frames", "offset", "bytes", "sha256"); *key; key++)
+		cJSON_DeleteItemFromObjectCaseSensitive(line, *key);
+	json_set_bool(line, "withheld", true);
+}
+
+static void rewrite_trace(struct rewriting *rewriting, int64_t generation, cJSON *sealed)
+{
+	FILE *index = trace_index_open(rewriting->from->folder, generation);
+	struct new_log log = { 0 };
+
+	if (!index)
+		return;
+	for (cJSON *line; (line = trace_index_next(index)); cJSON_Delete(line)) {
+		if (trace_line_is(line, "frames"))
+			rewrite_batch(rewriting, generation, line);
+		rewrite_entry(rewriting, line, &log);
+	}
+	fclose(index);
+	json_set_string(sealed, "head", log.text.length ? log.head.text : NULL);
+	put(rewriting, trace_index_name(generation), log.text);
+}
+
 /* Returns the run record. previous is the digest of the one before it. */
 static struct buffer rewrite_generation(
     struct rewriting *rewriting, int64_t generation, const char *previous)
@@ -185,6 +220,7 @@ static struct buffer rewrite_generation(
 	walk_log(rewriting, generation, rewrite_entry, &log);
 	json_set_string(json_get(record, "log"), "head", log.text.length ? log.head.text : NULL);
 	put(rewriting, action_log_name(generation), log.text);
+	rewrite_trace(rewriting, generation, json_get(record, "trace"));
 	json_each (file, json_get(record, "logs")) {
 		const char *name = format("%s/%s", log_folder_name(generation), file->string);
 		struct buffer text = fetch(rewriting, name),

@@ -67,8 +67,8 @@ static bool is_bystander(const char *action)
 	return text_is_among(action,
 	    WORDS("exec-ended", "exec-detached-ended", "with-ended", "clipboard-get", "pause",
 		"resume", "approve", "deny", "watch", "watch-ended", "agent-points",
-		"agent-picture", "difference", "recover", "play", "replay", "help-requested",
-		"handback"));
+		"agent-picture", "difference", "reference", "unaccounted-input", "recover", "play",
+		"replay", "help-requested", "handback"));
 }
 
 static void derive_entry(struct walk *walk)

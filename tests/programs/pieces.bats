@@ -50,6 +50,12 @@ source "$BATS_TEST_DIRNAME/helpers.bash"
 	same "$(pixel_digest shot.png)" "$(pixel_digest red.png)"
 }
 
+# bats test_tags=piece:trace
+@test "trace: the two tools answer on a plain display" {
+	run -0 private with-xvfb '-screen 0 64x48x24' sh -ec "echo whole | $LIBEXEC/trace-screen >screen; head -n 2 screen; echo | $LIBEXEC/trace-input"
+	same "${lines[1]} ${lines[3]}" '{"patches":[{"x":0,"y":0,"width":64,"height":48,"screen":0}]} {"counts":{}}'
+}
+
 # bats test_tags=piece:netns
 @test "netns: a program gets the interface that was asked for" {
 	run -0 unprivileged netns-setup --ethernet eth0 192.0.2.1/24 ip -brief address show eth0

@@ -20,10 +20,11 @@ libraries() {
 
 @test "each piece needs only its own libraries" {
 	cd "$CLONE"
-	same "$(for piece in stage record timed script netns agent shims launch cli xinput xshot; do echo "$piece: $(libraries $piece)"; done)" \
+	same "$(for piece in stage record timed script netns agent shims launch cli xinput xshot trace; do echo "$piece: $(libraries $piece)"; done)" \
 		"$(printf '%s\n' {stage,record,timed,script}': cjson nettle' 'netns: cap cjson' 'agent: cjson' 'shims: X11' \
 			'launch: cjson nettle seccomp xcb' 'cli: cjson nettle xkbcommon' \
-			'xinput: X11 atspi cjson nettle xcb xkbcommon' 'xshot: X11 cjson isal nettle png xcb')"
+			'xinput: X11 atspi cjson nettle xcb xkbcommon' 'xshot: X11 cjson isal nettle png xcb' \
+			'trace: X11 cjson isal nettle png xcb xkbcommon')"
 }
 
 @test "a build in another folder is the same to the byte, and so is the archive" {
@@ -42,7 +43,7 @@ libraries() {
 @test "the pieces add up to the whole, and uninstall takes just that away" {
 	local piece
 	make -s -C "$CLONE" install DESTDIR="$PWD/whole" CPPFLAGS=-MD
-	for piece in stage record xinput xshot netns timed shims launch cli script agent; do
+	for piece in stage record xinput xshot trace netns timed shims launch cli script agent; do
 		make -s -C "$CLONE" install-$piece DESTDIR="$PWD/parts" CPPFLAGS=-MD
 	done
 	diff -r whole parts

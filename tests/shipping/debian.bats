@@ -13,15 +13,15 @@ setup_file() {
 
 @test "there is a package for each piece and one for all, and lintian finds no error" {
 	same "$(cd "$PACKAGES" && printf '%s\n' *.deb | cut -d _ -f 1 | grep -v dbgsym | LC_ALL=C sort | xargs)" \
-		"$(echo xwitness xwitness-{agent,cli,launch,netns,record,script,shims,stage,timed,xinput,xshot})"
+		"$(echo xwitness xwitness-{agent,cli,launch,netns,record,script,shims,stage,timed,trace,xinput,xshot})"
 	run -1 grep -i 'libx\|xvfb' <(dpkg-deb --field "$PACKAGES"/xwitness-record_*.deb Depends)
 	run -0 lintian --allow-root --fail-on error "$PACKAGES"/*.changes
 }
 
 @test "apt would install them; unpacked, with the source gone, an ordinary user runs the main job" {
-	local package needed=("$PACKAGES"/xwitness_*.deb "$PACKAGES"/xwitness-{agent,cli,launch,record,script,stage,xinput,xshot}_*.deb)
+	local package needed=("$PACKAGES"/xwitness_*.deb "$PACKAGES"/xwitness-{agent,cli,launch,record,script,stage,trace,xinput,xshot}_*.deb)
 	run -0 apt-get --simulate --no-install-recommends install "${needed[@]}"
-	same "$(grep -c '^Inst xwitness' <<<"$output")" 9
+	same "$(grep -c '^Inst xwitness' <<<"$output")" 10
 	write_main_job
 	for package in "${needed[@]}"; do
 		dpkg-deb --extract "$package" root
