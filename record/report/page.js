@@ -1,175 +1,109 @@
-// Builds the report from the data that record-report has put in the page. Whatever comes from the
-// record becomes a text node, and nothing else.
-'use strict';
+// The report's list of steps, its scrubber and its keys. record-report joins the modules into one
+// script by dropping their import lines and the word export, so no two may declare the same name.
+import { enlarge, figuresOf, pixelsOf, sourceOf, zoomKeys } from './figures.js';
+import { frames } from './frames.js';
+import { fillSections } from './sections.js';
+import { began, describe, failedStep, isCapture, isEnding, parts, record, steps } from './steps.js';
+import { byId, count, duration, headed, inert, make } from './text.js';
+import { momentView, viewsOf } from './views.js';
 
 /**
- * @typedef {Record<string, any>} Json
- * @typedef {{x: number, y: number, width: number, height: number}} Box
- * @typedef {object} Step
- * @property {Json} entry An intent or an observation.
- * @property {Json} ending Its outcome; or the observation again.
- * @property {number} start In milliseconds since the epoch.
- * @property {string} words
- * @property {'' | 'warn' | 'bad'} trouble
- * @property {HTMLElement[]} marks Its row first, then its bar and any thumbnail.
+ * @typedef {import('./frames.js').Frame} Frame
+ * @typedef {import('./steps.js').Part} Part
+ * @typedef {import('./steps.js').Step} Step
  */
 
-const SHOWN_TEXT = 20000;
-// Control characters, and those that would reorder what follows them.
-// eslint-disable-next-line no-control-regex
-const ACTIVE = /[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]/g;
+const span = Math.max(1, Date.parse(record.ended_at) - began || parts.at(-1)?.end || 0);
+const tabs = Array.from(byId('tabs').querySelectorAll('button'));
+let chosen = -1;
+// Pictures take a while to rebuild, and only the newest request may fill the pane.
+let requests = 0;
+let playing = 0;
 
-/** @param {string} id */
-const byId = (id) => /** @type {HTMLInputElement} */ (document.getElementById(id));
-/** @type {(name: string) => Json[]} */
-const data = (name) => Array.from(document.querySelectorAll(`script.${name}`), (script) => JSON.parse(script.textContent ?? ''));
-/** @param {unknown} text */
-const inert = (text) => String(text).replace(ACTIVE, (found) => `\\u${found.charCodeAt(0).toString(16).padStart(4, '0')}`);
-/** @param {number} ms */
-const duration = (ms) => (ms < 1000 ? `${Math.round(ms)} ms` : `${(ms / 1000).toFixed(1)} s`);
-/** @type {(number: number, noun: string) => string} */
-const count = (number, noun) => `${number} ${noun}${number === 1 ? '' : 's'}`;
-/** @type {(value: unknown) => value is Json} */
-const isObject = (value) => typeof value === 'object' && value !== null;
+/** @type {(step: Step) => number} */
+const lengthOf = (step) => Math.max(...step.parts.map((part) => part.end)) - step.parts[0].start;
+/** @type {(step: Step) => boolean} */
+const hasPicture = (step) => step.parts.some((part) => part.entry.screenshot);
 
-/**
- * @param {string} tag
- * @param {string} className
- * @param {...(Node | string)} children
- */
-function make(tag, className, ...children) {
-	const element = document.createElement(tag);
-
-	element.className = className;
-	element.append(...children.map((child) => (child instanceof Node ? child : inert(child))));
-	return element;
+/** @type {(step: Step) => string} */
+function outcomeOf({ parts: [{ entry, ending }], error, trouble }) {
+	if (error && entry.script?.tolerated && trouble !== 'bad') return 'failed, which the script allows';
+	if (error) return entry.action === 'wait' && trouble !== 'bad' ? 'not met' : trouble === 'bad' ? 'failed' : error.outcome;
+	return ending.outcome ?? 'noted';
 }
 
-/** @type {(value: unknown) => Node | string} */
-function tree(value) {
-	if (!isObject(value)) {
-		const text = String(value);
+/** @type {(part: Part) => Node[]} */
+const fieldsOf = ({ entry, ending }) => headed('h3', { Asked: entry.parameters, Target: entry.target, Result: ending.result, Approval: entry.approval });
 
-		return text.length > SHOWN_TEXT ? `${text.slice(0, SHOWN_TEXT)}… and ${text.length - SHOWN_TEXT} more characters` : text;
-	}
-	const parts = Object.values(value);
-
-	if (!parts.length) return 'none';
-	if (Array.isArray(value) && !parts.some(isObject)) return parts.join('  ');
-	if (parts.every((part) => typeof part === 'number') && parts.length < 6)
-		return Object.entries(value).map((pair) => pair.join(' ')).join(', ');
-	return make('table', '', ...Object.entries(value).map(([key, part]) => make('tr', '', make('th', '', key), make('td', '', tree(part)))));
-}
-
-/** @type {(tag: string, parts: Json) => Node[]} */
-const headed = (tag, parts) =>
-	Object.entries(parts).flatMap(([name, value]) => (value === undefined || value === null ? [] : [make(tag, '', name), make('div', '', tree(value))]));
-
-/** @type {(entry: Json) => string} */
-function describe({ action, parameters, screenshot }) {
-	const { text, secret, keys, motion, x, y, to_x: toX, to_y: toY, node, condition, direction, name, program, script, line, selection } = parameters ?? {};
+/** @type {(step: Step) => Node[]} */
+function account(step) {
+	const [first] = step.parts;
+	const { entry } = first;
+	const circumstances = [
+		entry.script && step.parts.length === 1 && describe(first), outcomeOf(step), lengthOf(step) && duration(lengthOf(step)), `at ${duration(first.start)}`,
+		entry.by && `by the ${entry.by}`, entry.call_id && `call ${entry.call_id}`, entry.phase === 'late' ? 'noted after the log had closed' : `log entry ${entry.seq}`, entry.time,
+	];
 
 	return [
-		action, ['down', 'up'].includes(motion) && motion, condition, direction, name, script, screenshot?.name, secret && '(secret)', line && `line ${line}`,
-		typeof text === 'string' && JSON.stringify(text.slice(0, 200)),
-		x !== undefined && `${x},${y}`, toX !== undefined && `→ ${toX},${toY}`,
-		node?.role, node?.name, condition && (selection?.title ?? selection?.kind), ...[keys, program].flat(),
-	].filter(Boolean).join(' ').slice(0, 300);
+		make('h2', '', step.line === undefined ? `${step.number && `${step.number}. `}${step.words}` : `Line ${step.line}: ${step.words}`),
+		make('p', 'faint', circumstances.filter(Boolean).join(' · ')),
+		...(step.error?.error ? [make('p', `banner ${step.trouble}`, `${step.error.error}: ${step.error.message}`)] : []),
+		Object.assign(make('div', '', ...byId('views')?.childNodes ?? []), { id: 'views' }),
+		...(step.parts.length === 1 ? fieldsOf(first) : step.parts.map((part) =>
+			make('details', '', make('summary', '', `${describe(part)} · ${part.ending.error ?? part.ending.outcome ?? 'noted'}`), ...fieldsOf(part)))),
+	];
 }
 
-/** @type {(entries: Json[]) => Step[]} */
-function gatherSteps(entries) {
-	const outcomes = new Map(entries.filter((entry) => entry.phase === 'outcome').map((entry) => [entry.attempt_id, entry]));
-
-	return entries.filter((entry) => entry.phase !== 'outcome').map((entry) => {
-		const ending = entry.phase === 'intent' ? (outcomes.get(entry.attempt_id) ?? { outcome: 'unfinished' }) : entry;
-		const failed = ending.outcome === 'failed-or-partial' || (ending.error && ['play', 'replay'].includes(entry.action));
-
-		return {
-			entry, ending, marks: [], words: describe(entry),
-			start: (Date.parse(ending.time ?? entry.time) || 0) - (Number(ending.duration_ms) || 0),
-			trouble: failed ? 'bad' : ending.error || ending.outcome === 'unfinished' ? 'warn' : '',
-		};
-	});
+/** @param {Frame} frame */
+function placeScrubber(frame) {
+	byId('position').value = String(frame.index);
+	byId('moment').textContent = `${duration(frame.at)} · ${frame.index + 1} of ${frames.length}`;
 }
 
-const [{ verdict, record: stored, logs }] = data('facts');
-const record = stored ?? {};
-const provenance = record.provenance ?? {};
-const entries = data('entry');
-const lateEnding = stored?.script_ending;
-const steps = gatherSteps(lateEnding ? [...entries, { ...lateEnding, seq: entries.length + 1, phase: 'late' }] : entries);
-const began = Date.parse(record.started_at) || steps[0]?.start || 0;
-const span = Math.max(1, (Date.parse(record.ended_at) || Date.parse(steps.at(-1)?.ending.time) || 0) - began);
-let chosen = -1;
+/** The last step's pictures stay until the new ones are ready, but never with a mark. @param {import('./views.js').View[][]} rows */
+async function showViews(rows) {
+	const request = ++requests;
 
-/** @type {(step: Step) => HTMLElement | null} */
-const pixelsOf = (step) => document.getElementById(`png-${step.ending.result?.png_sha256}`);
-/** @type {(step: Step) => string} */
-const sourceOf = (step) => `data:image/png;base64,${pixelsOf(step)?.textContent}`;
-/** @type {(step: Step) => boolean} */
-const isCapture = (step) => step.entry.action === 'screenshot' && Boolean(step.entry.screenshot);
-/** @type {(step: Step) => boolean} */
-const isInput = (step) => step.entry.phase === 'intent' && step.ending.outcome !== 'refused';
+	byId('views').setAttribute('aria-busy', 'true');
+	byId('views').querySelectorAll('.point, .area').forEach((mark) => mark.remove());
+	// With a key held down, most requests are overtaken before their work has begun.
+	await new Promise((resolve) => { setTimeout(resolve); });
+	const figures = request === requests ? await figuresOf(rows) : [];
 
-/**
- * Lays a box or a point of one step's target over another step's picture, if that shows the place.
- * @type {(className: string, box: Partial<Box> | undefined, step: Step, shot: Step) => HTMLElement[]}
- */
-function overlay(className, box, step, shot) {
-	const from = step.entry.target?.geometry;
-	const to = shot.entry.target?.geometry;
-	const region = shot.ending.result?.region;
-
-	if (box?.x === undefined || box.y === undefined || !from || !to || !region || from.screen !== to.screen) return [];
-	const mark = make('span', className);
-
-	mark.style.left = `${(100 * (from.x + box.x - to.x - region.x + (box.width ? 0 : 0.5))) / region.width}%`;
-	mark.style.top = `${(100 * (from.y + box.y - to.y - region.y + (box.width ? 0 : 0.5))) / region.height}%`;
-	if (box.width && box.height) {
-		mark.style.width = `${(100 * box.width) / region.width}%`;
-		mark.style.height = `${(100 * box.height) / region.height}%`;
-	}
-	return [mark];
+	if (request !== requests) return;
+	byId('views').replaceChildren(...figures);
+	byId('views').setAttribute('aria-busy', 'false');
 }
 
-/** @type {(caption: string, shot: Step, step: Step, showsEffect: boolean) => HTMLElement} */
-function figure(caption, shot, step, showsEffect) {
-	const { result, outcome } = step.ending;
-	const asked = step.entry.parameters ?? {};
-	const { withheld, expires_at: expires } = shot.entry.screenshot;
-	const whole = make('figure', '', make('figcaption', '', `${caption} · step ${shot.entry.seq} · ${shot.entry.screenshot.name}`));
+/** Scrolls only the list, since in a narrow window the page itself scrolls too. @param {HTMLElement} row */
+function reveal(row) {
+	const list = byId('list');
 
-	if (!pixelsOf(shot)) {
-		whole.append(make('pre', '', withheld ? 'This picture was left out of the export.' : expires ? 'This picture has expired.' : 'This picture is missing, or was changed.'));
-		return whole;
-	}
-	const image = Object.assign(new Image(), { src: sourceOf(shot), alt: inert(`${caption}: ${shot.entry.target?.title ?? 'the screen'}`) });
-	const points = step.entry.action.startsWith('mouse') ? [asked.x === undefined || outcome === 'succeeded' ? result?.pointer : asked, asked.to_x === undefined ? undefined : asked] : [];
-
-	image.addEventListener('click', () => whole.classList.toggle('full'));
-	whole.append(make('div', 'frame', image,
-		...overlay('area', showsEffect ? (result?.changed ?? result?.match) : undefined, step, shot),
-		...points.flatMap((point) => overlay('point', point && { x: point.x, y: point.y }, step, shot))));
-	return whole;
+	list.scrollTop = Math.max(Math.min(list.scrollTop, row.offsetTop), row.offsetTop + row.offsetHeight - list.clientHeight);
 }
 
-/** The last picture before a step, and those that follow it before any more input. @param {number} index */
-function figuresFor(index) {
+/** @param {number} index */
+function select(index) {
 	const step = steps[index];
 
-	if (step.entry.screenshot) return [figure(step.entry.action === 'difference' ? 'Difference, in red' : 'Captured', step, step, false)];
-	const before = steps.slice(0, index).findLast(isCapture);
-	const nextInput = steps.findIndex((other, at) => at > index && isInput(other));
-	const later = steps.slice(index + 1, nextInput < 0 ? undefined : nextInput);
-	const after = later.find(isCapture);
-	const next = after && steps[steps.indexOf(after) + 1];
+	for (const [one, on] of /** @type {[Step | undefined, boolean][]} */ ([[steps[chosen], false], [step, true]])) {
+		one?.marks.forEach((mark) => mark.classList.toggle('chosen', on));
+		one?.marks[0].setAttribute('aria-selected', String(on));
+	}
+	chosen = index;
+	byId('list').setAttribute('aria-activedescendant', step.marks[0].id);
+	if (!step.marks[0].hidden) reveal(step.marks[0]);
+	const thumbnail = steps.slice(index).find((other) => other.marks[2])?.marks[2];
 
-	return [
-		...(before && (isInput(step) || !after) ? [figure('Last picture before', before, step, false)] : []),
-		...(after ? [figure('After', after, step, true)] : []),
-		...(step.trouble && next?.entry.action === 'difference' ? [figure('Difference, in red', next, step, false)] : []),
-	];
+	if (thumbnail) byId('film').scrollLeft = thumbnail.offsetLeft - byId('film').clientWidth / 2;
+	byId('detail').replaceChildren(...account(step));
+	byId('detail').scrollTop = 0;
+}
+
+function pause() {
+	clearTimeout(playing);
+	playing = 0;
+	byId('play').textContent = 'Play';
 }
 
 /** @param {number} index */
@@ -177,70 +111,104 @@ function choose(index) {
 	const step = steps[index];
 
 	if (!step) return;
-	for (const [one, on] of /** @type {[Step | undefined, boolean][]} */ ([[steps[chosen], false], [step, true]])) {
-		one?.marks.forEach((mark) => mark.classList.toggle('chosen', on));
-		one?.marks[0].setAttribute('aria-selected', String(on));
-	}
-	chosen = index;
-	byId('list').setAttribute('aria-activedescendant', step.marks[0].id);
-	step.marks[0].scrollIntoView({ block: 'nearest' });
-	(steps.slice(index).find((other) => other.marks[2]) ?? step).marks[2]?.scrollIntoView({ block: 'nearest', inline: 'nearest' });
-	const { entry, ending } = step;
-	const took = ending.duration_ms === undefined ? '' : `, in ${duration(ending.duration_ms)}`;
+	const rows = viewsOf(step);
+	const frame = rows.flat().find((view) => view.frame)?.frame;
 
-	byId('detail').replaceChildren(
-		make('h2', '', `${entry.seq}. ${step.words}`),
-		make('p', 'faint', `${entry.action === 'wait' && ending.error ? 'not met' : ending.outcome ?? 'noted'}${took} · at ${duration(Math.max(0, step.start - began))} · ${entry.time}`),
-		...(entry.phase === 'late' ? [make('p', 'faint', 'The session had ended by now, so this is in its run record and not in its log.')] : []),
-		...(ending.error ? [make('p', `banner ${step.trouble}`, `${ending.error}: ${ending.message}`)] : []),
-		make('div', 'pictures', ...figuresFor(index)),
-		...headed('h3', { Asked: entry.parameters, Target: entry.target, Result: ending.result }));
-	history.replaceState(null, '', `#step-${Number(entry.seq)}`);
+	pause();
+	select(index);
+	if (frame) placeScrubber(frame);
+	showViews(rows);
+	history.replaceState(null, '', `#step-${Number(step.parts[0].entry.seq)}`);
 }
+
+/** Shows one frame of the trace, beside the step that was under way. @param {number} index */
+async function scrub(index) {
+	const frame = frames[index];
+
+	if (!frame) return;
+	const during = Math.max(0, steps.findLastIndex((step) => step.parts[0].start <= frame.at));
+
+	if (steps.length && during !== chosen) select(during);
+	placeScrubber(frame);
+	await showViews([[momentView(frame, steps[during])]]);
+}
+
+/** At the session's own pace, but for long stillness. @param {number} index */
+function playFrom(index) {
+	const timer = playing = setTimeout(async () => {
+		await scrub(index);
+		if (playing === timer && index + 1 < frames.length) playFrom(index + 1);
+		else if (playing === timer) pause();
+	}, playing ? Math.min(1000, Math.max(60, frames[index].at - frames[index - 1].at)) : 0);
+
+	byId('play').textContent = 'Pause';
+}
+
+/** @param {number} by */
+function nudge(by) {
+	pause();
+	scrub(Number(byId('position').value) + by);
+}
+
+/** @type {(step: Step) => boolean} */
+const isListed = (step) => !step.marks[0].hidden;
 
 /** Moves by so many of the steps that are listed and wanted. @type {(by: number, wanted?: (step: Step) => unknown) => void} */
 function move(by, wanted = () => true) {
-	const open = steps.flatMap((step, index) => (!step.marks[0].hidden && wanted(step) && (by > 0 ? index > chosen : index < chosen) ? [index] : []));
+	const open = steps.flatMap((step, index) => (isListed(step) && wanted(step) && (by > 0 ? index > chosen : index < chosen) ? [index] : []));
 
 	choose(by > 0 ? open[Math.min(by, open.length) - 1] : open[Math.max(0, open.length + by)]);
 }
 
+/** The next match; after the last, the first. */
+function findNext() {
+	const next = steps.findIndex((step, index) => index > chosen && isListed(step));
+
+	choose(next < 0 ? steps.findIndex(isListed) : next);
+}
+
+/** @type {(step: Step) => string} */
+const searchable = (step) => [step.words, step.error?.message, ...step.parts.flatMap((part) =>
+	[describe(part), part.entry.action, part.entry.target?.title, part.entry.call_id, part.entry.by, part.ending.error])].filter(Boolean).join(' ').toLowerCase();
+
 function filter() {
 	const sought = byId('search').value.toLowerCase();
 
-	for (const step of steps)
-		step.marks[0].hidden = (byId('problems').checked && !step.trouble) ||
-			!`${step.words} ${step.entry.target?.title ?? ''} ${step.ending.error ?? ''} ${step.ending.message ?? ''}`.toLowerCase().includes(sought);
+	for (const step of steps) step.marks[0].hidden = (byId('problems').checked && !step.trouble) || !searchable(step).includes(sought);
+	const found = steps.filter(isListed).length;
+
+	byId('matches').hidden = !sought && !byId('problems').checked;
+	byId('matches').textContent = found ? `${count(found, 'step matches', 'steps match')}.` : 'No step matches.';
 }
 
 // Only the thumbnails in view are decoded.
-/** @type {Map<Element, Step>} */
+/** @type {Map<Element, Part>} */
 const thumbnails = new Map();
 const inView = new IntersectionObserver((changes) => {
 	for (const { target, isIntersecting } of changes) {
-		if (isIntersecting) target.setAttribute('src', sourceOf(/** @type {Step} */ (thumbnails.get(target))));
+		if (isIntersecting) target.setAttribute('src', sourceOf(/** @type {Part} */ (thumbnails.get(target))));
 		else target.removeAttribute('src');
 	}
 }, { root: byId('film'), rootMargin: '0px 400px' });
 
 /** @type {(step: Step, index: number) => void} */
 function addStep(step, index) {
-	const { entry, ending, trouble } = step;
-	const row = make('li', trouble, make('span', 'number faint', `${entry.seq}`), make('span', 'what', step.words),
-		make('span', trouble ? '' : 'faint', trouble ? (ending.error ?? ending.outcome) : ending.duration_ms === undefined ? '' : duration(ending.duration_ms)));
+	const { trouble, error, parts: [{ entry, start }] } = step;
+	const row = make('li', trouble, make('span', 'number faint', step.number), make('span', 'what', step.words),
+		...(entry.by ? [make('span', 'tag', entry.by)] : []),
+		make('span', error ? '' : 'faint', error ? (error.error ?? error.outcome) : lengthOf(step) ? duration(lengthOf(step)) : ''));
 	const bar = make('span', trouble);
 
 	row.id = `row-${index}`;
 	row.setAttribute('role', 'option');
-	bar.style.left = `${(100 * (step.start - began)) / span}%`;
-	bar.style.width = `${(100 * (ending.duration_ms ?? 0)) / span}%`;
-	step.marks.push(row, bar);
-	byId('list').append(row);
-	byId('timeline').append(bar);
-	if (entry.screenshot && pixelsOf(step)) {
+	bar.style.left = `${(100 * start) / span}%`;
+	bar.style.width = `${(100 * lengthOf(step)) / span}%`;
+	step.marks.push(byId('list').appendChild(row), byId('timeline').appendChild(bar));
+	// The scrubber takes the place of the strip of pictures.
+	for (const part of frames.length ? [] : step.parts.filter((own) => own.entry.screenshot && pixelsOf(own))) {
 		const thumbnail = byId('film').appendChild(new Image());
 
-		thumbnails.set(thumbnail, step);
+		thumbnails.set(thumbnail, part);
 		inView.observe(thumbnail);
 		step.marks.push(thumbnail);
 	}
@@ -250,87 +218,91 @@ function addStep(step, index) {
 	}
 }
 
-const tabs = Array.from(byId('tabs').querySelectorAll('button'));
-
 /** @param {HTMLElement} tab */
 function show(tab) {
 	for (const other of tabs) {
 		other.setAttribute('aria-current', String(other === tab));
 		byId(other.dataset.panel ?? '').hidden = other !== tab;
 	}
-	byId(tab === tabs[0] ? 'list' : (tab.dataset.panel ?? '')).focus();
+	byId(tab === tabs[0] ? 'list' : (tab.dataset.panel ?? '')).focus({ preventScroll: true });
+}
+
+/** @type {(target: EventTarget | null) => Record<string, () => void>} */
+function keysFor(target) {
+	const onSteps = !byId('steps').hidden;
+	const browsing = onSteps && target !== byId('position') && !(target instanceof Node && byId('detail').contains(target));
+
+	if (target === byId('search')) return { Enter: findNext, ArrowDown: () => show(tabs[0]) };
+	return {
+		...Object.fromEntries(tabs.map((tab, index) => [index + 1, () => show(tab)])),
+		'/': () => { show(tabs[0]); byId('search').select(); byId('search').focus(); },
+		...(onSteps && {
+			j: () => move(1), k: () => move(-1), z: () => enlarge(0), ',': () => nudge(-1), '.': () => nudge(1),
+			n: () => move(1, (step) => step.trouble), p: () => move(-1, (step) => step.trouble),
+		}),
+		...(browsing && {
+			ArrowDown: () => move(1), ArrowUp: () => move(-1), PageDown: () => move(20), PageUp: () => move(-20),
+			End: () => move(Infinity), Home: () => move(-Infinity), ArrowRight: () => move(1, hasPicture), ArrowLeft: () => move(-1, hasPicture),
+		}),
+	};
 }
 
 /** @param {KeyboardEvent} event */
 function takeKey(event) {
-	const browsing = !byId('steps').hidden && event.target !== byId('detail');
-	/** @type {Record<string, () => void>} */
-	const commands = event.target === byId('search') ? { Enter: () => { show(tabs[0]); move(1); }, ArrowDown: () => show(tabs[0]) } : {
-		...Object.fromEntries(tabs.map((tab, index) => [index + 1, () => show(tab)])),
-		'/': () => { show(tabs[0]); byId('search').focus(); },
-		j: () => move(1), k: () => move(-1),
-		n: () => move(1, (step) => step.trouble), p: () => move(-1, (step) => step.trouble),
-		...(browsing && {
-			ArrowDown: () => move(1), ArrowUp: () => move(-1), PageDown: () => move(20), PageUp: () => move(-20),
-			End: () => move(Infinity), Home: () => move(-Infinity),
-			ArrowRight: () => move(1, (step) => step.marks[2]), ArrowLeft: () => move(-1, (step) => step.marks[2]),
-		}),
-	};
+	const commands = zoomKeys() ?? keysFor(event.target);
 
 	if (event.ctrlKey || event.metaKey || event.altKey || !Object.hasOwn(commands, event.key)) return;
 	event.preventDefault();
 	commands[event.key]();
 }
 
-function fillHeader() {
-	const troubled = steps.filter((step) => step.trouble).length;
-	const script = steps.findLast((step) => ['play', 'replay'].includes(step.entry.action));
-	const failure = script?.ending.error ? `${script.words} failed: ${script.ending.message}` : record.failure?.message;
-	const bag = !verdict.bag ? '' : !verdict.bag.signed ? ' It is a bag, and is not signed.' :
-		verdict.bag.signer ? ` It is a bag, signed by ${verdict.bag.signer}.` : ' It is a signed bag, but whose key that is was not checked.';
+function fillSummary() {
+	const problems = steps.filter((step) => step.error);
+	const allowed = problems.filter((step) => step.trouble !== 'bad' && step.parts[0].entry.script?.tolerated).length;
+	const dropped = frames.reduce((sum, frame) => sum + frame.dropped, 0);
+	const takeovers = parts.filter(({ entry }) => entry.action === 'takeover' && !entry.error).length;
 
-	document.title = inert(`${record.session}, generation ${record.generation} · xwitness`);
-	byId('title').textContent = inert([provenance.configuration?.program].flat().join(' '));
 	byId('summary').textContent = inert([
-		`${record.session}, generation ${record.generation}`, record.status, record.started_at, duration(span), count(steps.length, 'step'),
-		count(steps.filter(isCapture).length, 'picture'), `${troubled} refused or failed`,
-	].join(' · '));
-	byId('verdict').classList.add(!verdict.verified ? 'bad' : verdict.ended ? 'good' : 'warn');
-	byId('verdict').textContent = inert(!verdict.verified ? `Not verified: ${verdict.message}` :
-		`The record verified when this page was made${verdict.ended ? '' : ', but the session had not ended'}.${bag}`);
-	byId('failure').textContent = inert(failure ?? '');
-	byId('failure').hidden = !failure;
+		count(steps.filter((step) => step.number && (step.error || !isEnding(step.parts[0]))).length, 'step'),
+		`${problems.length - allowed} failed`, allowed && `${allowed} allowed to fail`, takeovers && count(takeovers, 'takeover'),
+		frames.length && `${count(frames.filter((frame) => frame.patches.length).length, 'frame')}${dropped ? ` (${dropped} dropped)` : ''}`,
+		count(parts.filter(isCapture).length, 'picture'), duration(span), record.started_at, `${record.session}, generation ${record.generation}`,
+	].filter(Boolean).join(' · '));
 }
 
-function fillSections() {
-	const { sandbox, x_sandbox: server, bus_sandbox: bus, x_server: display, network, forward, configuration, execution, ...rest } = provenance;
-	const files = [execution?.files ?? []].flat().map((file) => [`${file?.role} ${file?.name}`, `${file?.sha256}  ${file?.path ?? ''}`]);
+/** The step that has the log's entry, or the script's line, that the address names; or -1. */
+function linkedStep() {
+	const [, kind, number] = /^#(step|line)-(\d+)$/.exec(location.hash) ?? [];
 
-	for (const [name, text] of Object.entries(logs))
-		if (text || name === 'guest') byId('logs').append(make('h2', '', name), make('pre', '', text.replaceAll('\r\n', '\n') || 'It wrote nothing.'));
-	byId('sandbox').append(...headed('h2', { 'The guest, as the kernel reported it': sandbox, Network: network, 'Forwarded ports': forward,
-		'The display': display, "The X server's sandbox": server, "The bus's sandbox": bus }));
-	byId('provenance').append(...headed('h2', { Configuration: configuration, 'Files, as they ran': Object.fromEntries(files), Other: rest }));
-	byId('shutdown').append(...headed('h2', { 'The generation': Object.fromEntries(Object.entries(record).filter(([key]) => key !== 'provenance')) }));
-	byId('verification').append(...headed('h2', { 'What xwitness verify said': verdict }));
+	return steps.findIndex((step) => (kind === 'line' ? step.line === Number(number) :
+		step.parts.some((part) => [part.entry.seq, part.ending.seq].includes(Number(number)))));
 }
 
-/** The step in the address; else the one that failed the script; else the first that went wrong. */
+/** In a script that passed, nothing that went wrong mattered. */
 function firstChoice() {
-	const linked = steps.findIndex((step) => location.hash === `#step-${step.entry.seq}`);
-	const ended = steps.at(-1)?.trouble === 'bad';
-
-	return linked >= 0 ? linked : Math.max(0, ended && steps.slice(0, -1).some((step) => step.trouble) ?
-		steps.slice(0, -1).findLastIndex((step) => step.trouble) : steps.findIndex((step) => step.trouble));
+	if (linkedStep() >= 0) return linkedStep();
+	return Math.max(0, failedStep ? steps.indexOf(failedStep) : steps.findIndex((step) => step.trouble && !step.parts[0].entry.script));
 }
 
-fillHeader();
+byId('still').remove();
+byId('tabs').hidden = byId('main').hidden = false;
+byId('scrubber').hidden = !frames.length;
+byId('position').max = String(frames.length - 1);
+fillSummary();
 fillSections();
 steps.forEach(addStep);
 tabs.forEach((tab) => tab.addEventListener('click', () => show(tab)));
 byId('search').addEventListener('input', filter);
 byId('problems').addEventListener('change', filter);
+byId('position').addEventListener('input', () => nudge(0));
+byId('play').addEventListener('click', () => (playing ? pause() : playFrom((Number(byId('position').value) + 1) % frames.length)));
 document.addEventListener('keydown', takeKey);
+addEventListener('hashchange', () => {
+	if (linkedStep() < 0) return;
+	show(tabs[0]);
+	choose(linkedStep());
+});
 show(tabs[0]);
-byId('detail').append(make('p', 'faint', 'Nothing was done in this session.'));
-choose(firstChoice());
+byId('detail').append(make('p', 'faint', 'Nothing was done in this session.'), Object.assign(make('div', ''), { id: 'views' }));
+if (steps.length) choose(firstChoice());
+else scrub(frames.length - 1);

@@ -2,25 +2,55 @@
 # The report, in real Chromium; and animations.
 
 source "$BATS_TEST_DIRNAME/helpers.bash"
+source "$BATS_TEST_DIRNAME/report.bash"
 
-@test "a failed script's report opens at the failure, draws clicks and changes, and works by keyboard" {
-	cat >script <<-END
-		start -- $TARGET
-		screenshot --label first
-		mouse click 100 60
-		key F1 --screenshot
-		try key --title none x
-		wait --stable-for 0.01
-		expect image first.png --timeout 0.1
-	END
-	start_target
-	xwitness screenshot --stdout >first.png 2>/dev/null
-	ok xwitness stop --discard
-	fails 1 timeout xwitness play --session default script
+@test "a failed script's report has its lines and frames, and works by keyboard, narrow, and without its script" {
+	report_failed_script
+	browse traced,narrow,blocked page.html "$ROOT_DIGEST"
 	ok xwitness report
 	is .path "$PWD/default-report.html"
 	same "$(stat -c %a default-report.html)" "$(printf %o $((0666 & ~$(umask))))"
-	browse steps default-report.html
+}
+
+@test "without a trace, a ring is only on a picture from just before its click" {
+	start_target
+	ok xwitness screenshot
+	ok xwitness mouse click 100 60
+	ok xwitness mouse click 20 20
+	ok xwitness key F1 --screenshot
+	ok xwitness report --output page.html
+	browse untraced page.html
+}
+
+@test "a crash is the cause, and not the wait that it cut short" {
+	printf '%s\n' "start -- $TARGET" 'key F8' 'wait --title never' 'expect exit 0' >crash.xw
+	fails 1 program-exited xwitness play --session default crash.xw
+	says 'line 3: '
+	says 'exited with status 7'
+	ok xwitness report --output page.html
+	browse crashed page.html
+}
+
+@test "an auditor is shown unaccounted input, the operator, takeovers, call ids and hosts" {
+	ok xwitness start --trace --allow-host example.test -- "$TARGET"
+	xwitness with xdotool key a
+	xwitness exec --operator true
+	ok xwitness takeover
+	ok xwitness handback
+	run -0 xwitness act <<<'{"type": "tool_use", "id": "toolu_7", "name": "computer", "input": {"action": "key", "text": "b"}}'
+	# The session's own proxy refuses it by its name, and looks nothing up.
+	xwitness exec bash -c 'for n in 1 2; do exec 3<>"/dev/tcp/127.0.0.1/${http_proxy##*:}"
+		printf "GET http://other.test/ HTTP/1.0\r\n\r\n" >&3; cat <&3; done' >/dev/null
+	ok xwitness stop
+	ok xwitness report --output page.html
+	is .unaccounted_input true
+	browse audited,hosts page.html
+}
+
+@test "what the last release stored is shown" {
+	tar -xf "$TEST_STAGE/released/0.1.0.tar.xz"
+	ok xwitness report --output page.html "$(dirname "$(find "$PWD" -name bagit.txt)")"
+	browse released page.html
 }
 
 @test "hostile text in every field stays text" {
@@ -38,30 +68,29 @@ source "$BATS_TEST_DIRNAME/helpers.bash"
 	ok xwitness report --output page.html
 	is .verified false
 	browse hostile page.html session,file,name,value,argument,log,title,typed,label,awaited,program,problem
+	printf '%s\n' "start -- $TARGET" "wait --timeout 0 --log '${plain}line'" >"${plain}script"
+	fails 1 timeout xwitness play "${plain}script"
+	ok xwitness report --output page.html --index "\">${plain}"
+	browse hostile page.html script,line
 }
 
 @test "a damaged record is shown as that, and a bag has a report too" {
-	start_target
+	ok xwitness start --trace -- "$TARGET"
 	ok xwitness screenshot
 	ok xwitness stop
 	ok xwitness export bag
 	ok xwitness report ./bag
 	is '[.verified, .pictures]' '[true,1]'
 	swatch "$SESSION/screenshots/0001-screenshot.png" red 300x200
+	printf x | dd of="$SESSION/trace/generation-0001/0001.reel" bs=1 seek=99 conv=notrunc status=none
 	xwitness report --output - >page.html 2>/dev/null
 	browse damaged page.html
 	fails 100 usage xwitness report --generation 2
 	fails 1 no-session xwitness report none
 }
 
-@test "a report of 1,000 steps stays usable" {
-	start_target
-	local n
-	for n in $(seq 500); do
-		if [ "$n" = 250 ]; then xwitness type needle; else xwitness key a; fi
-		xwitness screenshot --region "$((n % 250)),$((n / 250)),50,50"
-	done >/dev/null
-	ok xwitness report --output page.html
+@test "a report of 1,000 traced steps stays usable" {
+	report_long_script
 	browse long page.html
 }
 
