@@ -34,7 +34,7 @@ static bool is_remote(const struct suite *suite)
 static struct list parallel_words(const struct suite *suite)
 {
 	const struct arguments *arguments = suite->arguments;
-	struct list words = { 0 };
+	struct list words = { 0 }, worker = { 0 };
 
 	/* It refuses a --tmpdir with an @, a bracket or an accent, so it gets another name for
 	 * ours. */
@@ -46,15 +46,15 @@ static struct list parallel_words(const struct suite *suite)
 		if (text_is_among(
 			arguments->uses[i].name, WORDS("--jobs", "--sshlogin", "--sshloginfile")))
 			LIST_ADD(&words, arguments->uses[i].name, arguments->uses[i].value);
+	list_add(&worker, "exec xwitness suite");
+	for (const char *const *option = WORDS(PLAY_OPTIONS); *option; option++)
+		list_add_if(&worker, option_given(arguments, *option), *option);
+	list_add(&worker, is_remote(suite) ? "--worker-bundle {/} {}" : "--worker {}");
 	if (is_remote(suite))
 		LIST_ADD(&words, "--ssh",
 		    format("%s" SSH_OPTIONS, option_value(arguments, "--ssh", "ssh")), "--retries",
-		    TRIES, "--transferfile", "{}", "--cleanup",
-		    "exec xwitness suite --worker-bundle {/} {}");
-	else
-		LIST_ADD(&words,
-		    format("exec xwitness suite %s--worker {}",
-			option_given(arguments, "--update") ? "--update " : ""));
+		    TRIES, "--transferfile", "{}", "--cleanup");
+	list_add(&words, list_join(&worker, " "));
 	return words;
 }
 
@@ -90,7 +90,9 @@ static const char *unpack(const char *archive, const char *folder, cJSON **resul
 	if (!json_get(*result, "session"))
 		return NULL;
 	struct called reported = call("xwitness",
-	    WORDS("report", "--output", format("%s/" REPORT_FILE, folder), "--", bag), NULL, false);
+	    WORDS("report", "--output", format("%s/" REPORT_FILE, folder), "--index",
+		"../" INDEX_FILE, "--", bag),
+	    NULL, false);
 
 	return json_true(reported.said, "verified") ? NULL : "its bag does not verify";
 }
@@ -120,8 +122,11 @@ static void collect(const struct suite *suite, struct job *job, const char *arch
 	for (size_t i = 0; i < suite->count; i++)
 		done += suite->jobs[i].result != NULL;
 	warn("%zu/%zu %s %s%s%s", done, suite->count, job_verdict(job), job->script,
-	    json_string(result, "message") ? ": " : "",
-	    json_string(result, "message") ? json_string(result, "message") : "");
+	    json_string(result, "message") ? ": " : "", job_text(job, "message"));
+	struct list updated = job_updated(job);
+
+	for (size_t i = 0; i < updated.count; i++)
+		warn("%s rewrote %s", job->script, updated.items[i]);
 }
 
 /* Each is a job's number, a tab, and the file that has its output. */

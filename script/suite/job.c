@@ -74,7 +74,7 @@ static cJSON *make_result(struct called played)
 	return result;
 }
 
-int job_run(const char *path, bool bundled, bool updating)
+int job_run(const char *path, bool bundled, const struct arguments *arguments)
 {
 	const char *temporary = getenv("TMPDIR");
 	struct buffer text = { 0 };
@@ -86,10 +86,13 @@ int job_run(const char *path, bool bundled, bool updating)
 		die_system("cannot make %s", scratch);
 	unsetenv("XWITNESS_SESSION");
 	call_await = await_unless_abandoned;
-	const char *script = bundled ? bundle_open(path, scratch) : path;
-	struct called played = call("xwitness",
-	    updating ? WORDS("play", "--update", "--", script) : WORDS("play", "--", script), NULL,
-	    false);
+	struct list play = { 0 };
+
+	list_add(&play, "play");
+	for (const char *const *option = WORDS(PLAY_OPTIONS); *option; option++)
+		list_add_if(&play, option_given(arguments, *option), *option);
+	LIST_ADD(&play, "--", bundled ? bundle_open(path, scratch) : path);
+	struct called played = call("xwitness", play.items, NULL, false);
 	cJSON *result = make_result(played);
 
 	if (!await_unless_abandoned(-1) || played.status > 128 ||

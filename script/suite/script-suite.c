@@ -119,8 +119,7 @@ int main(int argc, char **argv)
 	/* A bundle is named twice: as it is on another host, and as it is here. */
 	if (option_choice(&arguments, WORDS("--worker", "--worker-bundle")))
 		return job_run(operands[operands[1] && access(operands[0], F_OK) < 0],
-		    option_given(&arguments, "--worker-bundle"),
-		    option_given(&arguments, "--update"));
+		    option_given(&arguments, "--worker-bundle"), &arguments);
 	check_options(&arguments);
 	list_jobs(&suite, arguments.operands);
 	claim_folder(&suite, option_value(&arguments, "--output", "xwitness-results"));

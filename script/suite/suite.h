@@ -7,6 +7,7 @@
 #define SUITE_MARKER ".xwitness-suite"
 #define RESULT_FILE "result.json"
 #define REPORT_FILE "report.html"
+#define INDEX_FILE "index.html"
 #define BAG_FOLDER "bag"
 
 struct job {
@@ -23,6 +24,11 @@ struct suite {
 	size_t count;
 };
 
+struct tally {
+	size_t passed, failed, missing;
+	double seconds;
+};
+
 /* bundle.c: an archive of the script, which comes first, and the files that it names. */
 void bundle_make(const char *script, const char *path);
 /* One digest of the regular files that would be in it. */
@@ -32,7 +38,9 @@ const char *bundle_open(const char *path, const char *folder);
 
 /* job.c: plays a script or a bundle, and writes an archive of the result and the bag to standard
  * output. */
-int job_run(const char *path, bool bundled, bool updating);
+int job_run(const char *path, bool bundled, const struct arguments *arguments);
+/* The options of a suite that are for each of its scripts. */
+#define PLAY_OPTIONS "--update", "--no-trace"
 
 /* dispatch.c: has GNU parallel run the jobs that have no result. False if a signal cut that short.
  */
@@ -42,3 +50,11 @@ bool suite_dispatch(struct suite *suite);
 cJSON *suite_summarize(const struct suite *suite);
 /* passed, failed, or not run. */
 const char *job_verdict(const struct job *job);
+double job_seconds(const struct job *job);
+/* That member of its result; never NULL. */
+const char *job_text(const struct job *job, const char *key);
+/* The files that --update rewrote, as the caller would name them. */
+struct list job_updated(const struct job *job);
+
+/* index-page.c */
+struct buffer suite_index(const struct suite *suite, struct tally tally);

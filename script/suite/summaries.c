@@ -5,42 +5,48 @@
 #include <string.h>
 
 #include "lib/base/output-file.h"
+#include "lib/base/path.h"
 #include "lib/base/text.h"
 
 #define NO_RESULT "it was not run to its end; see --resume"
-#define PAGE_HEAD                                                                                  \
-	"<!DOCTYPE html>\n<html lang=\"en\">\n<meta charset=\"utf-8\">\n"                          \
-	"<meta http-equiv=\"Content-Security-Policy\" content=\"default-src 'none'; style-src "    \
-	"'unsafe-inline'\">\n"                                                                     \
-	"<meta name=\"viewport\" content=\"width=device-width\">\n<title>xwitness "                \
-	"suite</title>\n<style>\n"                                                                 \
-	"body { font: 14px/1.45 system-ui, sans-serif; margin: 16px; } table { border-collapse: "  \
-	"collapse; }\n"                                                                            \
-	"th, td { padding: 4px 10px; border-top: 1px solid #d5dae0; text-align: left; "            \
-	"vertical-align: top; }\n"                                                                 \
-	"td:last-child { overflow-wrap: anywhere; } .passed td:first-child { color: #17692f; }\n"  \
-	".failed { background: #ffe9e8; } .not { background: #fff3d1; }\n</style>\n"
-
-struct tally {
-	size_t passed, failed, missing;
-	double seconds;
-};
 
 const char *job_verdict(const struct job *job)
 {
 	return !job->result ? "not run" : json_true(job->result, "passed") ? "passed" : "failed";
 }
 
-static double seconds_of(const struct job *job)
+double job_seconds(const struct job *job)
 {
 	return (double)json_integer(job->result, "duration_ms", 0) / 1000;
 }
 
-static const char *text_of(const struct job *job, const char *key)
+const char *job_text(const struct job *job, const char *key)
 {
 	const char *text = json_string(job->result, key);
 
 	return text ? text : !job->result && text_equal(key, "message") ? NO_RESULT : "";
+}
+
+/* A script's own paths start from its folder. */
+struct list job_updated(const struct job *job)
+{
+	struct list paths = json_strings(json_get(job->result, "updated"));
+
+	for (size_t i = 0; strchr(job->script, '/') && i < paths.count; i++)
+		if (*paths.items[i] != '/')
+			paths.items[i] = format("%s/%s", path_parent(job->script), paths.items[i]);
+	return paths;
+}
+
+/* Some readers show only the element's text, and others only its message. */
+static const char *junit_failure(const struct job *job)
+{
+	const char *element = job->result ? "failure" : "error",
+		   *message = text_markup(job_text(job, "message"));
+
+	return format("<%s type=\"%s\" message=\"%s\">%s</%s>", element,
+	    job->result ? text_markup(job_text(job, "error")) : "not-run", message, message,
+	    element);
 }
 
 static struct buffer junit(const struct suite *suite, struct tally tally)
@@ -55,13 +61,9 @@ static struct buffer junit(const struct suite *suite, struct tally tally)
 	for (const struct job *job = suite->jobs; job < suite->jobs + suite->count; job++) {
 		buffer_append_string(&out,
 		    format("<testcase classname=\"xwitness\" name=\"%s\" time=\"%.3f\">",
-			text_markup(job->script), seconds_of(job)));
+			text_markup(job->script), job_seconds(job)));
 		if (!json_true(job->result, "passed"))
-			buffer_append_string(&out,
-			    format("<%s type=\"%s\" message=\"%s\"/>",
-				job->result ? "failure" : "error",
-				job->result ? text_markup(text_of(job, "error")) : "not-run",
-				text_markup(text_of(job, "message"))));
+			buffer_append_string(&out, junit_failure(job));
 		if (json_get(job->result, "session"))
 			buffer_append_string(
 			    &out, format("<system-out>%s/" REPORT_FILE "</system-out>", job->id));
@@ -89,61 +91,36 @@ static struct buffer tap(const struct suite *suite)
 		buffer_append_string(&out,
 		    passed ? "\n" :
 			     format("\n  ---\n  message: %s\n  ...\n",
-				 text_json_string(text_of(job, "message"))));
+				 text_json_string(job_text(job, "message"))));
 	}
-	return out;
-}
-
-static struct buffer page(const struct suite *suite, struct tally tally)
-{
-	struct buffer out = { 0 };
-
-	buffer_append_string(&out,
-	    format("%s<h1>%zu passed, %zu failed, %zu not run</h1>\n<table>\n"
-		   "<tr><th>Result<th>Script<th>Seconds<th>Host<th>Cause\n",
-		PAGE_HEAD, tally.passed, tally.failed, tally.missing));
-	for (const char *const *verdict = WORDS("failed", "not run", "passed"); *verdict;
-	     verdict++) {
-		for (const struct job *job = suite->jobs; job < suite->jobs + suite->count; job++) {
-			const char *name = text_markup(job->script);
-
-			if (text_equal(job_verdict(job), *verdict))
-				buffer_append_string(&out,
-				    format("<tr class=\"%s\"><td>%s<td>%s<td>%.1f<td>%s<td>%s\n",
-					*verdict, *verdict,
-					json_get(job->result, "session") ?
-					    format("<a href=\"%s/" REPORT_FILE "\">%s</a>", job->id,
-						name) :
-					    name,
-					seconds_of(job), text_markup(text_of(job, "host")),
-					text_markup(text_of(job, "message"))));
-		}
-	}
-	buffer_append_string(&out, "</table>\n</html>\n");
 	return out;
 }
 
 cJSON *suite_summarize(const struct suite *suite)
 {
 	struct tally tally = { 0 };
+	struct list updated = { 0 };
 	cJSON *summary = json_object();
 
 	for (const struct job *job = suite->jobs; job < suite->jobs + suite->count; job++) {
 		++*(!job->result			 ? &tally.missing :
 			json_true(job->result, "passed") ? &tally.passed :
 							   &tally.failed);
-		tally.seconds += seconds_of(job);
+		tally.seconds += job_seconds(job);
+		list_extend(&updated, job_updated(job).items);
 	}
 	const struct {
 		const char *key, *name;
 		struct buffer text;
-	} files[] = { { "index", "index.html", page(suite, tally) },
+	} files[] = { { "index", INDEX_FILE, suite_index(suite, tally) },
 		{ "junit", "junit.xml", junit(suite, tally) },
 		{ "tap", "results.tap", tap(suite) } };
 
 	json_set_integer(summary, "passed", (int64_t)tally.passed);
 	json_set_integer(summary, "failed", (int64_t)tally.failed);
 	json_set_integer(summary, "not_run", (int64_t)tally.missing);
+	if (option_given(suite->arguments, "--update"))
+		json_set_strings(summary, "updated", &updated);
 	for (size_t i = 0; i < LENGTH(files); i++) {
 		const char *path = format("%s/%s", suite->folder, files[i].name);
 

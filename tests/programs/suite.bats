@@ -22,6 +22,7 @@ junit() {
 	[ ! -e x ]
 	same "$(junit 'concat(//@tests, //@failures, //@errors, " ", //testcase[2]/@name)')" $'320 bad <b> $(touch x) \' # TODO'
 	holds "$(junit 'string(//testcase[3]/failure/@message)')" 'line 2: a script has no command "tpye"'
+	same "$(junit 'string(//testcase[3]/failure)')" "$(junit 'string(//testcase[3]/failure/@message)')"
 	run -1 prove --exec cat xwitness-results/results.tap
 	holds "$output" 'Failed tests:  2-3'
 	browse index xwitness-results/index.html
@@ -32,6 +33,23 @@ junit() {
 	same "$(find xwitness-results -name result.json | wc -l)" 2
 	fails 100 bad-file xwitness suite good --output "$HOME/.."
 	fails 100 bad-file xwitness suite none
+}
+
+@test "a suite names a crash, has no path of this machine in its summaries, and says what --update rewrote" {
+	mkdir scripts
+	write scripts/crash 'key F8' 'wait --title never'
+	write scripts/differs 'expect image shown.png --timeout 0.1'
+	swatch scripts/shown.png red 300x200
+	run -1 --separate-stderr xwitness suite scripts/crash scripts/differs
+	holds "$(junit 'string(//testcase[1]/failure)')" 'exited with status 7'
+	grep -q 'line 3</a>: .*exited with status 7' xwitness-results/index.html
+	run -1 grep -F "$XWITNESS_ROOT" xwitness-results/{index.html,junit.xml,results.tap} xwitness-results/*/report.html
+	[ -d "$(echo xwitness-results/differs-*)/bag/data/trace" ]
+	run -0 --separate-stderr xwitness suite --update --no-trace scripts/differs
+	is .updated '["scripts/shown.png"]'
+	says 'scripts/differs rewrote scripts/shown.png'
+	grep -q 'rewrote scripts/shown.png' xwitness-results/index.html
+	[ ! -e "$(echo xwitness-results/differs-*)/bag/data/trace" ]
 }
 
 @test "an interrupted suite leaves no session running, and resumes where it was" {
