@@ -52,8 +52,8 @@ source "$BATS_TEST_DIRNAME/helpers.bash"
 
 # bats test_tags=piece:trace
 @test "trace: the two tools answer on a plain display" {
-	run -0 private with-xvfb '-screen 0 64x48x24' sh -ec "echo whole | $LIBEXEC/trace-screen >screen; head -n 2 screen; echo | $LIBEXEC/trace-input"
-	same "${lines[1]} ${lines[3]}" '{"patches":[{"x":0,"y":0,"width":64,"height":48,"screen":0}]} {"counts":{}}'
+	run -0 private with-xvfb '-screen 0 64x48x24' sh -ec "echo whole | $LIBEXEC/trace-screen >screen; grep -a patches screen; echo | $LIBEXEC/trace-input"
+	same "${lines[0]} ${lines[2]}" '{"patches":[{"x":0,"y":0,"width":64,"height":48,"screen":0}]} {"counts":{}}'
 }
 
 # bats test_tags=piece:netns
