@@ -117,6 +117,8 @@ moved() {
 	local x y
 	read -r x y < <(recorded '.window.window_geometry | "\(.x) \(.y)"')
 	person mouse click $((x + 200)) $((y + 150)) --count 2
+	# The manager holds the pointer back at a click, and a key could overtake it.
+	person wait --stable-for 0.3
 	person key F1 ctrl+shift+k
 	person wait --stable-for 0.3
 	person mouse click $((x + 24)) $((y + 34)) --button 3
