@@ -23,6 +23,15 @@ struct shown_picture {
 	struct digest pixels;
 };
 
+/* How many of the controls that a model has been shown are remembered, to tell it what has changed.
+ */
+enum { CONTROLS_KEPT = 2048 };
+
+struct shown_control {
+	char id[16];
+	uint64_t line; /* a fingerprint of how it was described */
+};
+
 struct screen {
 	const struct arguments *arguments;
 	const char *session;
@@ -31,6 +40,8 @@ struct screen {
 	bool settled; /* it has been given time to come to rest at least once */
 	struct shown_picture pictures[PICTURES_KEPT];
 	int picture_count;
+	struct shown_control controls[CONTROLS_KEPT];
+	size_t control_count;
 	const char *frame; /* if set, input is sent only while the screen shows that */
 	bool awaits_help;  /* a request for it has had no answer yet */
 };

@@ -49,8 +49,8 @@ static bool use_control(struct screen *screen, const struct gesture *gesture, st
 	struct list words = gesture->options;
 
 	if (gesture->motion > CLICK || gesture->point_count)
-		fields_refuse(
-		    fields, "\"role\" and \"name\" take the place of x and y, for move and click");
+		fields_refuse(fields,
+		    "a control or a \"text\" takes the place of x and y, for move and click");
 	/* A control is found afresh, wherever it is now. */
 	fields_fit(fields, "a control", WORDS("picture"), NULL);
 	if (gesture->motion == CLICK)
@@ -77,7 +77,7 @@ bool use_mouse(struct screen *screen, struct fields *fields, struct answer *answ
 	    field(fields, "action") ? actions[motion] : "click, which is the \"action\" by default",
 	    WORDS("to_x", "to_y", "button", "count", "direction"), mouse_arguments[motion]);
 	add_point(&gesture, fields, "x", "y", false);
-	if (field(fields, "role") || field(fields, "name"))
+	if (fields_name_control(fields) || field(fields, "text"))
 		return use_control(screen, &gesture, fields, answer);
 	if (motion == MOVE && !gesture.point_count)
 		fields_refuse(fields, "move needs \"x\" and \"y\", or a control");

@@ -94,9 +94,33 @@ static const struct {
 	  PROPERTY("timeout", "number", "In seconds; 30 by default."),
 	  "", true },
 	{ "accessibility",
-	  "List the controls that are showing: role, name, state and middle. It works only if the "
-	  "operator has turned it on.",
-	  SESSION PROPERTY("contains", "string", "List only those with this in their role or name."),
+	  "List the controls that are showing: id, role, name, value, middle and states. It works only "
+	  "if the operator has turned it on, as do fill, choose, check, menu and wait_for_control.",
+	  SESSION
+	  PROPERTY("contains", "string", "List only those with this in their line.")
+	  PROPERTY("changes", "boolean", "List only what is new, changed or gone since you last asked.")
+	  PROPERTY("tokens", "integer", "About how long the list may be; 2000 by default."),
+	  "", true },
+	{ "fill",
+	  "Replace the text of a field, and check that it took. Like the next three, it waits for its "
+	  "control and scrolls to it.",
+	  PICTURE PROPERTY("text", "string", "The new text."),
+	  "'text'", false },
+	{ "choose",
+	  "Pick an option of a combo box, a list or a row of tabs.",
+	  PICTURE PROPERTY("option", "string", "Its name."),
+	  "'option'", false },
+	{ "check",
+	  "Set or clear a check box, a radio button or a switch.",
+	  PICTURE, "", false },
+	{ "menu",
+	  "Go through menus, beginning in the menu bar.",
+	  PICTURE
+	  "'items': {'type': 'array', 'items': {'type': 'string'}, 'description': 'Such as File, then Save As...'},",
+	  "'items'", false },
+	{ "wait_for_control",
+	  "Wait until a control is there, is gone, or has a state or a value.",
+	  PICTURE PROPERTY("timeout", "number", "In seconds; 30 by default."),
 	  "", true },
 	{ "ask_for_help",
 	  "Ask a person to take over the screen, as for a password, and wait until they hand it back. "
@@ -125,7 +149,7 @@ static const struct {
 	{ "modal-dialog", "Deal with that dialog first." },
 	{ "occluded", "Bring the window to the front with the tool window, or close what covers it." },
 	{ "no-node", "Call accessibility to see which controls there are." },
-	{ "ambiguous-node", "Call accessibility, and name the control more exactly." },
+	{ "ambiguous-node", "Call accessibility, and give the id of one as \"node\"." },
 };
 /* clang-format on */
 
@@ -199,7 +223,8 @@ static const cJSON *catalogue(void)
 		json_set_string(tool, "description", tools[i].description);
 		add_options(json_set(tool, "inputSchema",
 				make_schema(tools[i].properties, tools[i].required)),
-		    verb_named(tools[i].name));
+		    text_equal(tools[i].name, "wait_for_control") ? VERB_CONTROL_WAIT :
+								    verb_named(tools[i].name));
 		json_set_bool(json_set(tool, "annotations", json_object()), "readOnlyHint",
 		    tools[i].read_only);
 		if (i == 0)

@@ -15,7 +15,7 @@ const char *quoted(const char *text)
 		"");
 }
 
-static struct point shown_at(const struct screen *screen, const cJSON *box, int halves)
+struct point shown_at(const struct screen *screen, const cJSON *box, int halves)
 {
 	return view_to_shown(&screen->view,
 	    (struct point){
@@ -52,29 +52,6 @@ bool use_windows(struct screen *screen, struct fields *fields, struct answer *an
 			json_compact(json_get(window, "window_id"))));
 	}
 	list_lines(lines, "There are no windows.", answer);
-	return true;
-}
-
-bool use_accessibility(struct screen *screen, struct fields *fields, struct answer *answer)
-{
-	const char *wanted = field_text(fields, "contains", false);
-	struct list lines = { 0 };
-
-	if (!answer_accepts(answer, fields) ||
-	    !screen_run(screen, "a11y", WORDS("tree"), NULL, answer))
-		return false;
-	json_each (node, json_get(answer->said, "nodes")) {
-		struct list states = json_strings(json_get(node, "states"));
-		struct point middle = shown_at(screen, json_get(node, "extents"), 1);
-		const char *words = format("%s %s", text_inert(json_string(node, "role")),
-		    quoted(json_string(node, "name")));
-
-		if (!wanted || strcasestr(words, wanted))
-			list_add(&lines,
-			    format("%s at %d,%d%s%s", words, middle.x, middle.y,
-				states.count ? " " : "", list_join(&states, ",")));
-	}
-	list_lines(lines, "No such control is showing.", answer);
 	return true;
 }
 

@@ -19,7 +19,12 @@ static const struct step {
 	{ "mouse", use_mouse },
 	{ "window", use_window },
 	{ "clipboard", use_clipboard },
+	{ "fill", use_fill },
+	{ "choose", use_choose },
+	{ "check", use_check },
+	{ "menu", use_menu },
 	{ "wait", use_wait },
+	{ "wait_for_control", use_wait_for_control },
 	{ "ask_for_help", use_ask_for_help },
 };
 

@@ -169,15 +169,6 @@ static const cJSON *find_interloper(
 	    NULL;
 }
 
-static const struct window *find_blocker(const struct scene *scene, const struct window *target)
-{
-	for (const struct window *window = scene->windows; window < scene->windows + scene->count;
-	     window++)
-		if (window->modal_for == target->id)
-			return window;
-	return NULL;
-}
-
 /* A menu's items are in its window's tree, but lie in a popup. Any other control is under that. */
 static struct reach judge_windows(struct reach reach, const struct scene *scene)
 {
@@ -193,7 +184,7 @@ static struct reach judge_windows(struct reach reach, const struct scene *scene)
 		reach.cover = top;
 		return fall_short(reach, "occluded",
 		    format("%s covers %s", window_wording(top), locator_wording(reach.node)));
-	} else if ((blocker = find_blocker(scene, reach.window))) {
+	} else if ((blocker = target_blocker(scene, reach.window))) {
 		return fall_short(reach, "modal-dialog",
 		    format("%s takes no input while %s is open", locator_wording(reach.node),
 			window_wording(blocker)));

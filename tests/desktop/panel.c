@@ -22,14 +22,15 @@ int main(int argc, char **argv)
 		return 100;
 	for (int i = 0; i < 4; i++)
 		box[i] = (int)g_ascii_strtoll(argv[3 + i], NULL, 10);
-	GtkWidget *window = gtk_window_new(GTK_WINDOW_TOPLEVEL);
+	GtkWidget *window = gtk_window_new(GTK_WINDOW_TOPLEVEL), *area = gtk_drawing_area_new();
 
 	gtk_window_set_title(GTK_WINDOW(window), argv[1]);
 	gtk_window_move(GTK_WINDOW(window), box[0], box[1]);
 	gtk_window_set_default_size(GTK_WINDOW(window), box[2], box[3]);
-	g_signal_connect(window, "draw", G_CALLBACK(draw), &colour);
+	gtk_container_add(GTK_CONTAINER(window), area);
+	g_signal_connect(area, "draw", G_CALLBACK(draw), &colour);
 	g_signal_connect(window, "destroy", gtk_main_quit, NULL);
-	gtk_widget_show(window);
+	gtk_widget_show_all(window);
 	gtk_main();
 	return 0;
 }

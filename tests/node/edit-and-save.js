@@ -25,7 +25,7 @@ await client.connect(
 		env: process.env,
 	}),
 );
-assert.equal((await client.listTools()).tools.length, 13);
+assert.equal((await client.listTools()).tools.length, 18);
 // Neither can be typed. The client would wait for ever for a refusal that came without its id.
 for (const unfit of ['a\0b', 'half \ud83d']) {
 	await assert.rejects(client.callTool({ name: 'type', arguments: { text: unfit } }), { code: -32602 });

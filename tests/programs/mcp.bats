@@ -46,7 +46,7 @@ edits_and_saves() {
 	ask ''
 	is '[.id, .error.code]' '[null,-32700]'
 	ask '{"jsonrpc": "2.0", "id": 5, "method": "tools/list"}'
-	is '.result.tools | map(.name) | join(" ")' 'start stop windows screenshot type key mouse window clipboard wait accessibility ask_for_help batch'
+	is '.result.tools | map(.name) | join(" ")' 'start stop windows screenshot type key mouse window clipboard wait accessibility fill choose check menu wait_for_control ask_for_help batch'
 	exec {TO}>&-
 	wait "$SERVER"
 }

@@ -99,5 +99,5 @@ source "$BATS_TEST_DIRNAME/helpers.bash"
 # bats test_tags=piece:agent
 @test "agent: the server lists its tools" {
 	ok "$LIBEXEC/agent-mcp" --session some <<<'{"jsonrpc": "2.0", "id": 1, "method": "tools/list"}'
-	is '.result.tools | length' 11
+	is '.result.tools | length' 16
 }

@@ -150,3 +150,28 @@ pressed() {
 	ok xwitness mouse click --text Save
 	await text "$RUNTIME/received" save
 }
+
+@test "a model lists controls within a budget, asks what has changed, and acts by name or id" {
+	source "$BATS_TEST_DIRNAME/../programs/mcp.bash"
+	start_hard
+	serve --session default
+	use accessibility '{"tokens": 100}'
+	is '.result.content[0].text | length < 450 and test("and [0-9]+ more")' true
+	use accessibility '{"changes": true, "tokens": 20000}'
+	local town
+	town=$(field '.result.content[0].text | capture("(?<id>[0-9a-f]+) text \"Town:\" = \"Oslo\"").id')
+	[[ $output != *hunter2* && $output != *'frame \"Hard'* ]]
+	use accessibility '{"changes": true}'
+	is '.result.content[0].text' 'No control has changed.'
+	use fill "{\"node\": \"$town\", \"text\": \"--Bergen\"}"
+	use mouse '{"name": "Go", "within": ":Left"}'
+	use mouse '{"name": "Replace"}'
+	use wait_for_control '{"name": "Town", "value": "--Bergen"}'
+	use accessibility '{"changes": true}'
+	is '.result.content[0].text | [test("= \"--Bergen\""), test("has gone"), test("Delete")]' '[true,true,false]'
+	use choose '{"name": "Records", "option": "Record 3"}'
+	refused mouse '{"name": "Go"}' '"node"'
+	refused wait_for_control '{"gone": true}' 'name a control'
+	refused menu '{"items": ["File", 1]}' '"items"'
+	same "$(paste -sd ' ' "$RUNTIME/received")" 'left/Go Replace'
+}
