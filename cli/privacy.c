@@ -2,35 +2,12 @@
 #include "cli/action.h"
 
 #include "lib/base/die.h"
+#include "lib/session/helpers.h"
 #include "lib/session/records.h"
-#include "lib/session/scratch.h"
-#include "lib/session/trees.h"
-
-static struct list sandbox_words(const struct configuration *configuration)
-{
-	struct list words = { 0 };
-
-	list_add(&words, "sandbox");
-	list_add_option(&words, "--user", configuration->user);
-	return words;
-}
-
-static struct list a11y_words(const struct configuration *configuration)
-{
-	struct list words = sandbox_words(configuration);
-
-	LIST_ADD(&words, "--env", "AT_SPI_BUS_ADDRESS=" GUEST_BUS_ADDRESS, "--ro",
-	    SCRATCH_BUS "/socket", GUEST_BUS, "--ro", SCRATCH_PROGRAMS "/xa11y", "/session/xa11y",
-	    "/session/xa11y");
-	return words;
-}
 
 void action_add_tree(struct action *action)
 {
-	struct list words = a11y_words(action->plan.configuration);
-
-	list_add(&words, "serve");
-	action_add_helper(action, "--a11y-fd", words);
+	action_add_helper(action, "--a11y-fd", helper_for_controls(action->plan.configuration));
 }
 
 void action_add_privacy(struct action *action)
@@ -64,13 +41,9 @@ void refuse_logged(const struct session *session, const char *name, const cJSON 
 
 void action_add_reader(struct action *action)
 {
-	struct list words = sandbox_words(action->plan.configuration);
-
-	LIST_ADD(&words, "--env", "PATH=/session", "--ro", SCRATCH_PROGRAMS "/tesseract",
-	    "/session/tesseract", "--ro", SCRATCH_PROGRAMS "/xocr", "/session/xocr",
-	    "/session/xocr");
 	if (action->plan.configuration->ocr)
-		action_add_helper(action, "--ocr-fd", words);
+		action_add_helper(
+		    action, "--ocr-fd", helper_for_reading(action->plan.configuration));
 	else
 		LIST_ADD(&action->plan.options, "--ocr-fd", "-1");
 }
