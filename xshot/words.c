@@ -123,15 +123,14 @@ static struct finding describe(struct letters all, size_t start, size_t end)
 
 struct findings words_find(struct pieces pieces, const char *phrase, unsigned int rule)
 {
-	struct letters wanted = { 0 }, all = { 0 };
+	struct letters wanted = { 0 }, all = { allocate(1, sizeof(*all.items)), 0 };
 	struct findings found = { allocate(FINDINGS_LIMIT, sizeof(*found.items)), 0 };
 	const struct piece sought = { .text = phrase };
 
 	add_letters(&wanted, &sought, rule);
 	for (size_t i = 0; i < pieces.count; i++)
 		add_letters(&all, &pieces.items[i], rule);
-	if (all.items)
-		all.items[all.count] = (struct letter){ .begins_word = true };
+	all.items[all.count] = (struct letter){ .begins_word = true };
 	for (size_t at = 0;
 	     wanted.count && at + wanted.count <= all.count && found.count < FINDINGS_LIMIT; at++) {
 		if (!is_at(wanted, all.items + at, rule))
