@@ -13,15 +13,17 @@ enum {
 	/* A surface has a row this wide, which no stroke of ordinary type has. */
 	SURFACE_WIDTH = 28,
 	TALLEST_MARK = 64,
+	SHORTEST_FRAME = 16,
 	/* A mark that stands out less is a shadow or a seam. */
 	LEAST_CONTRAST = 40,
 };
 
-enum kind { UNKNOWN, SURFACE, MARK };
+/* What a pixel is part of. Each surface has a number of its own. */
+enum { UNKNOWN, MARK, FIRST_SURFACE };
 
 struct page {
 	const struct picture *picture;
-	uint8_t *kinds;
+	int *kinds;
 	/* The pixels of the patch or the mark that is being gathered. */
 	int *members;
 	size_t count;
@@ -32,14 +34,14 @@ static const uint8_t *colour_at(const struct page *page, int at)
 	return page->picture->rgb + 3 * (size_t)at;
 }
 
-static void enlist(struct page *page, int at, enum kind kind)
+static void enlist(struct page *page, int at, int kind)
 {
-	page->kinds[at] = (uint8_t)kind;
+	page->kinds[at] = kind;
 	page->members[page->count++] = at;
 }
 
 /* Gathers all that is unknown and joined to start; for a surface, only by like colours. */
-static struct box gather(struct page *page, int start, enum kind kind)
+static struct box gather(struct page *page, int start, int kind)
 {
 	static const int steps[][2] = { { 1, 0 }, { -1, 0 }, { 0, 1 }, { 0, -1 } };
 	int width = page->picture->width, height = page->picture->height;
@@ -70,13 +72,14 @@ static void find_surfaces(struct page *page)
 {
 	int width = page->picture->width;
 
-	for (int at = 0, run = 0; at < width * page->picture->height; at++) {
+	for (int at = 0, run = 0, surface = FIRST_SURFACE; at < width * page->picture->height;
+	     at++) {
 		bool goes_on = at % width &&
 		    pixel_distance(colour_at(page, at), colour_at(page, at - 1)) <= FLAT;
 
 		run = goes_on ? run + 1 : 1;
 		if (run >= MIN(SURFACE_WIDTH, width) && page->kinds[at] == UNKNOWN)
-			gather(page, at, SURFACE);
+			gather(page, at, surface++);
 	}
 }
 
@@ -90,7 +93,7 @@ static const uint8_t *find_ground(const struct page *page)
 		int at = page->members[i / 2], x = at % width + (i % 2 ? 1 : -1);
 		int beside = at - at % width + x;
 
-		if (x < 0 || x >= width || page->kinds[beside] != SURFACE)
+		if (x < 0 || x >= width || page->kinds[beside] < FIRST_SURFACE)
 			continue;
 		if (!lead)
 			leader = colour_at(page, beside);
@@ -120,13 +123,27 @@ static void print_mark(const struct page *page, const struct picture *print)
 /* The side of a frame, or a text cursor: taller for its width than any letter. */
 static bool is_upright_line(struct box box)
 {
-	return box.width <= 2 && box.height >= 16;
+	return box.width <= 2 && box.height >= SHORTEST_FRAME;
+}
+
+/* A letter has one surface on both sides. The rounded side of a button lies between two. */
+static bool is_side_of_frame(const struct page *page, struct box box)
+{
+	const int *row = page->kinds + (box.y + box.height / 2) * page->picture->width;
+
+	if (box.height < SHORTEST_FRAME || box.width > box.height / 2 || box.x == 0 ||
+	    box.x + box.width == page->picture->width)
+		return false;
+	int left = row[box.x - 1], right = row[box.x + box.width];
+
+	return left >= FIRST_SURFACE && right >= FIRST_SURFACE && left != right;
 }
 
 struct picture ink_extract(const struct picture *picture)
 {
 	size_t total = (size_t)picture->width * (size_t)picture->height;
-	struct page page = { picture, allocate(total, 1), allocate(total, sizeof(int)), 0 };
+	struct page page = { picture, allocate(total, sizeof(int)), allocate(total, sizeof(int)),
+		0 };
 	struct picture print = picture_make(picture->width, picture->height);
 
 	memset(print.rgb, 255, 3 * total);
@@ -136,7 +153,8 @@ struct picture ink_extract(const struct picture *picture)
 			continue;
 		struct box box = gather(&page, at, MARK);
 
-		if (box.height <= TALLEST_MARK && !is_upright_line(box))
+		if (box.height <= TALLEST_MARK && !is_upright_line(box) &&
+		    !is_side_of_frame(&page, box))
 			print_mark(&page, &print);
 	}
 	free(page.kinds);

@@ -42,6 +42,8 @@ start_words() {
 	start_words gtk
 	ok xwitness wait --text Remove --timeout 0
 	ok xwitness wait --text Oranges --timeout 0
+	# The sides of buttons are no brackets.
+	ok xwitness wait --text '7 AC sqrt' --timeout 0
 	fails 1 timeout xwitness wait --text 'Größe ändern' --timeout 0
 	ok xwitness wait --text 'Größe ändern' --language deu --timeout 0
 }

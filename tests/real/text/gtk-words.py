@@ -29,6 +29,7 @@ while Gtk.events_pending():
 row(Gtk.Label(label="Total:"), Gtk.Label(label="1050"))
 row(status)
 row(Gtk.Button(label="Cancel"), remove, Gtk.Button(label="Cancel"))
+row(*(Gtk.Button(label=label) for label in ("7", "AC", "sqrt")))
 row(hint)
 row(Gtk.Label(label="Größe ändern"))
 row(Gtk.Image.new_from_pixbuf(offscreen.get_pixbuf()))
