@@ -86,8 +86,35 @@ static void offer_focus(struct sender *sender, const struct window *window)
 	idle_await_until(sender, clock_now() + calm_patience(REACTION_MS));
 }
 
+/* Among its own windows, Mono goes by which one the manager calls active, and not by the focus. */
+static bool follows_manager(const struct sender *sender, const struct window *window)
+{
+	const struct scene *scene = &sender->scene;
+
+	if (!window->names_functions || window->answers_ping || window->takes_own_focus)
+		return false;
+	for (const struct window *other = scene->windows; other < scene->windows + scene->count;
+	     other++)
+		if (other != window && other->role <= ROLE_DIALOG &&
+		    !((other->id ^ window->id) & scene->client_mask))
+			return true;
+	return false;
+}
+
+static void declare_active(struct sender *sender, const struct window *window)
+{
+	const struct window *root = &sender->scene.roots[window->screen];
+
+	if (root->managed)
+		barrier_pass_manager(sender);
+	else
+		XChangeProperty(sender->display, root->id,
+		    sender->scene.atoms[ATOM_NET_ACTIVE_WINDOW], XA_WINDOW, 32, PropModeReplace,
+		    (const unsigned char *)&(long){ window->id }, 1);
+}
+
 /* If the window closes, keys are to go nowhere, not to the window under the pointer. */
-static void give_focus(struct sender *sender, const struct window *window)
+static void set_focus(struct sender *sender, const struct window *window)
 {
 	if (window->takes_own_focus && !has_focus(sender, window))
 		offer_focus(sender, window);
@@ -97,6 +124,15 @@ static void give_focus(struct sender *sender, const struct window *window)
 		XSetInputFocus(sender->display, focus, RevertToNone, CurrentTime);
 	else if (!window->takes_own_focus)
 		XSetInputFocus(sender->display, window->id, RevertToNone, CurrentTime);
+}
+
+static void give_focus(struct sender *sender, const struct window *window)
+{
+	set_focus(sender, window);
+	if (!follows_manager(sender, window))
+		return;
+	declare_active(sender, window);
+	focus_await_reaction(sender);
 }
 
 void focus_require(const struct sender *sender)
@@ -170,7 +206,9 @@ static bool draws_on_focus(struct sender *sender)
 	sender_pause(sender, 0);
 	while (XCheckTypedEvent(display, first_event + XDamageNotify, &event))
 		watch_note(&sender->watch, &event);
-	give_focus(sender, sender->target);
+	set_focus(sender, sender->target);
+	if (follows_manager(sender, sender->target))
+		declare_active(sender, sender->target);
 	for (struct starting reacting = starting_begin(REACTION_MS);
 	     !drew && !starting_is_over(&reacting);)
 		for (int64_t next = clock_now() + CALM_ASK_EVERY_MS;
@@ -216,6 +254,8 @@ static const struct window *take_unless_blocked(struct sender *sender)
 	if (blocker) {
 		/* That window may have closed meanwhile, which is no error in the input. */
 		XSetInputFocus(sender->display, before, RevertToNone, CurrentTime);
+		if (follows_manager(sender, blocker))
+			give_focus(sender, blocker);
 		display_sync(sender->display);
 		return blocker;
 	}

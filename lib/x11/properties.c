@@ -75,7 +75,7 @@ static void take_role(
 
 	window->owner = owned ? owner : XCB_NONE;
 	window->modal = lists_atom(scene, properties[STATE], ATOM_STATE_MODAL);
-	window->modal_for = window->modal ? window->owner : XCB_NONE;
+	window->skips_taskbar = lists_atom(scene, properties[STATE], ATOM_STATE_SKIP_TASKBAR);
 	/* Java's splash screen has no type. It belongs to nothing, and asks for no frame. */
 	bool splash = owned && !owner && !window->modal && !window->accepts_delete &&
 	    hint_is_off(properties[MOTIF_HINTS], DECORATIONS_FIELD, DECORATIONS_FLAG);

@@ -23,6 +23,8 @@ enum atom {
 	ATOM_NET_WM_WINDOW_TYPE,
 	ATOM_NET_WM_STATE,
 	ATOM_STATE_MODAL,
+	ATOM_STATE_SKIP_TASKBAR,
+	ATOM_NET_ACTIVE_WINDOW,
 	ATOM_TYPE_DIALOG,
 	ATOM_TYPE_DESKTOP,
 	ATOM_TYPE_DOCK,
@@ -42,9 +44,8 @@ enum role { ROLE_MAIN, ROLE_DIALOG, ROLE_POPUP, ROLE_OTHER, ROLE_ROOT };
 
 struct window {
 	uint32_t id;
-	uint32_t frame;	    /* the child of the root: id itself, unless a manager has framed it */
-	uint32_t owner;	    /* the window that it is transient for, or 0 */
-	uint32_t modal_for; /* the same, if it is modal; target_blocker() knows of more */
+	uint32_t frame; /* the child of the root: id itself, unless a manager has framed it */
+	uint32_t owner; /* the window that it is transient for, or 0 */
 	int screen;
 	struct box area;    /* the client area, in the screen's coordinates */
 	struct box outline; /* with border and frame */
@@ -60,6 +61,7 @@ struct window {
 	/* In Motif's hints. Swing, Mono and Motif do; the libraries for games name only
 	 * decorations. */
 	bool names_functions;
+	bool skips_taskbar;
 	bool ready;	     /* it has been seen to finish starting; see calm.h */
 	char *title, *class; /* valid UTF-8, chosen by the guest; NULL if it has none */
 	const char *kind;    /* see target_classify() */

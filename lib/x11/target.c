@@ -161,12 +161,21 @@ const struct window *target_blocker(const struct scene *scene, const struct wind
 	return NULL;
 }
 
+/* A modal window of Mono's that has no owner gives no other sign of being a dialog. */
+static bool is_subordinate(
+    const struct scene *scene, const struct window *window, const struct window *target)
+{
+	return window->role == ROLE_MAIN && window->skips_taskbar && target->role == ROLE_MAIN &&
+	    !target->skips_taskbar && !((window->id ^ target->id) & scene->client_mask);
+}
+
 /* A toolkit that knows the EWMH's ping also knows its modal state. */
 const struct window *target_possible_blocker(const struct scene *scene, const struct window *target)
 {
 	for (size_t i = scene->count; i-- > 0;)
 		if (!scene->windows[i].answers_ping &&
-		    is_within_reach(scene, &scene->windows[i], target))
+		    (is_within_reach(scene, &scene->windows[i], target) ||
+			is_subordinate(scene, &scene->windows[i], target)))
 			return &scene->windows[i];
 	return NULL;
 }
