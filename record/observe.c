@@ -30,7 +30,8 @@ static cJSON *observe(int *status)
 	json_set_string(entry, "outcome", *status == EXIT_DONE ? "succeeded" : "refused");
 	add_ending(entry, &the_tool, *status);
 	add_frame(entry, "first_frame", recording_finish_look());
-	add_frame(entry, "frame", recording_look(0));
+	recording_begin_look();
+	add_frame(entry, "frame", recording_finish_look());
 	return entry;
 }
 

@@ -156,7 +156,7 @@ int64_t recording_look(int64_t client)
 
 void recording_begin_look(void)
 {
-	trace_line_tell(&trace, TRACE_LOOK, 0);
+	trace_line_tell(&trace, TRACE_GLANCE, 0);
 }
 
 int64_t recording_finish_look(void)

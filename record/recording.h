@@ -22,7 +22,7 @@ void recording_join_trace(const struct store *store);
  * is not 0, it is the X client whose input our intent accounts for. Hold no lock on the store.
  */
 int64_t recording_look(int64_t client);
-/* The same in two halves, so that a tool can work meanwhile. */
+/* The same for the screen alone, in two halves, so that a tool can work meanwhile. */
 void recording_begin_look(void);
 int64_t recording_finish_look(void);
 void add_frame(cJSON *entry, const char *key, int64_t frame);

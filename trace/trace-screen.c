@@ -168,8 +168,9 @@ static bool shoot_dirty(struct tracer *tracer, bool whole)
 
 static void give_pixels(const struct picture *picture, struct box box)
 {
-	struct picture part = picture_crop(picture, box);
-	struct buffer png = png_encode(&part);
+	bool is_whole = box_equal(box, picture_box(picture));
+	struct picture part = is_whole ? (struct picture){ 0 } : picture_crop(picture, box);
+	struct buffer png = png_encode(is_whole ? picture : &part);
 	cJSON *answer = json_object();
 
 	json_set_integer(answer, "bytes", (int64_t)png.length);

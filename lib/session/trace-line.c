@@ -70,16 +70,18 @@ void trace_line_tell(struct trace_line *line, enum trace_request request, int64_
 	struct trace_question question = { request, number, ++line->turn };
 
 	line->deadline = clock_now() + PATIENCE_MS;
-	for (int *socket = line->sockets; socket < line->sockets + FOLLOWERS; socket++)
-		if (*socket >= 0)
-			send(*socket, &question, sizeof(question), MSG_NOSIGNAL);
+	line->glancing = request == TRACE_GLANCE;
+	for (enum follower_name follower = 0; follower < FOLLOWERS; follower++)
+		if (line->sockets[follower] >= 0 && (follower == FOLLOWS_SCREEN || !line->glancing))
+			send(line->sockets[follower], &question, sizeof(question), MSG_NOSIGNAL);
 }
 
 struct trace_answer trace_line_hear(const struct trace_line *line)
 {
 	return (
 	    struct trace_answer){ hear(line->sockets[FOLLOWS_SCREEN], line->turn, line->deadline),
-		hear(line->sockets[FOLLOWS_INPUT], line->turn, line->deadline) == 0 };
+		!line->glancing &&
+		    hear(line->sockets[FOLLOWS_INPUT], line->turn, line->deadline) == 0 };
 }
 
 struct trace_answer trace_line_ask(

@@ -11,10 +11,11 @@
 enum follower_name { FOLLOWS_SCREEN, FOLLOWS_INPUT, FOLLOWERS };
 
 enum trace_request {
-	TRACE_LOOK,  /* take in all that has happened so far */
-	TRACE_STORE, /* the same, and have it on disk */
-	TRACE_VOUCH, /* a look; and input from that X client is ours, until the line closes */
-	TRACE_END,   /* store what there is, and finish */
+	TRACE_GLANCE, /* take in the screen; the observer is not asked */
+	TRACE_LOOK,   /* take in all that has happened so far */
+	TRACE_STORE,  /* the same, and have it on disk */
+	TRACE_VOUCH,  /* a look; and input from that X client is ours, until the line closes */
+	TRACE_END,    /* store what there is, and finish */
 };
 
 /* The answer has the same turn. Its number is the newest frame, or 0 from the observer. */
@@ -27,6 +28,7 @@ enum { NO_FRAME = -1 };
 struct trace_line {
 	int sockets[FOLLOWERS]; /* -1 where nobody listens */
 	int64_t turn, deadline; /* of the last question */
+	bool glancing;
 };
 
 struct trace_answer {

@@ -73,7 +73,10 @@ export async function enlarge(index) {
 	enlarged = (index + gallery.length) % gallery.length;
 	const view = gallery[enlarged];
 
-	if (!dialog.open) dialog.showModal();
+	if (!dialog.open) {
+		dialog.showModal();
+		byId('zoom-close').focus();
+	}
 	const frame = await framedOrExcused(view);
 
 	if (view !== gallery[enlarged]) return;
