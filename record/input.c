@@ -128,7 +128,7 @@ static void prepare_trace(struct attempt *attempt, const cJSON *controls)
 	bool is_scripts_copy = text_equal(json_string(intent, "action"), "clipboard-set") &&
 	    json_get(intent, "script");
 
-	attempt->frame = recording_look(json_integer(attempt->tool->intent, "x_client", 0));
+	attempt->frame = recording_finish_look();
 	attempt->ended_trace = configuration_of(attempt->recording->record)->trace &&
 	    gives_secret(intent) && !is_scripts_copy && !json_true(controls, SECRET_GIVEN);
 	if (attempt->ended_trace)
@@ -151,11 +151,18 @@ static void see_through(struct attempt *attempt, const cJSON *controls, int64_t 
 	tool_give_turn(tool, turn);
 	if (!tool_listen(tool) || attempt->refusal)
 		return;
+	int64_t client = json_integer(tool->intent, "x_client", 0);
+
+	/* Beside the intent's sync; but a screen from before a person's decision would be stale. */
+	if (!confirming)
+		recording_begin_look(TRACE_VOUCH, client);
 	record_intent(attempt);
 	if (confirming)
 		seek_approval(attempt, patience);
 	if (attempt->refusal)
 		return;
+	if (confirming)
+		recording_begin_look(TRACE_VOUCH, client);
 	if (attempt->controlled && controls_count_actions(record))
 		change_controls(attempt, "actions",
 		    cJSON_CreateNumber((double)json_integer(controls, "actions", 0) + 1));
@@ -252,7 +259,8 @@ static int log_attempt(
 	cJSON *outcome = log_outcome(attempt.intent, attempt.released ? fate : "refused");
 
 	add_ending(outcome, tool, status);
-	add_frame(outcome, "frame", attempt.released ? attempt.frame : recording_look(0));
+	add_frame(
+	    outcome, "frame", attempt.released ? attempt.frame : recording_look(TRACE_GLANCE));
 	recording_append(recording, outcome);
 	json_merge(tool->reply, outcome, WORDS("attempt_id", "outcome"));
 	return status;

@@ -18,7 +18,7 @@
 /* Runs a tool that sends nothing, so one that states an intent is never acknowledged. */
 static cJSON *observe(int *status)
 {
-	recording_begin_look();
+	recording_begin_look(TRACE_GLANCE, 0);
 	tool_give_turn(&the_tool, json_object());
 	tool_listen(&the_tool);
 	*status = tool_finish(&the_tool);
@@ -30,8 +30,7 @@ static cJSON *observe(int *status)
 	json_set_string(entry, "outcome", *status == EXIT_DONE ? "succeeded" : "refused");
 	add_ending(entry, &the_tool, *status);
 	add_frame(entry, "first_frame", recording_finish_look());
-	recording_begin_look();
-	add_frame(entry, "frame", recording_finish_look());
+	add_frame(entry, "frame", recording_look(TRACE_GLANCE));
 	return entry;
 }
 
@@ -130,7 +129,7 @@ void log_event(
 	json_merge(entry, facts,
 	    WORDS("parameters", "result", "duration_ms", "outcome", "error", "message"));
 	origin_describe(entry);
-	add_frame(entry, "frame", recording_look(0));
+	add_frame(entry, "frame", recording_look(TRACE_LOOK));
 	recording_lock_log(&recording);
 	if (kind != EVENT_PLAIN)
 		recording_refuse_if_taken_over(&recording);

@@ -149,19 +149,20 @@ void recording_join_trace(const struct store *store)
 	trace = trace_line_open(store->folder);
 }
 
-int64_t recording_look(int64_t client)
+void recording_begin_look(enum trace_request request, int64_t client)
 {
-	return trace_line_ask(&trace, client ? TRACE_VOUCH : TRACE_LOOK, client).frame;
-}
-
-void recording_begin_look(void)
-{
-	trace_line_tell(&trace, TRACE_GLANCE, 0);
+	trace_line_tell(&trace, request, client);
 }
 
 int64_t recording_finish_look(void)
 {
 	return trace_line_hear(&trace).frame;
+}
+
+int64_t recording_look(enum trace_request request)
+{
+	recording_begin_look(request, 0);
+	return recording_finish_look();
 }
 
 void add_frame(cJSON *entry, const char *key, int64_t frame)

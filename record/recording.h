@@ -15,16 +15,14 @@ struct recording {
 /* There is one of each, and the exit handler needs them. */
 extern struct tool the_tool, the_undoer;
 
-/* Call it before confinement, for recording_look(). */
+/* Call it before confinement, for the next three. */
 void recording_join_trace(const struct store *store);
-/*
- * Has any trace catch up, and returns the frame that shows the screen now, or NO_FRAME. If client
- * is not 0, it is the X client whose input our intent accounts for. Hold no lock on the store.
- */
-int64_t recording_look(int64_t client);
-/* The same for the screen alone, in two halves, so that a tool can work meanwhile. */
-void recording_begin_look(void);
+/* Asks any trace to catch up. With TRACE_VOUCH, client is the X client whose input will be ours. */
+void recording_begin_look(enum trace_request request, int64_t client);
+/* The frame that showed the screen then, or NO_FRAME. Hold no lock on the store. */
 int64_t recording_finish_look(void);
+/* Both at once. */
+int64_t recording_look(enum trace_request request);
 void add_frame(cJSON *entry, const char *key, int64_t frame);
 
 /* The tool shares the lock that this returns, so that the turn lasts as long as either of us does.

@@ -23,7 +23,7 @@ static void finish(const struct store *store, const cJSON *controls, const cJSON
 	controls_save(store, controls);
 	store_unlock(store);
 	/* Any trace and its observer stop here, or go on from here. */
-	recording_look(0);
+	recording_look(TRACE_LOOK);
 	json_print(result);
 }
 

@@ -65,35 +65,34 @@ static int64_t hear(int socket, int64_t turn, int64_t deadline)
 	return NO_FRAME;
 }
 
+static int socket_asked(const struct trace_line *line, enum follower_name follower)
+{
+	return follower == FOLLOWS_INPUT && line->request == TRACE_GLANCE ? -1 :
+									    line->sockets[follower];
+}
+
 void trace_line_tell(struct trace_line *line, enum trace_request request, int64_t number)
 {
 	struct trace_question question = { request, number, ++line->turn };
 
+	line->request = request;
 	line->deadline = clock_now() + PATIENCE_MS;
-	line->glancing = request == TRACE_GLANCE;
 	for (enum follower_name follower = 0; follower < FOLLOWERS; follower++)
-		if (line->sockets[follower] >= 0 && (follower == FOLLOWS_SCREEN || !line->glancing))
+		if (socket_asked(line, follower) >= 0)
 			send(line->sockets[follower], &question, sizeof(question), MSG_NOSIGNAL);
 }
 
-struct trace_answer trace_line_hear(const struct trace_line *line)
+struct trace_answer trace_line_hear(struct trace_line *line)
 {
-	return (
-	    struct trace_answer){ hear(line->sockets[FOLLOWS_SCREEN], line->turn, line->deadline),
-		!line->glancing &&
-		    hear(line->sockets[FOLLOWS_INPUT], line->turn, line->deadline) == 0 };
-}
-
-struct trace_answer trace_line_ask(
-    struct trace_line *line, enum trace_request request, int64_t number)
-{
-	trace_line_tell(line, request, number);
-	struct trace_answer answer = trace_line_hear(line);
+	int observer = socket_asked(line, FOLLOWS_INPUT);
+	struct trace_answer answer = { hear(line->sockets[FOLLOWS_SCREEN], line->turn,
+					   line->deadline),
+		hear(observer, line->turn, line->deadline) == 0 };
 
 	/* The observer then finds that it was too late, and does not blame the guest for our input.
 	 */
-	if (request == TRACE_VOUCH && !answer.observed && line->sockets[FOLLOWS_INPUT] >= 0) {
-		close(line->sockets[FOLLOWS_INPUT]);
+	if (line->request == TRACE_VOUCH && !answer.observed && observer >= 0) {
+		close(observer);
 		line->sockets[FOLLOWS_INPUT] = -1;
 	}
 	return answer;
@@ -102,7 +101,9 @@ struct trace_answer trace_line_ask(
 struct trace_answer trace_ask_once(int folder, enum trace_request request)
 {
 	struct trace_line line = trace_line_open(folder);
-	struct trace_answer answer = trace_line_ask(&line, request, 0);
+
+	trace_line_tell(&line, request, 0);
+	struct trace_answer answer = trace_line_hear(&line);
 
 	trace_line_close(&line);
 	return answer;

@@ -28,7 +28,7 @@ enum { NO_FRAME = -1 };
 struct trace_line {
 	int sockets[FOLLOWERS]; /* -1 where nobody listens */
 	int64_t turn, deadline; /* of the last question */
-	bool glancing;
+	enum trace_request request;
 };
 
 struct trace_answer {
@@ -44,11 +44,9 @@ char *trace_socket_path(int folder, enum follower_name follower);
 /* Call it before confinement. */
 struct trace_line trace_line_open(int folder);
 void trace_line_close(struct trace_line *line);
-/* Waits a few seconds at most, since the guest may have grabbed the server. */
-struct trace_answer trace_line_ask(
-    struct trace_line *line, enum trace_request request, int64_t number);
-/* The two halves of a look, for a caller that has work to do meanwhile. */
+/* The caller can work between the two. */
 void trace_line_tell(struct trace_line *line, enum trace_request request, int64_t number);
-struct trace_answer trace_line_hear(const struct trace_line *line);
+/* Waits a few seconds at most, since the guest may have grabbed the server. */
+struct trace_answer trace_line_hear(struct trace_line *line);
 /* Opens a line, asks, and closes it. */
 struct trace_answer trace_ask_once(int folder, enum trace_request request);
