@@ -20,6 +20,7 @@ $(call unit,log-watch)
 $(call unit,cause)
 $(call unit,configuration,cli/configure/profile-shape.c,$(SHA256_LIBS))
 $(call unit,credentials)
+$(call unit,manuscript,script/record/manuscript.c script/words.c)
 $(call unit,trace,lib/x11/picture.c $(addprefix trace/,patches.c tally.c rfb.c) record/trace/pace.c,$(SHA256_LIBS))
 
 # $(call fuzzer,NAME,SOURCES,LIBRARIES): tests/fuzz/NAME.c as a seeded unit test, and for libFuzzer.
@@ -89,7 +90,7 @@ CHECKS_timed := unit/frame unit/fuzz-frame
 CHECKS_shims := fixtures/shim-test fixtures/below.so
 CHECKS_launch := unit/ending unit/log-watch unit/cause unit/credentials
 CHECKS_cli := unit/configuration unit/fuzz-profile
-CHECKS_script := unit/fuzz-script
+CHECKS_script := unit/fuzz-script unit/manuscript
 CHECKS_agent := unit/view
 define check_piece
 check-$1: $1 $(addprefix $(BUILD)/tests/,$(CHECKS_$1) fixtures/await fixtures/pick)

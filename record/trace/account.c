@@ -171,6 +171,9 @@ void verify_trace(struct verdict *verdict, int64_t generation, const cJSON *reco
 	if (!ended)
 		list_add(&verdict->accounted_for, trace_reel_name(generation, walk.reel + 1));
 	verify_nothing_extra(verdict, trace_folder_name(generation));
+	/* When a service takes the tree down, the guest outlives the observer by an instant. */
+	if (text_equal(json_string(json_get(record, "failure"), "error"), "service-failed"))
+		walk.observer_ended = false;
 	verdict->trace.observer = judge_observer(&walk, !ended && verdict->store->observed);
 	verdict->trace.unobserved += !text_equal(verdict->trace.observer, "complete");
 }

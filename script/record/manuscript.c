@@ -114,8 +114,7 @@ static const char *store_picture(struct manuscript *manuscript, const struct buf
 	return name;
 }
 
-/* The scribe talks to the X server, so it must not be able to make a script reach the host. */
-static bool is_harmless(struct list words, const char *picture, bool *secret)
+bool manuscript_permits(struct list words, const char *picture, bool *secret)
 {
 	if (!words.count ||
 	    !text_is_among(words.items[0],
@@ -150,7 +149,7 @@ void manuscript_take(struct manuscript *manuscript, struct list words, const str
 		if (text_equal(words.items[i], PICTURE_WORD) &&
 		    text_is_among(words.items[i - 1], WORDS("--image", "image")))
 			words.items[i] = picture;
-	if (!is_harmless(words, picture, &secret))
+	if (!manuscript_permits(words, picture, &secret))
 		die(EXIT_SYSTEM, "system", "the scribe gave a line that is none of its own");
 	manuscript->secrets += secret;
 	manuscript_add(manuscript, words.items);

@@ -18,6 +18,11 @@ struct manuscript manuscript_plan(const char *path);
 void manuscript_begin(struct manuscript *manuscript, const struct arguments *start);
 /* A line of our own. */
 void manuscript_add(struct manuscript *manuscript, const char *const *words);
+/*
+ * The scribe talks to the X server, so it must not be able to make a script reach the host. picture
+ * is the one file that its line may name, or NULL. This also says whether the line takes a secret.
+ */
+bool manuscript_permits(struct list words, const char *picture, bool *secret);
 /* A line of the scribe's, with any picture. Dies if it is one that a scribe has no business giving.
  */
 void manuscript_take(struct manuscript *manuscript, struct list words, const struct buffer *png);

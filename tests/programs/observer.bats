@@ -117,3 +117,19 @@ verdict_is() {
 	verdict_is null
 	same "$(unaccounted)" ''
 }
+
+@test "the program does not run unobserved, and a session that a service took down has no answer" {
+	cp -R "$TEST_STAGE/prefix" broken
+	# A stand-in for an observer that cannot begin.
+	cp "$(type -P false)" broken/libexec/xwitness/trace-input
+	fails 1 service-failed broken/bin/xwitness start --trace -- touch ran
+	says 'the tracer or the observer of input died'
+	[ ! -e "$RUNTIME/ran" ]
+	ok xwitness stop --discard
+	start_traced --wm
+	local keeper
+	keeper=$(recorded .supervisor_pid)
+	kill -KILL "$(member "$keeper" openbox)"
+	await exit "$keeper"
+	verdict_is null
+}

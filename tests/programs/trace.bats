@@ -231,3 +231,13 @@ gaps() {
 		same "$(convert frame.png -crop 360x50+80+120 -format '%k %[hex:p{0,0}]' info:)" '1 000000'
 	done
 }
+
+@test "the log has each line of a script, but not what it fills in or expects of a file" {
+	printf '%s\n' "start --a11y -- $FIXTURES/desktop/target" "fill --role 'password text' canary" \
+		"fill --role 'password text' --secret" 'try expect file none canary --timeout 0' >script
+	echo -n canary >word
+	ok xwitness play --session default --secret word script
+	same "$(logged 'map(.script | objects | "\(.line) \(.text)") | unique | join(";")')" \
+		"2 fill --role 'password text' ...;3 fill --role 'password text' --secret ...;4 try expect file none --timeout 0 ..."
+	run -1 grep -r canary "$SESSION" --exclude-dir=runtime
+}
