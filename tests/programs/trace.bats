@@ -83,8 +83,9 @@ gaps() {
 	local n
 	for n in 1 2 3 4; do
 		head -c $((3 * 1280 * 1024)) /dev/urandom | convert -size 1280x1024 -depth 8 rgb:- bmp:- |
-			on_display display -window root bmp:- || true
-		ok xwitness wait --root --stable-for 0.4
+			on_display env TMPDIR=/tmp display -window root bmp:- || true
+		on_display /tmp/xwitness/bin/xwait --root --stable-for 0.4 >/dev/null
+		ok xwitness wait --root
 	done
 	ok xwitness key a
 	ok xwitness stop
