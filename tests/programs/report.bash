@@ -1,5 +1,5 @@
 # Records to report on. report.bats reads them in Chromium, and tests/real/report.bats in Firefox.
-# shellcheck disable=SC2154
+# shellcheck disable=SC2034,SC2154
 
 # A traced script that tolerates one failure, and then fails on a picture.
 report_failed_script() {

@@ -80,8 +80,7 @@ gaps() {
 
 @test "a busy screen drops frames, says so, and stays under the limit" {
 	ok xwitness start --trace --limit trace=12000000 -- "$TARGET"
-	local n
-	for n in 1 2 3 4; do
+	for _ in 1 2 3 4; do
 		head -c $((3 * 1280 * 1024)) /dev/urandom | convert -size 1280x1024 -depth 8 rgb:- bmp:- |
 			on_display env TMPDIR=/tmp display -window root bmp:- || true
 		on_display /tmp/xwitness/bin/xwait --root --stable-for 0.4 >/dev/null
