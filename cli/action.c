@@ -167,6 +167,30 @@ struct reply action_run(const struct action *action, const char *const *how)
 	return reply;
 }
 
+struct command action_resident_recorder(struct session *session)
+{
+	struct list tool = { 0 };
+	struct command command;
+
+	list_add(&tool, "xinput-send");
+	command = compose(
+	    &(struct action){ .plan.arguments = &(struct arguments){ 0 }, .session = session },
+	    WORDS("resident", UNDO_WORDS), tool);
+	command.death_signal = SIGTERM;
+	return command;
+}
+
+struct command action_resident_order(const struct action *action)
+{
+	struct command command = compose(action, WORDS("input"), tool_words(action, NULL));
+	int display = unix_connect(format("%s" SESSION_X_SOCKET, session_root(action->session)),
+	    SOCK_STREAM | SOCK_NONBLOCK);
+
+	if (display >= 0)
+		command_pass(&command, display, TOOL_NEXT_DISPLAY);
+	return command;
+}
+
 void reply_finish(struct reply reply)
 {
 	if (reply.status && !reply.warnings)

@@ -33,6 +33,16 @@ cJSON *action_try(const struct action *action);
 bool action_needs_approval(const struct action *action);
 struct action action_with_approval(const struct action *action);
 
+/* For recordctl input: what lets go of the keys of a sender that is killed. */
+#define UNDO_WORDS "--undo", "release", "--undo", "--strays"
+
+/* For command-resident(8): a recorder that stays, and what to tell it for one action of input. */
+struct command action_resident_recorder(struct session *session);
+struct command action_resident_order(const struct action *action);
+/* input-verbs.c: whether running that input's plan takes only the recorder and the sender. */
+bool input_is_one_step(
+    const struct arguments *arguments, const struct configuration *configuration);
+
 /* display-verbs.c: for a command that prints bytes, sends its JSON elsewhere. */
 void divert_result(struct plan *plan);
 

@@ -111,7 +111,7 @@ static cJSON *send_as(const struct errand *errand, struct plan plan, const char 
 
 cJSON *errand_send(const struct errand *errand, struct plan plan)
 {
-	return send_as(errand, plan, WORDS("input", "--undo", "release", "--undo", "--strays"));
+	return send_as(errand, plan, WORDS("input", UNDO_WORDS));
 }
 
 /* It is marked as automatic, so that a replay leaves it to the click to scroll again. */

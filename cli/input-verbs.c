@@ -2,7 +2,7 @@
 #include <inttypes.h>
 #include <string.h>
 
-#include "cli/action.h"
+#include "cli/controls.h"
 #include "lib/base/die.h"
 #include "lib/base/digest.h"
 #include "lib/base/file.h"
@@ -178,7 +178,7 @@ struct plan plan_release(
 /* match is the result of a wait for --image, or NULL. */
 static noreturn void send_input(struct plan plan, struct session *session, const cJSON *match)
 {
-	const char *const *how = WORDS("input", "--undo", "release", "--undo", "--strays");
+	const char *const *how = WORDS("input", UNDO_WORDS);
 	const struct arguments *arguments = plan.arguments;
 	struct action action = action_begin(plan, session);
 
@@ -205,6 +205,14 @@ static noreturn void send_input(struct plan plan, struct session *session, const
 			    reply.said, NULL };
 	}
 	reply_finish(reply);
+}
+
+bool input_is_one_step(const struct arguments *arguments, const struct configuration *configuration)
+{
+	return !configuration->raise_first && !configuration->confirm &&
+	    !names_control(arguments) &&
+	    !arguments_only(arguments, WORDS("--screenshot", "--image", "--text", "--if-frame"))
+		 .use_count;
 }
 
 int run_input(struct plan plan, struct session *session)

@@ -239,7 +239,7 @@ static int log_attempt(
 		see_through(&attempt, controls, patience);
 	int status = conclude(&attempt);
 
-	if (!tool->killed && !is_spent(tool))
+	if (!tool->killed && !is_spent(tool) && !tool->resident)
 		tool_cancel(&the_undoer);
 	/* It turned out to be no password. */
 	if (json_get(tool->done, "disclosed") && attempt.began_secrecy)
@@ -300,7 +300,8 @@ int log_input(const struct store *store, struct command *command, int64_t patien
 	/* A tool that fails releases what it pressed. One that was killed could not. */
 	bool cut_short = the_tool.killed && the_tool.intent && !the_tool.done;
 
-	if (undo && (cut_short || (is_spent(&the_tool) && disown_held(&recording)))) {
+	if (the_undoer.child.pid &&
+	    (cut_short || (is_spent(&the_tool) && disown_held(&recording)))) {
 		tool_cue(&the_undoer);
 		if (tool_listen(&the_undoer))
 			log_attempt(&recording, &the_undoer, patience, NULL);

@@ -11,6 +11,16 @@
 void recording_adopt(pid_t tool);
 
 /*
+ * For a resident. The first starts the tool as one too, and confines us. After that each
+ * log_input() goes through that tool, and comes between recording_next() and, if it succeeds,
+ * recording_done().
+ */
+void recording_stay(struct store *store, struct command tool, const char *const *undo);
+bool recording_stays(void);
+const char *const *recording_next(void);
+void recording_done(void);
+
+/*
  * Input: the intent is on disk before the tool may act. One at a time. If it is killed while it
  * acts, the command undo, unless that is NULL, follows as an action of its own. automatic: a
  * profile asks for it on the way to another action, and the controls judge only that one. picture,

@@ -26,7 +26,7 @@ static const char usage[] =
     "recordctl begin | set | end | conclude DIR < FACTS\n"
     "       recordctl note DIR KEY [PROGRAM [ARG...]]\n"
     "       recordctl exited DIR KEY CODE SIGNAL EVIDENCE\n"
-    "       recordctl input | wait [--join-fd N] [--timeout S] DIR TOOL [ARG...]\n"
+    "       recordctl input | resident | wait [--join-fd N] [--timeout S] DIR TOOL [ARG...]\n"
     "       recordctl capture [--join-fd N] [--timeout S] [--label L] [--stdout] DIR TOOL "
     "[ARG...]\n"
     "       recordctl event DIR ACTION < FACTS\n"
@@ -138,18 +138,47 @@ static int64_t patience(const struct arguments *arguments)
 	return require_seconds("--timeout", option_value(arguments, "--timeout", "120"));
 }
 
-static int run_input(const struct arguments *arguments)
+static const char *const *undo_words(const struct arguments *arguments)
 {
-	struct command command = tool_command(arguments);
-	struct store store = store_open(directory(arguments));
-
 	struct list undo = { 0 };
 
-	list_add(&undo, command.words[0]);
+	list_add(&undo, arguments->operands.items[1]);
 	list_extend(&undo, option_values(arguments, "--undo").items);
-	return log_input(&store, &command, patience(arguments), undo.count > 1 ? undo.items : NULL,
+	return undo.count > 1 ? undo.items : NULL;
+}
+
+static int record_input(const struct store *store, const struct arguments *arguments)
+{
+	struct command command = tool_command(arguments);
+
+	return log_input(store, &command, patience(arguments), undo_words(arguments),
 	    option_given(arguments, "--automatic"),
 	    json_first(option_objects(arguments, "--picture")));
+}
+
+static int run_input(const struct arguments *arguments)
+{
+	struct store store = store_open(directory(arguments));
+
+	return record_input(&store, arguments);
+}
+
+/* Each command has the words of recordctl input. */
+static int run_resident(const struct arguments *arguments)
+{
+	struct store store = store_open(directory(arguments));
+
+	if (!undo_words(arguments))
+		die_usage("a resident needs --undo");
+	recording_stay(&store, tool_command(arguments), undo_words(arguments));
+	for (;; recording_done()) {
+		struct arguments order =
+		    options_parse(arguments->syntax, (char *const *)recording_next() + 2);
+		int status = record_input(&store, &order);
+
+		if (status != EXIT_DONE || !recording_stays())
+			return status;
+	}
 }
 
 static int run_event(const struct arguments *arguments)
@@ -338,6 +367,8 @@ static const struct {
 	{ "input", run_input, 2,
 	    { TOOL_USAGE("input [--automatic] [--picture JSON] [--undo ARG]..."),
 		TOOL_OPTIONS "automatic picture= undo=", .command_at = 2 } },
+	{ "resident", run_resident, 2,
+	    { TOOL_USAGE("resident --undo ARG..."), TOOL_OPTIONS "undo=", .command_at = 2 } },
 	{ "event", run_event, 2,
 	    { "recordctl event [--as-input | --of-agent] DIR ACTION < FACTS", "as-input of-agent",
 		.command_at = 0 } },

@@ -124,11 +124,17 @@ struct tool the_tool, the_undoer;
 
 static struct launched adopted;
 
+/* What a resident recorder keeps from one command to the next. */
+static struct {
+	struct resident tool;
+	int turn;
+} staying;
+
 void recording_adopt(pid_t tool)
 {
 	siginfo_t unused;
 
-	adopted = (struct launched){ { tool, pidfd_open(tool, 0) }, TOOL_CHANNEL };
+	adopted = (struct launched){ { tool, pidfd_open(tool, 0) }, TOOL_CHANNEL, NULL };
 	if (waitid(P_PID, (id_t)tool, &unused, WEXITED | WNOHANG | WNOWAIT) < 0 ||
 	    adopted.child.pidfd < 0)
 		die_usage("process %d is no child of ours", tool);
@@ -176,20 +182,88 @@ static void dismiss_tools(void)
 	if (the_tool.signals < 0)
 		tool_dismiss(&the_tool);
 	tool_dismiss(&the_undoer);
+	if (!the_tool.child.pid)
+		resident_stop(&staying.tool);
+}
+
+static void settle_in(const struct store *store, unsigned int calls)
+{
+	atexit(dismiss_tools);
+	recording_join_trace(store);
+	store_confine(store, CALLS_CHILD | calls);
+	/* The tool takes a while to load. */
+	early.file = open_regular(store->folder, SESSION_RECORD);
+	early.record = early.file < 0 ? NULL : json_read_back(early.file);
+}
+
+void recording_stay(struct store *store, struct command tool, const char *const *undo)
+{
+	struct command undoer = tool;
+
+	store->folder = resident_keep(store->folder);
+	staying.turn = resident_keep(store_open_lock(store, TURN_LOCK));
+	undoer.words = undo;
+	command_pass(&undoer, staying.turn, TOOL_TURN);
+	struct launched cued = tool_launch(undoer, true);
+
+	cued.channel = resident_keep(cued.channel);
+	cued.child.pidfd = resident_keep(cued.child.pidfd);
+	undoer.namespaces = resident_keep(undoer.namespaces);
+	the_undoer = tool_follow(&undoer, cued);
+	tool.words = WORDS(tool.words[0], "resident");
+	tool.namespaces = undoer.namespaces;
+	tool.death_signal = SIGTERM;
+	command_pass(&tool, staying.turn, TOOL_TURN);
+	staying.tool = resident_start(tool);
+	settle_in(store, CALLS_RESIDENT);
+	early.file = resident_keep(early.file);
+	for (size_t i = 0; i < LENGTH(trace.sockets); i++)
+		trace.sockets[i] = resident_keep(trace.sockets[i]);
+}
+
+bool recording_stays(void)
+{
+	return staying.tool.child.pid != 0;
+}
+
+const char *const *recording_next(void)
+{
+	/* We cannot connect again to a tracer that has been restarted. */
+	const struct pollfd endings[] = { { staying.tool.child.pidfd, POLLIN, 0 },
+		{ trace.sockets[FOLLOWS_SCREEN], POLLRDHUP, 0 } };
+
+	return resident_next(endings, LENGTH(endings));
+}
+
+void recording_done(void)
+{
+	sigset_t told;
+
+	flock(staying.turn, LOCK_UN);
+	resident_done(EXIT_DONE);
+	sigemptyset(&told);
+	sigaddset(&told, CONTROLS_SIGNAL);
+	sigprocmask(SIG_SETMASK, &told, NULL);
+}
+
+/* A tool that has gone before it stated its request has done nothing. */
+static bool begin_again(const struct command *command)
+{
+	the_tool = tool_follow(command, tool_order(&staying.tool, *command));
+	if (the_tool.channel < 0 || (!tool_listen(&the_tool) && !the_tool.reply))
+		exit(EXIT_NOT_TAKEN);
+	return the_tool.request != NULL;
 }
 
 bool recording_begin(
     const struct store *store, const struct command *command, const struct command *undoer)
 {
+	if (recording_stays())
+		return begin_again(command);
 	the_tool = tool_follow(command, adopted.child.pid ? adopted : tool_launch(*command, false));
 	if (undoer)
 		the_undoer = tool_follow(undoer, tool_launch(*undoer, true));
-	atexit(dismiss_tools);
-	recording_join_trace(store);
-	store_confine(store, CALLS_CHILD);
-	/* The tool takes a while to load. */
-	early.file = open_regular(store->folder, SESSION_RECORD);
-	early.record = early.file < 0 ? NULL : json_read_back(early.file);
+	settle_in(store, 0);
 	return tool_listen(&the_tool);
 }
 
@@ -211,6 +285,8 @@ int pass_on_reply(bool as_output)
 
 int recording_share_turn(const struct store *store, struct command *command)
 {
+	if (recording_stays())
+		return staying.turn;
 	int turn = adopted.child.pid ? TOOL_TURN : store_open_lock(store, TURN_LOCK);
 
 	command_pass(command, turn, TOOL_TURN);

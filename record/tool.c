@@ -26,6 +26,7 @@ struct tool tool_follow(const struct command *command, struct launched launched)
 {
 	return (struct tool){ .name = path_name(command->words[0]),
 		.child = launched.child,
+		.resident = launched.resident,
 		.channel = launched.channel,
 		.signals = -1,
 		.session = command->namespaces > 0 ? command->namespaces : -1,
@@ -71,13 +72,20 @@ void tool_cancel(const struct tool *tool)
 		signal_tool(tool, SIGKILL);
 }
 
+static int await_status(struct tool *tool)
+{
+	int status = tool->resident ? resident_wait(tool->resident) : process_wait(tool->child);
+
+	tool->child.pid = 0;
+	return status;
+}
+
 void tool_dismiss(struct tool *tool)
 {
 	if (!tool->child.pid)
 		return;
 	signal_tool(tool, SIGKILL);
-	process_wait(tool->child);
-	tool->child.pid = 0;
+	await_status(tool);
 }
 
 static void hurry(struct tool *tool)
@@ -183,10 +191,9 @@ void tool_acknowledge(struct tool *tool)
 int tool_finish(struct tool *tool)
 {
 	close(tool->channel);
-	await(tool, tool->child.pidfd);
-	int status = process_wait(tool->child);
+	await(tool, tool->resident ? tool->resident->door : tool->child.pidfd);
+	int status = await_status(tool);
 
-	tool->child.pid = 0;
 	if (status == EXIT_DONE ? tool->request && tool->reply :
 				  status < 128 && json_string(tool->reply, "error"))
 		return status;

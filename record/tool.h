@@ -7,6 +7,7 @@
 struct tool {
 	const char *name;
 	struct child child;
+	struct resident *resident; /* if it outlasts this command */
 	int channel, signals, session;
 	int64_t started, deadline;
 	bool overran, killed, went_ahead;

@@ -10,8 +10,8 @@ enum { REACH_ACROSS = 160, REACH_DOWN = 48 };
 /* The longest that a cursor stays on, or off. */
 enum { BLINK_MS = 1300 };
 
-static struct picture approved;
-static struct boxes regions;
+static PER_COMMAND struct picture approved;
+static PER_COMMAND struct boxes regions;
 
 void approval_read(const struct arguments *arguments)
 {

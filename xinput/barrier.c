@@ -17,7 +17,7 @@ static bool speaks_editres(const struct window *target)
 	    text_equal(target->class, "KOI8RXTerm");
 }
 
-static bool pings_are_lost;
+static PER_COMMAND bool pings_are_lost;
 
 void barrier_do_without_pings(void)
 {
@@ -41,7 +41,7 @@ bool barrier_is_final(const struct window *window)
 
 static void ask(struct sender *sender, const struct window *target, long token)
 {
-	static Window owner;
+	static PER_COMMAND Window owner;
 	const xcb_atom_t *atoms = sender->scene.atoms;
 	Window root = sender->scene.roots[target->screen].id;
 
@@ -95,7 +95,7 @@ static bool is_viewable(const struct sender *sender, const struct window *target
 
 static long next_token(void)
 {
-	static int64_t asked;
+	static PER_COMMAND int64_t asked;
 
 	/* Toolkits read it as a time, so it stays small, yet differs between senders. */
 	asked = (asked ? asked : clock_now() * 40503) + 1;
@@ -143,8 +143,8 @@ bool barrier_pass(struct sender *sender, const struct window *window, int64_t de
  */
 void barrier_pass_manager(struct sender *sender)
 {
-	static Window probe;
-	static int x;
+	static PER_COMMAND Window probe;
+	static PER_COMMAND int x;
 	const struct window *root = &sender->scene.roots[sender->target->screen];
 	XEvent event;
 

@@ -11,8 +11,8 @@
 /* The longest that a cursor stays on, or off. */
 enum { BLINK_MS = 1300 };
 
-static const char *digest;
-static struct picture reference;
+static PER_COMMAND const char *digest;
+static PER_COMMAND struct picture reference;
 
 void frame_describe(const struct arguments *arguments, cJSON *parameters)
 {

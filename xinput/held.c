@@ -12,7 +12,7 @@
 /* The core protocol reports no others. */
 enum { REPORTED_BUTTONS = 5 };
 
-static cJSON *held;
+static PER_COMMAND cJSON *held;
 
 static bool is_listed(const char *key, int number)
 {

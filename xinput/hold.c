@@ -6,8 +6,8 @@
 #include "lib/base/die.h"
 #include "lib/x11/presses.h"
 
-static KeyCode codes[2 * CHORD_LIMIT];
-static size_t count;
+static PER_COMMAND KeyCode codes[2 * CHORD_LIMIT];
+static PER_COMMAND size_t count;
 
 void hold_prepare(struct sender *sender, const struct presses *presses)
 {

@@ -4,7 +4,7 @@
 #include "lib/base/clock.h"
 #include "lib/x11/calm.h"
 
-static int64_t patience;
+static PER_COMMAND int64_t patience;
 
 static void let_time_pass(struct sender *sender, int64_t milliseconds)
 {

@@ -154,7 +154,7 @@ static bool may_have_closed_dialog(void)
 	    (last == XK_Return || last == XK_KP_Enter || last == XK_Escape);
 }
 
-static noreturn void send_presses(const struct arguments *arguments, const struct request *request)
+static void send_presses(const struct arguments *arguments, const struct request *request)
 {
 	typist.presses = request->presses;
 	typist.delay = json_integer(request->parameters, "delay_ms", 0);

@@ -7,9 +7,9 @@
 #include "lib/x11/nodes.h"
 
 /* What has been taken out of the parameters, until it is known to be no password. */
-static const char *key;
-static cJSON *withheld;
-static bool moves_on;
+static PER_COMMAND const char *key;
+static PER_COMMAND cJSON *withheld;
+static PER_COMMAND bool moves_on;
 
 /* A chord with Control or Alt is a command, and F5 or Tab tells nothing. */
 static bool spells_something(const struct presses *presses)

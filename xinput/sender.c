@@ -16,8 +16,8 @@
 enum { RELEASE_MS = 500 };
 
 /* There is one, and the exit handlers need it. */
-static struct sender the_sender;
-static bool armed;
+static PER_COMMAND struct sender the_sender;
+static PER_COMMAND bool armed;
 
 static void release_everything(void)
 {
@@ -37,10 +37,15 @@ static void release_everything(void)
 	XSync(sender->display, False);
 }
 
-static noreturn void report(const struct sender *sender)
+static void report(const struct sender *sender)
 {
 	watchdog_stop();
 	json_print(sender->result);
+}
+
+static noreturn void report_and_exit(const struct sender *sender)
+{
+	report(sender);
 	exit(EXIT_DONE);
 }
 
@@ -49,7 +54,7 @@ static void lose_server(void)
 	armed = false;
 	/* The input may be what ended the program, and the server with it. */
 	if (the_sender.dispatched || the_sender.only_releases_left)
-		report(&the_sender);
+		report_and_exit(&the_sender);
 }
 
 struct sender *sender_connect(
@@ -160,7 +165,7 @@ void sender_commit(struct sender *sender)
 	conditions_require(sender);
 	if (option_given(sender->arguments, "--dry-run")) {
 		json_set_string(sender->result, "delivery", "none");
-		report(sender);
+		report_and_exit(sender);
 	}
 	/* Before the intent, so that a failure is a refusal; unless a person is to be waited for.
 	 */

@@ -1,6 +1,7 @@
 /* One act of input: find the target, state the intent, send, and leave nothing held down. */
 #pragma once
 
+#include "lib/base/resident.h"
 #include "lib/command/request.h"
 #include "lib/x11/display.h"
 #include "lib/x11/target.h"
@@ -80,8 +81,8 @@ void sender_pause(struct sender *sender, int64_t milliseconds);
 void sender_sync(struct sender *sender);
 /* All the input has been given. Whatever is still held stays so, on purpose. */
 void sender_dispatch(struct sender *sender);
-/* Lets the screen settle if that was asked for, prints the result and exits. */
-_Noreturn void sender_finish(struct sender *sender);
+/* Lets the screen settle if that was asked for, and prints the result. */
+void sender_finish(struct sender *sender);
 
 /* focus.c: gives the target the focus unless it has it, and reads that back. */
 void focus_take(struct sender *sender);

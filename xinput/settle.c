@@ -4,7 +4,7 @@
 #include "lib/base/clock.h"
 #include "lib/base/die.h"
 
-static struct {
+static PER_COMMAND struct {
 	bool asked;
 	int64_t quiet, limit;
 	struct scene scene;

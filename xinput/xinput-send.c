@@ -1,6 +1,12 @@
 /* xinput-send: real input, through XTEST, to exactly one window. */
 #include "xinput/sender.h"
 
+#include "lib/base/clock.h"
+#include "lib/base/die.h"
+#include "lib/base/text.h"
+#include "lib/session/tool-launch.h"
+#include "lib/x11/connection.h"
+
 static const char usage[] =
     "xinput-send key | type | mouse | window | release ...\nEach takes --help.";
 
@@ -10,18 +16,43 @@ static input_verb *const verbs[VERBS + 1] = { [VERB_KEY] = verb_key,
 	[VERB_WINDOW] = verb_window,
 	[VERB_RELEASE] = verb_release };
 
-int main(int argc, char **argv)
+static void send_input(const char *const *words)
 {
-	const char *name = argc > 1 ? argv[1] : NULL;
-	enum verb verb = verb_named(name);
+	enum verb verb = verb_named(words[0]);
 
 	if (!verbs[verb])
 		options_refuse_verb(
-		    name, WORDS("key", "type", "mouse", "window", "release"), usage);
-	struct arguments arguments = command_parse(verb, AS_TOOL, (const char *const *)argv + 2);
+		    words[0], WORDS("key", "type", "mouse", "window", "release"), usage);
+	struct arguments arguments = command_parse(verb, AS_TOOL, words + 1);
 	struct buffer text =
 	    verb == VERB_TYPE ? request_text(verb, &arguments) : (struct buffer){ 0 };
 	struct request request = input_request(verb, &arguments, text);
 
 	verbs[verb](&arguments, &request);
+}
+
+/* A new connection for each command leaves nothing of the last with the server. */
+static noreturn void stay(void)
+{
+	resident_keep(TOOL_TURN);
+	connection_prepare_resident();
+	for (int next_display;; display_redial(next_display)) {
+		struct pollfd server = { ConnectionNumber(display_open(X_TIMEOUT_MS)), POLLRDHUP,
+			0 };
+
+		watchdog_stop();
+		send_input(resident_next(&server, 1) + 1);
+		next_display = resident_keep(TOOL_NEXT_DISPLAY);
+		connection_on_loss(NULL);
+		resident_done(EXIT_DONE);
+		signals_unblock();
+	}
+}
+
+int main(int argc, char **argv)
+{
+	if (argc == 2 && text_equal(argv[1], "resident"))
+		stay();
+	send_input((const char *const *)argv + (argc > 0));
+	return EXIT_DONE;
 }

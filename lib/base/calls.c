@@ -88,6 +88,9 @@ static const struct rule {
 	ANY(readlinkat, CALLS_EXEC | CALLS_LINKS), ANY(sched_getaffinity, CALLS_EXEC),
 	WITH(prlimit64, CALLS_EXEC | CALLS_GLIB, 0, 0),
 
+	ANY(dup3, CALLS_RESIDENT), ANY(close_range, CALLS_RESIDENT), WITH(fcntl, CALLS_RESIDENT, 1, F_DUPFD_CLOEXEC),
+	WITH(socketpair, CALLS_RESIDENT, 0, AF_UNIX),
+
 	ANY(accept4, CALLS_ACCEPT), ANY(setsockopt, CALLS_ACCEPT),
 	WITH(socket, CALLS_UNIX, 0, AF_UNIX), ANY(connect, CALLS_UNIX | CALLS_TCP),
 	WITH(socket, CALLS_TCP, 0, AF_INET), WITH(socket, CALLS_TCP, 0, AF_INET6),

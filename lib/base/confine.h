@@ -18,10 +18,11 @@ enum calls {
 	CALLS_FORK = 1 << 5,
 	CALLS_EXEC = 1 << 6,
 	CALLS_ACCEPT = 1 << 7,
-	CALLS_UNIX = 1 << 8,   /* connect to Unix sockets */
-	CALLS_TCP = 1 << 9,    /* connect over IP */
-	CALLS_GLIB = 1 << 10,  /* what GLib and libdbus ask of the system */
-	CALLS_LINKS = 1 << 11, /* read symbolic links */
+	CALLS_UNIX = 1 << 8,	  /* connect to Unix sockets */
+	CALLS_TCP = 1 << 9,	  /* connect over IP */
+	CALLS_GLIB = 1 << 10,	  /* what GLib and libdbus ask of the system */
+	CALLS_LINKS = 1 << 11,	  /* read symbolic links */
+	CALLS_RESIDENT = 1 << 12, /* make, renumber and close descriptors between commands */
 };
 
 struct confinement {

@@ -9,6 +9,8 @@
 #include "lib/base/die.h"
 #include "lib/base/file.h"
 #include "lib/base/path.h"
+#include "lib/base/resident.h"
+#include "lib/base/text.h"
 #include "lib/session/cause.h"
 
 bool (*call_await)(int descriptor);
@@ -47,6 +49,54 @@ static struct list listening_environment(int reported)
 	return environment;
 }
 
+static int run_afresh(const struct command *command)
+{
+	struct child child = process_start(command);
+
+	if (call_await && !call_await(child.pidfd))
+		kill(child.pid, SIGTERM);
+	return process_wait(child);
+}
+
+static struct resident planner;
+
+static void stop_planner(void)
+{
+	resident_stop(&planner);
+}
+
+/* See command-resident(8). A caller that sends only a little input is spared the cost of starting
+ * it. */
+static int run_in_resident(const struct command *command)
+{
+	enum { FIRST_RESIDENT_INPUT = 3 };
+	static int inputs;
+	const char *const *words =
+	    command->words + (text_equal(command->words[1], "--session") ? 3 : 1);
+
+	if (!text_is_among(*words, WORDS("key", "type", "mouse")))
+		return EXIT_NOT_TAKEN;
+	if (inputs == 0)
+		atexit(stop_planner);
+	inputs += inputs < FIRST_RESIDENT_INPUT;
+	if (inputs < FIRST_RESIDENT_INPUT)
+		return EXIT_NOT_TAKEN;
+	if (!planner.child.pid)
+		planner = resident_start((struct command){
+		    .words = WORDS(path_installed(LIBEXEC_FOLDER "/command-resident")),
+		    .death_signal = SIGTERM });
+	bool taken = resident_order(&planner, command),
+	     cancelled = taken && call_await && !call_await(planner.door);
+
+	if (cancelled)
+		kill(planner.child.pid, SIGTERM);
+	int status = taken ? resident_wait(&planner) : EXIT_NOT_TAKEN;
+
+	if (cancelled || !taken)
+		stop_planner();
+	return cancelled && status == EXIT_NOT_TAKEN ? 128 + SIGTERM : status;
+}
+
 struct called call(
     const char *program, const char *const *words, const struct buffer *input, bool bytes)
 {
@@ -69,11 +119,10 @@ struct called call(
 	command_pass(&command, reported, REPORT_DESCRIPTOR);
 	for (int i = 0; i < 3; i++)
 		command_pass(&command, files[i], i);
-	struct child child = process_start(&command);
+	int status = text_equal(program, "xwitness") ? run_in_resident(&command) : EXIT_NOT_TAKEN;
 
-	if (call_await && !call_await(child.pidfd))
-		kill(child.pid, SIGTERM);
-	int status = process_wait(child);
+	if (status == EXIT_NOT_TAKEN && lseek(files[0], 0, SEEK_SET) == 0)
+		status = run_afresh(&command);
 	struct called called = { .ok = status == 0, .status = status };
 	struct buffer output = contents_of(files[1]), errors = contents_of(files[2]),
 		      *report = bytes ? &errors : &output;

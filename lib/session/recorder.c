@@ -8,9 +8,10 @@
 #include "lib/base/clock.h"
 #include "lib/base/die.h"
 #include "lib/base/number.h"
+#include "lib/base/resident.h"
 
 static int asked = -1;
-static cJSON *turn;
+static PER_COMMAND cJSON *turn;
 
 /* Returns the recorder's descriptor, or -1 if there is none. */
 static int tell(const char *kind, const cJSON *body)

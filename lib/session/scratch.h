@@ -9,4 +9,5 @@
 #define SCRATCH_GUEST_COOKIE SCRATCH "/guest-cookie"
 /* The keeper's socket, for requests to run a program in the guest's sandbox. */
 #define SCRATCH_SPAWN SCRATCH "/spawn"
+#define SESSION_X_SOCKET "/tmp/.X11-unix/X0"
 #define JOINED_ENVIRONMENT "DISPLAY=:0", "XAUTHORITY=" SCRATCH_COOKIE, "PATH=" SCRATCH_PROGRAMS

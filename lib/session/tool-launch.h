@@ -4,19 +4,24 @@
  */
 #pragma once
 
-#include "lib/base/process.h"
+#include "lib/base/resident.h"
 
 /* The tool's descriptors, besides TOOL_OUTPUT. A recorder that adopts it has its own ends
  * there. */
 enum { TOOL_CHANNEL = 3, TOOL_TURN = 5 };
+/* A resident tool's socket to the X server, for the command after this one. */
+enum { TOOL_NEXT_DISPLAY = 7 };
 
 struct launched {
 	struct child child;
 	int channel;
+	struct resident *resident; /* if it is one */
 };
 
 /* Its standard output leads to channel too. An undoer does nothing until a byte comes on that.
  */
 struct launched tool_launch(struct command command, bool undoer);
+/* The same through a tool that is loaded already. The channel is -1 if it was not taken. */
+struct launched tool_order(struct resident *resident, struct command command);
 /* A private file in memory, for a tool to write a picture to. */
 int tool_picture_file(void);

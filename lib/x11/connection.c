@@ -8,11 +8,13 @@
 #include "lib/base/die.h"
 #include "lib/base/file.h"
 #include "lib/base/number.h"
+#include "lib/base/resident.h"
 #include "lib/session/recorder.h"
 #include "lib/x11/compound-text.h"
 #include "lib/x11/dial.h"
 
 static struct line line;
+static xcb_connection_t *greeted;
 static bool prepared;
 static void (*loss_handler)(void);
 
@@ -53,6 +55,18 @@ void connection_prepare(const struct confinement *confinement)
 	confine(confinement);
 }
 
+void connection_prepare_resident(void)
+{
+	connection_prepare(&(struct confinement){ .calls = CALLS_RESIDENT });
+	line.socket = resident_keep(line.socket);
+}
+
+void connection_redial(int socket)
+{
+	line.socket = socket;
+	greeted = NULL;
+}
+
 void connection_limit_time(int64_t milliseconds)
 {
 	watchdog_start(milliseconds,
@@ -65,14 +79,12 @@ xcb_connection_t *connection_open(int64_t milliseconds)
 {
 	connection_prepare(&(struct confinement){ 0 });
 	connection_limit_time(milliseconds);
-	xcb_connection_t *connection = dial_greet(&line);
-
-	if (!connection)
+	if (!greeted && !(greeted = dial_greet(&line)))
 		connection_refused();
 	watchdog_stop();
 	recorder_await_turn();
 	connection_limit_time(milliseconds);
-	return connection;
+	return greeted;
 }
 
 void connection_intern(

@@ -48,7 +48,17 @@ static Display *wrap(xcb_connection_t *connection)
 
 Display *display_open(int64_t milliseconds)
 {
-	return wrap(connection_open(milliseconds));
+	xcb_connection_t *connection = connection_open(milliseconds);
+
+	return wrapped ? wrapped : wrap(connection);
+}
+
+void display_redial(int socket)
+{
+	XCloseDisplay(wrapped);
+	wrapped = NULL;
+	failed = false;
+	connection_redial(socket);
 }
 
 Display *display_of(xcb_connection_t *connection)

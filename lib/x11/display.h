@@ -19,3 +19,5 @@ enum display_wake { WOKE_EVENT, WOKE_DESCRIPTOR, WOKE_DEADLINE };
 
 /* Takes the next event, unless the other descriptor (or -1) or the deadline comes first. */
 enum display_wake display_next_event(Display *display, int other, int64_t deadline, XEvent *event);
+/* For a resident: closes the display, so that the next is opened on that socket. */
+void display_redial(int socket);
