@@ -17,7 +17,7 @@ $(call program,launch,$(LIBEXEC)/guest-file,launch/runtime/guest-file.c,-lcjson 
 $(call program,launch,$(LIBEXEC)/guest-wait,launch/runtime/guest-wait.c,-lcjson $(SHA256_LIBS))
 $(call program,launch,$(LIBEXEC)/guest-log,launch/guest-log.c,)
 $(call program,launch,$(LIBEXEC)/host-provenance,launch/host/host-provenance.c,-lcjson)
-$(call program,launch,$(LIBEXEC)/host-settings,$(addprefix launch/host/,host-settings.c settings.c packages.c), \
+$(call program,launch,$(LIBEXEC)/host-settings,$(addprefix launch/host/,host-settings.c memo.c settings.c packages.c), \
 	-lcjson $(SHA256_LIBS))
 $(call page,launch,xwitness-services,7)
 

@@ -1,4 +1,5 @@
 /* host-settings: list the settings of this host that a guest is shown. */
+#include "launch/host/memo.h"
 #include "launch/host/settings.h"
 #include "lib/base/confine.h"
 #include "lib/base/options.h"
@@ -13,8 +14,13 @@ int main(int argc, char **argv)
 	options_expect(&arguments, 1, 1);
 	const char *records = path_absolute(arguments.operands.items[0]);
 
-	confine(&(struct confinement){ CALLS_READ | CALLS_LINKS,
+	memo_open(records);
+	confine(&(struct confinement){ CALLS_READ | CALLS_LINKS | CALLS_TRUNCATE,
 	    .readable = WORDS("/etc", "/usr", "/var/lib", "/var/cache") });
-	json_print(host_settings(records));
+	const cJSON *settings = memo_recall();
+
+	if (!settings)
+		memo_keep(settings = host_settings(records));
+	json_print(settings);
 	return 0;
 }

@@ -5,6 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "launch/host/memo.h"
 #include "lib/base/digest.h"
 #include "lib/base/file.h"
 #include "lib/base/path.h"
@@ -26,6 +27,8 @@ static char *read_text(const char *path)
 {
 	struct buffer text = { 0 };
 
+	/* dpkg rewrites its status whenever it changes a list. */
+	memo_note(path);
 	read_file(AT_FDCWD, path, DATABASE_LIMIT, &text);
 	return buffer_string(&text);
 }

@@ -9,6 +9,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "launch/host/memo.h"
 #include "launch/host/packages.h"
 #include "lib/base/file.h"
 #include "lib/base/path.h"
@@ -99,6 +100,8 @@ static void note_link(struct survey *survey, const char *path)
 static bool each_entry(struct survey *survey, const char *folder, int depth,
     bool (*visit)(struct survey *, const char *path, unsigned char type, int depth))
 {
+	/* With the slash it is the folder itself, even behind a link. */
+	memo_note(format("%s/", folder));
 	DIR *entries = opendir(folder);
 	bool all = entries != NULL;
 
@@ -120,6 +123,8 @@ static bool show(struct survey *survey, const char *path, unsigned char type, in
 	struct stat status = { .st_mode = S_IFLNK };
 	size_t before = survey->shown.count;
 
+	if (type != DT_LNK)
+		memo_note(path);
 	if (type != DT_LNK && (is_barred(survey, path) || lstat(path, &status) < 0))
 		return false;
 	if (S_ISLNK(status.st_mode)) {

@@ -23,7 +23,6 @@ struct keeper {
 	const char *path; /* of the session directory */
 	const struct configuration *configuration;
 	const cJSON *prepared;	/* by stage-verify */
-	const cJSON *settings;	/* by host-settings */
 	const cJSON *earlier;	/* the last generation's record, or NULL */
 	bool keeps_old_runtime; /* of a fresh start */
 	struct list set_aside;
@@ -118,6 +117,8 @@ void guest_environment_mask(const struct keeper *keeper);
 
 /* scratch.c: fills the session's /tmp/xwitness. */
 void scratch_fill(struct keeper *keeper);
+/* For the guest's sandbox: the paths that host-settings(8) shows. */
+void scratch_put_settings(const struct keeper *keeper, const cJSON *settings);
 
 /* forward.c: port-relay, which is outside the tree since it needs the host's network. */
 bool forward_start(struct keeper *keeper, int64_t deadline);

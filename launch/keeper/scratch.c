@@ -124,3 +124,12 @@ void scratch_fill(struct keeper *keeper)
 	}
 	put_text(scratch, "prepared.json", json_compact(keeper->prepared));
 }
+
+void scratch_put_settings(const struct keeper *keeper, const cJSON *settings)
+{
+	struct buffer paths = { 0 };
+
+	json_each (path, json_get(settings, "shown"))
+		buffer_append(&paths, path->valuestring, strlen(path->valuestring) + 1);
+	put_bytes(keeper->scratch, "host-settings", buffer_string(&paths), paths.length);
+}

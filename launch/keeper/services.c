@@ -178,7 +178,7 @@ static struct list network_setup(const struct configuration *configuration)
 	return words;
 }
 
-static struct list sandbox_options(const struct configuration *configuration, const cJSON *settings)
+static struct list sandbox_options(const struct configuration *configuration)
 {
 	const cJSON *network = configuration->network;
 	struct list paths = guest_mounts(configuration), words = { 0 };
@@ -196,8 +196,6 @@ static struct list sandbox_options(const struct configuration *configuration, co
 		list_add(&words, "--tun");
 	if (configuration->shared_memory)
 		list_add(&words, "--session-ipc");
-	json_each (path, json_get(settings, "shown"))
-		LIST_ADD(&words, "--share", path->valuestring);
 	if (configuration->home)
 		LIST_ADD(&words, "--empty", configuration->home);
 	if (configuration->a11y)
@@ -303,7 +301,7 @@ struct list service_environment(const struct keeper *keeper)
 	    list_variable("X_OPTIONS", server_options(configuration)),
 	    list_variable("GUARD_OPTIONS", guard_options(configuration)),
 	    list_variable("NETWORK_SETUP", network_setup(configuration)),
-	    list_variable("GUEST_OPTIONS", sandbox_options(configuration, keeper->settings)),
+	    list_variable("GUEST_OPTIONS", sandbox_options(configuration)),
 	    list_variable("GUEST_COMMAND", guest_command(keeper)),
 	    list_variable("TIME_OPTIONS", time_options(configuration)),
 	    list_variable("TRACER_OPTIONS", tracer_options(configuration)),

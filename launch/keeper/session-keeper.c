@@ -83,12 +83,21 @@ static void begin(struct keeper *keeper)
 /* Returns the record, once it says "running"; NULL if it never will. */
 static cJSON *start(struct keeper *keeper)
 {
-	if (!keeper_stage(keeper))
-		return NULL;
+	/* Only the guest needs its answer, so it goes on beside the X server's start. */
+	struct helper survey = keeper_launch_note(keeper, "host_settings",
+	    WORDS(path_installed(LIBEXEC_FOLDER "/host-settings"), path_parent(keeper->path)),
+	    NULL);
+	bool staged = keeper_stage(keeper);
 	int64_t deadline = clock_now() + keeper->configuration->start_timeout_ms;
+	bool started = staged && tree_start(keeper, deadline);
 
-	if (!tree_start(keeper, deadline))
+	if (!started)
+		readable_by(survey.child.pidfd, clock_now() + TEARDOWN_MS);
+	if (!keeper_collect(keeper, survey, NO_DEADLINE) || !started)
 		return NULL;
+	scratch_put_settings(keeper,
+	    json_get(
+		json_get(session_folder_record(keeper->folder), "provenance"), "host_settings"));
 	guest_environment_mask(keeper);
 	const cJSON *window = gates_pass(keeper, deadline);
 

@@ -240,18 +240,9 @@ static cJSON *prepare_runtime(struct keeper *keeper)
 
 bool keeper_stage(struct keeper *keeper)
 {
-	/* It takes as long as the hashing, so the two go side by side. */
-	struct helper survey = keeper_launch_note(keeper, "host_settings",
-	    WORDS(path_installed(LIBEXEC_FOLDER "/host-settings"), path_parent(keeper->path)),
-	    NULL);
-
 	keeper->prepared = prepare_runtime(keeper);
 	aside_note_files(keeper);
-	if (!keeper_collect(keeper, survey, NO_DEADLINE) || !keeper->prepared)
-		return false;
-	keeper->settings = json_get(
-	    json_get(session_folder_record(keeper->folder), "provenance"), "host_settings");
-	return record_host(keeper);
+	return keeper->prepared && record_host(keeper);
 }
 
 cJSON *keeper_review(struct keeper *keeper)

@@ -2,9 +2,11 @@
 #include <fcntl.h>
 #include <limits.h>
 #include <stdlib.h>
+#include <string.h>
 #include <unistd.h>
 
 #include "launch/sandbox/filter.h"
+#include "launch/sandbox/shared.h"
 #include "lib/base/die.h"
 #include "lib/base/file.h"
 #include "lib/base/number.h"
@@ -16,14 +18,17 @@
 
 #define TMP_BYTES "67108864"
 
+enum { SHARES_LIMIT = 1 << 20 };
+
 static const struct syntax syntax = {
 	"sandbox [OPTION...] PROGRAM [ARG...]\n"
 	"  --user UID:GID  --ro FROM TO  --rw FROM TO  --share PATH  --keep-fd N  --env "
 	"NAME=VALUE\n"
 	"  --hostname NAME  --chdir DIR  --as-pid-1  --in-network  --net-admin  --tun  "
-	"--keep-root\n  --tmp-bytes N  --empty DIR  --session-ipc  --host-network  --ro-data N TO",
+	"--keep-root\n  --tmp-bytes N  --empty DIR  --session-ipc  --host-network  --ro-data N TO  "
+	"--shares FILE",
 	"env= user= ro== rw== share= hostname= chdir= keep-fd= as-pid-1 in-network net-admin tun "
-	"keep-root tmp-bytes= empty= session-ipc host-network ro-data==",
+	"keep-root tmp-bytes= empty= session-ipc host-network ro-data== shares=",
 	.command_at = 1
 };
 
@@ -68,15 +73,13 @@ static void add_variable(struct list *words, const char *pair)
 	LIST_ADD(words, "--setenv", name, value);
 }
 
-/* A link stays one, since programs read the time zone's name from /etc/localtime. */
-static void add_shared(struct list *words, const char *path)
+/* Paths, each with a NUL after it. */
+static struct buffer read_shares(const struct arguments *arguments)
 {
-	const char *real = realpath(path, NULL);
+	const char *path = option_value(arguments, "--shares", NULL);
 
-	if (real && readlink(path, &(char){ 0 }, 1) > 0)
-		LIST_ADD(words, "--symlink", real, path);
-	else if (real)
-		LIST_ADD(words, "--ro-bind-try", path, path);
+	return path ? read_input(path, SHARES_LIMIT, "the list of shared paths") :
+		      (struct buffer){ 0 };
 }
 
 static void add_callers_part(struct list *words, const struct arguments *arguments)
@@ -155,6 +158,8 @@ int main(int argc, char **argv)
 
 	options_expect(&arguments, 1, SIZE_MAX);
 	option_choice(&arguments, WORDS("--user", "--in-network", "--keep-root"));
+	struct buffer shares = read_shares(&arguments);
+
 	if (option_given(&arguments, "--in-network"))
 		require_own_namespace();
 	else if (!option_given(&arguments, "--keep-root"))
@@ -164,6 +169,8 @@ int main(int argc, char **argv)
 	keep_only(&arguments, filter);
 	add_isolation(&words, &arguments);
 	add_base(&words, option_value(&arguments, "--tmp-bytes", TMP_BYTES));
+	for (size_t at = 0; at < shares.length; at += strlen(shares.data + at) + 1)
+		add_shared(&words, shares.data + at);
 	add_callers_part(&words, &arguments);
 	if (option_given(&arguments, "--as-pid-1"))
 		list_add(&words, "--as-pid-1");

@@ -68,7 +68,7 @@ static const struct rule {
 	ANY(faccessat, CALLS_READ), ANY(faccessat2, CALLS_READ),
 
 	ANY(openat, CALLS_WRITE), ANY(mkdirat, CALLS_WRITE), ANY(fchmod, CALLS_WRITE),
-	ANY(ftruncate, CALLS_WRITE), ANY(fallocate, CALLS_WRITE), ANY(fsync, CALLS_WRITE), ANY(fdatasync, CALLS_WRITE),
+	ANY(ftruncate, CALLS_WRITE | CALLS_TRUNCATE), ANY(fallocate, CALLS_WRITE), ANY(fsync, CALLS_WRITE), ANY(fdatasync, CALLS_WRITE),
 	WITH(fcntl, CALLS_WRITE, 1, F_SETLKW), ANY(sync_file_range, CALLS_WRITE),
 	ANY(renameat2, CALLS_RENAME), ANY(unlinkat, CALLS_RENAME),
 

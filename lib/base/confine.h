@@ -23,6 +23,7 @@ enum calls {
 	CALLS_GLIB = 1 << 10,	  /* what GLib and libdbus ask of the system */
 	CALLS_LINKS = 1 << 11,	  /* read symbolic links */
 	CALLS_RESIDENT = 1 << 12, /* make, renumber and close descriptors between commands */
+	CALLS_TRUNCATE = 1 << 13, /* a file that it has open for writing */
 };
 
 struct confinement {

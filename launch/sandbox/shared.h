@@ -1,0 +1,7 @@
+#pragma once
+
+#include "lib/base/memory.h"
+
+/* bwrap's words for showing a path of the host, read-only, if it exists. It may open descriptors.
+ */
+void add_shared(struct list *words, const char *path);
