@@ -169,15 +169,28 @@ static const cJSON *find_interloper(
 	    NULL;
 }
 
+static const struct window *window_at(const struct scene *scene, int screen, int x, int y)
+{
+	xcb_window_t root = scene->roots[screen].id;
+	xcb_translate_coordinates_reply_t *reply = xcb_translate_coordinates_reply(
+	    scene->connection,
+	    xcb_translate_coordinates(scene->connection, root, root, (int16_t)x, (int16_t)y), NULL);
+	const struct window *found = reply ? scene_window(scene, reply->child) : NULL;
+
+	free(reply);
+	return found;
+}
+
 /* A menu's items are in its window's tree, but lie in a popup. Any other control is under that. */
 static struct reach judge_windows(struct reach reach, const struct scene *scene)
 {
 	const struct window *top = NULL, *blocker;
 
-	for (const struct window *cover = NULL;
-	     (cover = target_next_cover(
-		  scene, reach.window, (struct box){ reach.x, reach.y, 1, 1 }, cover));)
-		top = cover;
+	/* The server knows which parts of a window, such as its shadow, let a click through. */
+	if (target_next_cover(scene, reach.window, (struct box){ reach.x, reach.y, 1, 1 }, NULL))
+		top = window_at(scene, reach.window->screen, reach.x, reach.y);
+	if (top && top <= reach.window)
+		top = NULL;
 	if (top && json_true(reach.node, "in_menu") && top->role == ROLE_POPUP) {
 		reach.window = top;
 	} else if (top) {
