@@ -43,7 +43,6 @@ static void set_accessible(cJSON *environment)
 {
 	json_set_string(environment, "NO_AT_BRIDGE", "0");
 	json_set_string(environment, "DBUS_SESSION_BUS_ADDRESS", GUEST_BUS_ADDRESS);
-	json_set_string(environment, "AT_SPI_BUS_ADDRESS", GUEST_BUS_ADDRESS);
 	/* Chromium and Qt otherwise wait to hear of a screen reader. */
 	json_set_string(environment, "ACCESSIBILITY_ENABLED", "1");
 	json_set_string(environment, "QT_LINUX_ACCESSIBILITY_ALWAYS_ON", "1");
