@@ -154,7 +154,7 @@ gaps() {
 		rm -rf copy && cp -a "$SESSION" copy && chmod -R u+w copy
 		(cd copy/trace/generation-0001 && eval "$1")
 		fails 1 verification-failed xwitness verify ./copy
-		says "$2"
+		holds "$(field '.problems[] | "\(.file): \(.problem)"')" "$2"
 	}
 	broken 'printf x | dd of=0001.reel bs=1 seek=99 conv=notrunc status=none' '0001.reel: it was changed'
 	fails 1 damaged-record "$LIBEXEC/trace-frames" list copy
