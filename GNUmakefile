@@ -1,6 +1,6 @@
 # Each folder's module.mk declares its programs with the two macros below.
 
-VERSION := 0.1.0
+VERSION := 0.2.0
 PIECES := stage record xinput xshot trace netns timed shims launch cli script agent
 
 PREFIX ?= /usr/local
@@ -12,6 +12,8 @@ EXECLINE_DIR ?= $(patsubst %/,%,$(dir $(firstword $(wildcard /usr/lib/execline/b
 ACCEL ?= yes
 WERROR ?= no
 SANITIZE ?= no
+# 1: print each command, instead of a short line for each file.
+V ?= 0
 
 CFLAGS ?= -O2 -D_FORTIFY_SOURCE=2
 WARNINGS := -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wformat=2 -Wvla -Wundef \
@@ -33,6 +35,12 @@ objects = $(patsubst %.c,$(BUILD)/obj/%.o,$1)
 # A sandbox started by root runs under another uid, which must reach these whatever the umask.
 make_folder = umask 022 && mkdir -p $(@D)
 
+# $(call announce,WHAT,FILE), in a recipe. make -s prints neither this nor the command.
+ifneq ($(V),1)
+.SILENT:
+announce = $(if $(findstring s,$(firstword -$(MAKEFLAGS))),,$(info $() $() $1 $2))
+endif
+
 all:
 
 # $(call product,PIECE,PATH,MODE): PATH, relative to $(BUILD) and to $(PREFIX), belongs to PIECE.
@@ -43,8 +51,10 @@ install-$1: install/$2
 uninstall: uninstall-$1
 uninstall-$1: uninstall/$2
 uninstall/$2:
+	$$(call announce,REMOVE,$$(DESTDIR)$$(PREFIX)/$2)
 	rm -f '$$(DESTDIR)$$(PREFIX)/$2'
 install/$2: $(BUILD)/$2
+	$$(call announce,INSTALL,$$(DESTDIR)$$(PREFIX)/$2)
 	install -D -m $3 $$< '$$(DESTDIR)$$(PREFIX)/$2'
 .PHONY: $1 install-$1 install/$2 uninstall-$1 uninstall/$2
 endef
@@ -53,6 +63,7 @@ endef
 define executable
 $(BUILD)/$1: $(call objects,$2) $(filter %.o,$3) $(ARCHIVE) $(SANITIZER_OBJECTS)
 	@$$(make_folder)
+	$$(call announce,LINK,$$@)
 	$$(LINK) -o $$@ $$^ $(filter-out %.o,$3)
 	@chmod 755 $$@
 endef
@@ -71,6 +82,7 @@ include $(wildcard $(addsuffix /module.mk,lib $(PIECES) tests tests/real))
 
 $(BUILD)/obj/%.o: %.c $(BUILD)/obj/settings
 	@$(make_folder)
+	$(call announce,CC,$<)
 	$(COMPILE) $(INCLUDES) -MMD -MP -c -o $@ $<
 
 # Rewritten only when a setting changes, which then rebuilds everything.
@@ -96,6 +108,7 @@ uninstall:
 # Of the last commit. The same commit always gives the same bytes.
 dist:
 	@mkdir -p '$(BUILD)'
+	$(call announce,ARCHIVE,$(BUILD)/xwitness-$(VERSION).tar.gz)
 	git archive --prefix=xwitness-$(VERSION)/ --output='$(BUILD)/xwitness-$(VERSION).tar.gz' HEAD
 
 clean:

@@ -2,6 +2,7 @@
 define module
 $(BUILD)/$1: $2 $3 $(wildcard $(dir $(firstword $2))*.h) $(BUILD)/obj/settings
 	@$$(make_folder)
+	$$(call announce,LINK,$$@)
 	$$(COMPILE) -fPIC -shared -Wl,-z,relro,-z,now,-z,defs,--as-needed $(3:%=-Wl,--version-script=%) \
 		$$(LDFLAGS) -o $$@ $2 -lX11
 	@chmod 644 $$@
