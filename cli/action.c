@@ -60,7 +60,7 @@ static struct command compose(const struct action *action, const char *const *ho
 	struct command command = action->plan.passed;
 	struct list words = { 0 }, environment = { 0 };
 
-	LIST_ADD(&environment, JOINED_ENVIRONMENT);
+	LIST_ADD(&environment, JOINED_ENVIRONMENT, die_command_variable());
 	if (how)
 		origin_pass_on(&environment);
 	if (how && report_descriptor() >= 0)

@@ -21,7 +21,7 @@ enum { PASSWORD_LENGTH = 8 };
 static bool run_script(const struct session *session, const char *name)
 {
 	struct command command = { .words = WORDS(format(SCRATCH_VNC "/%s", name)),
-		.environment = WORDS(JOINED_ENVIRONMENT),
+		.environment = WORDS(JOINED_ENVIRONMENT, die_command_variable()),
 		.namespaces = session_namespaces(session) };
 
 	return process_wait(process_start(&command)) == 0;
@@ -30,7 +30,7 @@ static bool run_script(const struct session *session, const char *name)
 void live_view_fail(void)
 {
 	die(EXIT_SYSTEM, "service-failed",
-	    "the live view did not do as it was told; see xwitness log vnc");
+	    "the live view could not be started or stopped; see xwitness log vnc");
 }
 
 static char *make_password(void)

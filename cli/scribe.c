@@ -1,6 +1,7 @@
 #include "cli/scribe.h"
 
 #include "cli/action.h"
+#include "lib/base/die.h"
 #include "lib/base/path.h"
 #include "lib/session/scratch.h"
 
@@ -21,7 +22,7 @@ void scribe_become(const struct arguments *arguments, struct session *session, i
 
 	list_extend(&words, action.plan.options.items);
 	command.words = words.items;
-	command.environment = WORDS(JOINED_ENVIRONMENT);
+	command.environment = WORDS(JOINED_ENVIRONMENT, die_command_variable());
 	command.namespaces = session_namespaces(session);
 	process_become(&command);
 }

@@ -17,6 +17,30 @@ static const char *details, *script;
 static size_t script_line;
 static bool without_json, runner;
 
+bool die_command_is_named(void)
+{
+	const char *command = getenv(COMMAND_VARIABLE);
+
+	return command && *command;
+}
+
+void die_name_command(const char *program, const char *verb)
+{
+	if (!die_command_is_named() &&
+	    setenv(COMMAND_VARIABLE, format("%s %s", program, verb), true) < 0)
+		die_system("cannot change the environment");
+}
+
+const char *die_speaker(void)
+{
+	return die_command_is_named() ? getenv(COMMAND_VARIABLE) : program_invocation_short_name;
+}
+
+char *die_command_variable(void)
+{
+	return format(COMMAND_VARIABLE "=%s", die_command_is_named() ? die_speaker() : "");
+}
+
 void die_add_details(const char *object)
 {
 	details = object;
@@ -82,7 +106,7 @@ char *die_json_text(const char *code, const char *message)
 
 char *die_line_text(const char *message)
 {
-	return format("%s: %s\n", program_invocation_short_name, text_inert(message));
+	return format("%s: %s\n", die_speaker(), text_inert(message));
 }
 
 void die(enum exit_status status, const char *code, const char *pattern, ...)

@@ -1,8 +1,12 @@
 /* The one exit table, and the one way to fail. */
 #pragma once
 
+#include <stdbool.h>
 #include <stddef.h>
 #include <stdnoreturn.h>
+
+/* Tells the programs that carry a command out what the user typed, such as "xwitness mouse". */
+#define COMMAND_VARIABLE "XWITNESS_COMMAND"
 
 enum exit_status {
 	EXIT_DONE = 0,
@@ -26,6 +30,14 @@ noreturn void die(enum exit_status status, const char *code, const char *pattern
 
 /* A system call failed. The message ends with errno's text. */
 noreturn void die_system(const char *pattern, ...) PRINTF_LIKE(1);
+
+/* Messages begin with this from now on, here and in our children, unless a caller has named one. */
+void die_name_command(const char *program, const char *verb);
+/* What messages begin with: the command that was typed, or else this program's own name. */
+const char *die_speaker(void);
+bool die_command_is_named(void);
+/* The NAME=VALUE that passes that command, or the lack of one, on to a new environment. */
+char *die_command_variable(void);
 
 /* Adds the members of a compact, non-empty JSON object to the error that die() will print. */
 void die_add_details(const char *object);

@@ -1,6 +1,5 @@
 #include "lib/base/memory.h"
 
-#include <errno.h>
 #include <search.h>
 #include <stdint.h>
 #include <stdio.h>
@@ -14,7 +13,7 @@
 static void *required(void *memory)
 {
 	if (!memory) {
-		fprintf(stderr, "%s: out of memory\n", program_invocation_short_name);
+		fprintf(stderr, "%s: out of memory\n", die_speaker());
 		exit(EXIT_SYSTEM);
 	}
 	return memory;

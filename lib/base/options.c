@@ -1,6 +1,5 @@
 #include "lib/base/options.h"
 
-#include <errno.h>
 #include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -15,7 +14,7 @@ static void answer_standard_options(const char *word, const char *usage)
 	if (text_equal(word, "--help") || text_equal(word, "-h"))
 		printf("usage: %s\n", usage);
 	else if (text_equal(word, "--version"))
-		printf("%s %s\n", program_invocation_short_name, VERSION);
+		printf("%.*s %s\n", (int)strcspn(die_speaker(), " "), die_speaker(), VERSION);
 	else
 		return;
 	exit(fflush(stdout) ? EXIT_SYSTEM : EXIT_DONE);
@@ -210,16 +209,29 @@ void require_plain_name(const char *what, const char *name)
 		die_usage("%s \"%s\" is not a plain file name; " PLAIN_NAME_RULE, what, name);
 }
 
+/* The form of the usage that has the first operand as a word, such as drag; or else the first. */
+static const char *fitting_form(const struct arguments *arguments)
+{
+	const char *const *words = arguments->syntax->words;
+	const char *first = arguments->operands.count ? arguments->operands.items[0] : NULL;
+	struct list forms = text_lines(copy_string(arguments->syntax->usage));
+
+	for (size_t i = 0; words && text_is_among(first, words) && i < forms.count; i++) {
+		const char *form = forms.items[i] + strspn(forms.items[i], " ");
+
+		if (*form != '-' && strstr(format("%s ", form), format(" %s ", first)))
+			return form;
+	}
+	return forms.items[0];
+}
+
 void options_expect(const struct arguments *arguments, size_t least, size_t most)
 {
-	const char *usage = arguments->syntax->usage;
-	int line = (int)strcspn(usage, "\n");
-
 	if (arguments->operands.count < least)
-		die_usage("too few arguments; usage: %.*s", line, usage);
+		die_usage("too few arguments; usage: %s", fitting_form(arguments));
 	if (arguments->operands.count > most)
-		die_usage("unexpected argument \"%s\"; usage: %.*s",
-		    arguments->operands.items[most], line, usage);
+		die_usage("unexpected argument \"%s\"; usage: %s", arguments->operands.items[most],
+		    fitting_form(arguments));
 }
 
 void options_refuse_verb(const char *verb, const char *const *known, const char *usage)

@@ -26,9 +26,19 @@ const struct option_row *command_option(enum verb verb, enum reader_role role, c
 	return NULL;
 }
 
+/* As the user wrote it. A tool has its own name only if it was run by itself. */
+static const char *written_name(const struct verb_row *verb, enum reader_role role)
+{
+	if (role == AS_SCRIPT)
+		return verb->name;
+	if (role == AS_TOOL && !die_command_is_named())
+		return verb->tool;
+	return format("xwitness %s", verb->name);
+}
+
 static void add_synopsis(struct buffer *usage, const struct verb_row *verb, enum reader_role role)
 {
-	const char *name = role == AS_TOOL ? verb->tool : format("xwitness %s", verb->name);
+	const char *name = written_name(verb, role);
 
 	for (char *rest = copy_string(verb->synopsis), *form; (form = strsep(&rest, "\n"));)
 		buffer_append_string(usage,
@@ -141,7 +151,7 @@ struct arguments command_parse(enum verb verb, enum reader_role role, const char
 		const struct option_row *row = command_option(verb, role, arguments.uses[i].name);
 
 		if (role == AS_SCRIPT && row->not_in_script)
-			die(EXIT_USAGE, "bad-script", "%s has no place in a script", row->name);
+			die(EXIT_USAGE, "bad-script", "%s cannot be used in a script", row->name);
 		if (text_equal(row->name, "--env"))
 			hide_credential(&arguments.uses[i]);
 		if (row->form != ANY_TEXT)
