@@ -11,6 +11,7 @@
 #include "cli/action.h"
 #include "lib/base/die.h"
 #include "lib/base/draft.h"
+#include "lib/base/encoding.h"
 #include "lib/base/file.h"
 #include "lib/base/path.h"
 #include "lib/base/text.h"
@@ -122,11 +123,19 @@ static noreturn void refuse_signature(cJSON *verdict, const char *problem)
 	json_die(EXIT_REFUSED, verdict);
 }
 
+/* ssh-keygen compares bytes, so a comment in Latin-1 does no harm; a NUL hides every key. */
+static void refuse_wide_encoding(struct buffer text, const char *path)
+{
+	if (strlen(text.data) < text.length)
+		encoding_require_utf8(text, "bad-file", path);
+}
+
 static int clean_signers(const char *path)
 {
 	struct buffer text = read_input(path, SIGNERS_LIMIT, "the list of signers");
 
 	text_from_saved_file(&text);
+	refuse_wide_encoding(text, path);
 	if (text_starts_with(buffer_string(&text), "ssh-") &&
 	    text_starts_with(text.data + strcspn(text.data, " "), " AAAA"))
 		die(EXIT_USAGE, "bad-file",
@@ -159,7 +168,8 @@ static void check_signature(cJSON *verdict, const char *path, const char *signer
 	cJSON *bag = json_get(verdict, "bag");
 
 	if (!json_true(bag, "signed"))
-		refuse_signature(verdict, "there is none, and --allowed-signers asks for one");
+		refuse_signature(
+		    verdict, "the bag is not signed, and --allowed-signers asks for a signature");
 	require_ssh_keygen();
 	if (!run_ssh_keygen(
 		path, WORDS("check-novalidate", "-s", signature), -1, &(struct buffer){ 0 }))
@@ -171,8 +181,8 @@ static void check_signature(cJSON *verdict, const char *path, const char *signer
 
 const char *chosen_record(const struct arguments *arguments, const struct session *session)
 {
-	option_needs(arguments, WORDS("--session"), !arguments->operands.count,
-	    "to stand alone; give it or a RECORD");
+	if (arguments->operands.count && option_given(arguments, "--session"))
+		die_usage("give either --session or a RECORD, and not both");
 	return arguments->operands.count ? evidence_locate(arguments->operands.items[0]) :
 					   session->path;
 }

@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include "lib/base/digest.h"
+#include "lib/base/encoding.h"
 #include "lib/base/file.h"
 #include "lib/base/number.h"
 #include "lib/base/output-file.h"
@@ -23,18 +24,18 @@
 enum { CONTENT_LIMIT = 64 << 20 };
 
 /* Editors add or drop a final newline, and Git on Windows turns LF into CRLF. */
-static void add_digests(struct list *words, struct buffer content)
+static void add_digests(struct list *words, struct buffer *content)
 {
 	struct buffer plain = { 0 };
 
-	LIST_ADD(words, "--sha256", copy_string(digest_bytes(content.data, content.length).text));
-	text_from_saved_file(&content);
-	if (text_valid_length(content.data, content.length) < content.length ||
-	    strlen(content.data) < content.length)
+	LIST_ADD(words, "--sha256", copy_string(digest_bytes(content->data, content->length).text));
+	text_from_saved_file(content);
+	if (text_valid_length(content->data, content->length) < content->length ||
+	    strlen(content->data) < content->length)
 		return;
-	for (size_t at = 0; at < content.length; at++)
-		if (!text_starts_with(content.data + at, "\r\n"))
-			buffer_append(&plain, content.data + at, 1);
+	for (size_t at = 0; at < content->length; at++)
+		if (!text_starts_with(content->data + at, "\r\n"))
+			buffer_append(&plain, content->data + at, 1);
 	size_t length = plain.length - (plain.length && plain.data[plain.length - 1] == '\n');
 
 	buffer_append(&plain, "\n", 1);
@@ -55,7 +56,8 @@ static void compose_file(struct step *step, const char *name, const char *text)
 	else if (reference && access(reference, F_OK) == 0)
 		content = read_input(reference, CONTENT_LIMIT, reference);
 	if (text || content.data)
-		add_digests(&step->words, content);
+		add_digests(&step->words, &content);
+	step->reference_encoding = encoding_foreign(content.data, content.length);
 }
 
 static bool is_well_formed(const struct arguments *given)
@@ -210,6 +212,20 @@ cJSON *expect_accept(const struct step *step, const char *session)
 		return json_error("system", format("cannot write %s: %s", path, strerror(errno)));
 	output_publish(path, &fetched.bytes);
 	return NULL;
+}
+
+/* The guest's file may rightly be in that encoding too, so it counts only once they differ. */
+cJSON *expect_explain(const struct step *step, cJSON *error)
+{
+	if (!step->reference_encoding || !json_get(error, "sha256"))
+		return error;
+	for (const char *const *key = WORDS("message", "summary"); *key; key++)
+		if (json_string(error, *key))
+			json_set_string(error, *key,
+			    format("%s seems to be in %s, so it is compared byte for byte; %s",
+				expect_reference(step), step->reference_encoding,
+				json_string(error, *key)));
+	return error;
 }
 
 cJSON *expect_conclude(const struct step *step, const char *session, const cJSON *result)

@@ -115,7 +115,7 @@ static cJSON *take_step(const struct step *step, const char *session, cJSON *upd
 		if (called.ok)
 			return expect_conclude(step, session, called.said);
 		if (!reference || !text_equal(json_string(called.said, "error"), "timeout"))
-			return called.said;
+			return expect_explain(step, called.said);
 	}
 	cJSON *error = expect_accept(step, session);
 

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "lib/base/die.h"
+#include "lib/base/encoding.h"
 #include "lib/base/number.h"
 #include "lib/base/text.h"
 #include "script/words.h"
@@ -78,7 +79,8 @@ static void require_in_place(const struct script *script, const struct step *ste
 		    "out");
 	if ((step->verb == VERB_START) != first || ((step->may_fail || step->status) && first))
 		refuse(script, step->line,
-		    "a script begins with start, and has only one; play --attach runs one without");
+		    "a script must begin with start, and can have only one; a script without it "
+		    "needs play --attach");
 	if (script->count && script->steps[script->count - 1].verb == VERB_STOP)
 		refuse(script, step->line, "nothing can follow stop");
 }
@@ -113,6 +115,18 @@ static struct step make_step(const struct script *script, size_t line, struct li
 	return step;
 }
 
+static void require_utf8(const struct script *script, struct buffer text)
+{
+	const char *encoding = encoding_foreign(text.data, text.length);
+	size_t line = encoding_faulty_line(text.data, text.length);
+
+	if (encoding)
+		refuse(script, line,
+		    format("the script seems to be in %s; " ENCODING_ADVICE, encoding));
+	if (strnlen(text.data, text_valid_length(text.data, text.length)) < text.length)
+		refuse(script, line, "this is not UTF-8 text; a script is a plain text file");
+}
+
 struct script script_parse(const char *name, struct buffer text)
 {
 	return script_parse_attached(name, text, NULL);
@@ -123,18 +137,11 @@ struct script script_parse_attached(const char *name, struct buffer text, const 
 	struct script script = { name, .attached = session };
 
 	text_from_saved_file(&text);
-	size_t good = strnlen(buffer_string(&text), text_valid_length(text.data, text.length)),
-	       line = 1;
-
-	for (size_t at = 0; at < good; at++)
-		line += text.data[at] == '\n';
-	if (good < text.length)
-		refuse(&script, line, "this is not UTF-8 text; save the file as UTF-8");
+	require_utf8(&script, text);
 	script.steps = allocate(MOST_STEPS, sizeof(*script.steps));
 	for (struct reader reader = { text.data, 1 }; *reader.at;) {
 		struct list words = { 0 };
-
-		line = reader.line;
+		size_t line = reader.line;
 		const char *problem = words_read(&reader, &words);
 
 		if (problem || (words.count && script.count == MOST_STEPS))

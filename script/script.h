@@ -18,6 +18,7 @@ struct step {
 	int status; /* with which it must end */
 
 	enum expectation expects;
+	const char *reference_encoding; /* of an expected file, unless that is UTF-8 */
 };
 
 struct script {
@@ -46,5 +47,7 @@ cJSON *expect_compose(struct step *step);
 const char *expect_reference(const struct step *step);
 /* Writes that from what the session has now. Returns an error, or NULL. */
 cJSON *expect_accept(const struct step *step, const char *session);
+/* Adds to the error of a wait that has failed what is amiss with its reference; returns it. */
+cJSON *expect_explain(const struct step *step, cJSON *error);
 /* For a wait that has succeeded with that result: an error, or NULL. */
 cJSON *expect_conclude(const struct step *step, const char *session, const cJSON *result);

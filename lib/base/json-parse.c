@@ -2,9 +2,11 @@
 #include "lib/base/json.h"
 
 #include <ctype.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
+#include "lib/base/encoding.h"
 #include "lib/base/text.h"
 
 struct scanner {
@@ -255,6 +257,19 @@ static const cJSON *find_repeated(const cJSON *value)
 	return repeated;
 }
 
+/* A wrong encoding trips the scanner in any number of ways, and is the cause of them all. */
+static void blame_encoding(struct json_error *error, const char *text, size_t length)
+{
+	static char problem[128];
+	const char *encoding = encoding_foreign(text, length);
+
+	if (!encoding)
+		return;
+	snprintf(
+	    problem, sizeof(problem), "the text seems to be in %s; " ENCODING_ADVICE, encoding);
+	*error = (struct json_error){ encoding_faulty_line(text, length), problem };
+}
+
 cJSON *json_parse(const char *text, size_t length, struct json_error *error)
 {
 	struct scanner scanner = { .at = text, .end = text + length, .line = 1 };
@@ -279,6 +294,8 @@ cJSON *json_parse(const char *text, size_t length, struct json_error *error)
 	}
 	if (error)
 		*error = (struct json_error){ scanner.line, scanner.problem };
+	if (error && !root)
+		blame_encoding(error, text, length);
 	return root;
 }
 

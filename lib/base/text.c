@@ -161,7 +161,7 @@ static uint32_t utf16_unit(const char *text, bool big_endian)
 	return (uint32_t)bytes[!big_endian] << 8 | bytes[big_endian];
 }
 
-/* A lone surrogate or half a unit comes out as invalid UTF-8, for the caller to refuse. */
+/* With a lone surrogate, half a unit or a NUL it is left as it is, for the caller to refuse. */
 static void convert_utf16(struct buffer *text, bool big_endian)
 {
 	struct buffer out = { 0 };
@@ -178,7 +178,11 @@ static void convert_utf16(struct buffer *text, bool big_endian)
 		}
 		text_encode(&out, unit);
 	}
-	buffer_append_string(&out, at < text->length ? "\xff" : "");
+	if (at < text->length || strlen(buffer_string(&out)) < out.length ||
+	    text_valid_length(out.data, out.length) < out.length) {
+		release(out.data);
+		return;
+	}
 	release(text->data);
 	*text = out;
 }

@@ -3,12 +3,30 @@
 #include <string.h>
 
 #include "lib/base/die.h"
+#include "lib/base/encoding.h"
 #include "lib/base/file.h"
 #include "lib/base/text.h"
 
 /* A byte-order mark does not count against the limit. */
 enum { MARK_SIZE = 3 };
 enum { TYPE_LIMIT = 255 };
+
+/* A secret's message does not say where in it the fault is. */
+static void require_utf8(struct buffer text, bool secret)
+{
+	const char *encoding = encoding_foreign(text.data, text.length);
+	size_t valid = text_valid_length(text.data, text.length);
+
+	if (encoding && secret)
+		die(EXIT_USAGE, "bad-text", "the secret seems to be in %s; " ENCODING_ADVICE,
+		    encoding);
+	if (encoding && valid < text.length)
+		die(EXIT_USAGE, "bad-text",
+		    "the text is not valid UTF-8 at byte %zu (line %zu), and seems to be in "
+		    "%s; " ENCODING_ADVICE,
+		    valid + 1, encoding_faulty_line(text.data, text.length), encoding);
+	encoding_require_utf8(text, "bad-text", "the text");
+}
 
 static struct buffer read_text(
     const char *operand, const char *file, size_t limit, const char *what)
@@ -35,8 +53,11 @@ static struct buffer text_to_type(const struct arguments *arguments)
 	if (!file && arguments->operands.count > 1)
 		die_usage("type takes one TEXT; put quotes around it");
 	options_expect(arguments, file ? 0 : 1, file ? 0 : 1);
-	return read_text(
+	struct buffer text = read_text(
 	    file ? NULL : arguments->operands.items[0], file, TEXT_FILE_LIMIT, "the file");
+
+	require_utf8(text, secret);
+	return text;
 }
 
 static struct buffer bytes_to_copy(const char *operand, const char *file)
@@ -64,6 +85,7 @@ static struct buffer text_to_copy(const struct arguments *arguments)
 	if (text.length > CLIPBOARD_LIMIT)
 		die(EXIT_USAGE, "too-large", "the text is larger than the limit of %d MiB",
 		    CLIPBOARD_LIMIT >> 20);
+	require_utf8(text, false);
 	if (valid < text.length)
 		die(EXIT_USAGE, "bad-text", "the text is not valid UTF-8 at byte %zu", valid + 1);
 	return text;
