@@ -35,7 +35,7 @@ void screen_check_options(const struct arguments *arguments)
 	if (require_seconds("--settle-for", option_value(arguments, "--settle-for", "0.2")) >
 	    require_seconds(
 		"--settle-timeout", option_value(arguments, "--settle-timeout", SETTLE_SECONDS)))
-		die_usage("--settle-timeout is shorter than the time of rest");
+		die_usage("--settle-timeout is shorter than --settle-for");
 }
 
 static struct size fit(const struct screen *screen, struct size native)

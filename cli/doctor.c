@@ -96,7 +96,7 @@ static void check_session(struct findings *findings, const struct configuration 
 	    "a private X server and a sandbox started, and passed their checks",
 	    status == EXIT_DONE ? NULL :
 		message		? message :
-				  "a trial session failed without a word");
+				  "a trial session failed, and gave no reason");
 	session_look(&session);
 	stop_session(&session, NULL);
 	if (session.folder >= 0)

@@ -46,7 +46,7 @@ void release_input(struct session *session)
 
 	if (reply.status)
 		die((enum exit_status)reply.status, json_string(reply.said, "error"),
-		    "that is done, but a key or a button may still be down: %s",
+		    "the command succeeded, but a key or a button may still be down: %s",
 		    json_string(reply.said, "message"));
 }
 

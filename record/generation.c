@@ -187,7 +187,8 @@ static cJSON *seal_log(const struct store *store, int64_t generation)
 static void mark_lost(cJSON *record)
 {
 	cJSON *failure = json_error("supervisor-lost",
-	    "the session's supervisor ended without a word: it was killed, or the machine stopped");
+	    "the session's supervisor ended without recording why: it was killed, or the machine "
+	    "stopped");
 
 	json_set_string(record, "status", "failed");
 	json_set_string(record, "ended_by", "unknown");

@@ -106,8 +106,8 @@ static void seek_approval(struct attempt *attempt, int64_t patience)
 	attempt->refusal = await_decision(attempt, patience);
 	if (!attempt->refusal &&
 	    !lock_by(attempt->recording->turn, LOCK_EX, clock_now() + patience))
-		attempt->refusal =
-		    json_error("busy", "a capture kept the session, so nothing was sent");
+		attempt->refusal = json_error(
+		    "busy", "a capture was still using the session, so nothing was sent");
 	change_controls(attempt, "pending", json_text(NULL));
 }
 

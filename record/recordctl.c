@@ -169,7 +169,7 @@ static int run_resident(const struct arguments *arguments)
 	struct store store = store_open(directory(arguments));
 
 	if (!undo_words(arguments))
-		die_usage("a resident needs --undo");
+		die_usage("resident needs --undo");
 	recording_stay(&store, tool_command(arguments), undo_words(arguments));
 	for (;; recording_done()) {
 		struct arguments order =

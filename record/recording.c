@@ -137,7 +137,7 @@ void recording_adopt(pid_t tool)
 	adopted = (struct launched){ { tool, pidfd_open(tool, 0) }, TOOL_CHANNEL, NULL };
 	if (waitid(P_PID, (id_t)tool, &unused, WEXITED | WNOHANG | WNOWAIT) < 0 ||
 	    adopted.child.pidfd < 0)
-		die_usage("process %d is no child of ours", tool);
+		die_usage("process %d is not a child of this one", tool);
 }
 
 int recording_share_picture(struct command *command)
@@ -297,7 +297,7 @@ static void await_lock(int lock, int64_t patience)
 {
 	if (!lock_by(lock, LOCK_EX, clock_now() + patience))
 		die(EXIT_REFUSED, "busy",
-		    "another command still had the session after %g s, so nothing was done",
+		    "another command was still using the session after %g s, so nothing was done",
 		    (double)patience / 1000);
 }
 

@@ -88,10 +88,12 @@ void script_gather_secrets(struct script *script, struct list files)
 		else
 			script_die(script, step->line, EXIT_USAGE,
 			    json_error("no-secret",
-				format("%s needs a text that is kept nowhere; give --secret FILE, "
+				format("%s needs a secret, which no script or record holds; give "
+				       "--secret FILE, "
 				       "once for each such line, or run this on a terminal",
 				    step->words.items[0])));
 	}
 	if (used < files.count)
-		die_usage("%zu secrets were given, and only %zu are needed", files.count, used);
+		die_usage(
+		    "more secrets were given (%zu) than the script needs (%zu)", files.count, used);
 }

@@ -130,7 +130,8 @@ static void report_ignored(struct service *service, const struct frame *frame)
 	if (!frame_parse(frame->bytes, length, &datagram) ||
 	    datagram.destination.port != TIME_PORT) {
 		if (!service->other_reported && length >= ETH_HLEN)
-			warn("ignored a frame of %zu bytes and type %02x%02x, which is no datagram "
+			warn("ignored a frame of %zu bytes and type %02x%02x, which is not a "
+			     "datagram "
 			     "to port %d",
 			    frame->length, frame->bytes[ETH_HLEN - 2], frame->bytes[ETH_HLEN - 1],
 			    TIME_PORT);

@@ -36,7 +36,7 @@ static cJSON *answer_call(
 /* It has no id, so that it cannot be taken for the result of the tool that was meant. */
 static cJSON *passed_over(void)
 {
-	cJSON *answer = json_error("not-computer", "this is no call of the computer tool");
+	cJSON *answer = json_error("not-computer", "this is not a call of the computer tool");
 
 	json_set_string(answer, "type", "passed_over");
 	return answer;

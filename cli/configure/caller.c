@@ -100,8 +100,8 @@ void share_folder(struct configuration *configuration, const struct arguments *a
 		    here, reason);
 	if (!asked && (reason = reason_to_protect(here)))
 		die(EXIT_USAGE, "bad-mount",
-		    "the program cannot be let write the working folder, since %s; add --ro . to "
-		    "let it read there, or --isolated",
+		    "the program may not write in the working folder, since %s; add --ro . to "
+		    "let it read there, or add --isolated",
 		    reason);
 	if (!asked)
 		list_add(writable, here);

@@ -18,7 +18,8 @@ void configure_from(struct configuration *configuration, const struct arguments 
 
 	if (!record || faccessat(folder, SESSION_RUNTIME, F_OK, 0) < 0)
 		die(EXIT_USAGE, "bad-file",
-		    "--from needs a session that has run, and \"%s\" is none; see xwitness list",
+		    "--from needs a session that has run, and there is no such session \"%s\"; see "
+		    "xwitness list",
 		    name);
 	if (!record_has_ended(record))
 		die(EXIT_REFUSED, "busy",

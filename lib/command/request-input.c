@@ -159,7 +159,7 @@ static void read_settling(cJSON *parameters, const struct arguments *arguments)
 	cJSON *settle = json_set(parameters, "settle", json_object());
 
 	if (limit < quiet)
-		die_usage("--settle-timeout is shorter than the time of rest");
+		die_usage("--settle-timeout is shorter than --settle-for");
 	json_set_integer(settle, "for_ms", quiet);
 	json_set_integer(settle, "timeout_ms", limit);
 }

@@ -29,7 +29,7 @@ static void set_timeout(cJSON *parameters, const struct arguments *arguments)
 	int64_t timeout = given ? require_seconds("--timeout", given) : WAIT_TIMEOUT_MS + duration;
 
 	if (duration > timeout)
-		die_usage("--timeout is shorter than the time to wait");
+		die_usage("--timeout is shorter than the time that the condition itself takes");
 	json_set_integer(parameters, "timeout_ms", timeout);
 }
 
@@ -62,10 +62,11 @@ static void check_text(const struct arguments *arguments)
 	if (text &&
 	    (!text[strspn(text, " \t\r\n")] ||
 		text_valid_length(text, strlen(text)) != strlen(text)))
-		die(EXIT_USAGE, "bad-text", "--text must be UTF-8, and more than spaces");
+		die(EXIT_USAGE, "bad-text", "--text must be UTF-8, and must not be blank");
 	if (!*language || strlen(language) > PLAIN_NAME_LIMIT ||
 	    language[strspn(language, "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ_+")])
-		die_usage("--language must be like deu or eng+chi_sim, not \"%s\"", language);
+		die_usage(
+		    "--language must be a code such as deu or eng+chi_sim, not \"%s\"", language);
 }
 
 struct request wait_request(const struct arguments *arguments)
@@ -104,7 +105,7 @@ struct request guest_wait_request(const struct arguments *arguments)
 	options_expect(arguments, 0, 0);
 	if (!option)
 		die_usage("--exit, --log or --file is needed");
-	option_needs(arguments, WORDS("--text", "--sha256"), file, "--file, here");
+	option_needs(arguments, WORDS("--text", "--sha256"), file, "--file");
 	option_choice(arguments, WORDS("--text", "--sha256"));
 	option_needs(arguments, WORDS("--count"), text, "a text to count");
 	for (size_t i = 0; i < digests.count; i++)

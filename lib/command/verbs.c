@@ -11,7 +11,7 @@ const struct verb_row verb_rows[VERBS] = {
 	[VERB_DOCTOR] = { "doctor", "Sessions", "check that this machine can run a session", .synopsis = "[OPTION...]" },
 	[VERB_START] = { "start", .purpose = "run a program in a sandbox, and return when its window is up",
 		.synopsis = STARTED, .most = ANY_NUMBER, .command_at = 1, .in_script = true },
-	[VERB_SERVE] = { "serve", .purpose = "the same in the foreground, for a service directory",
+	[VERB_SERVE] = { "serve", .purpose = "do what start does, but stay in the foreground, as a service",
 		.synopsis = STARTED, .most = ANY_NUMBER, .command_at = 1, .also_takes = FOR(START) },
 	[VERB_RUN] = { "run", .purpose = "run a program on a display of its own, as xvfb-run does",
 		.synopsis = "[XVFB-RUN-OPTION...] [OPTION...] [--] PROGRAM [ARG...]",
@@ -21,7 +21,7 @@ const struct verb_row verb_rows[VERBS] = {
 	[VERB_LOG] = { "log", .purpose = "print what the program wrote",
 		.synopsis = "[--generation N] [guest | xvfb | supervisor | bus | a11y | wm | vnc | network | proxy]",
 		.most = 1, .words = WORDS(LOG_NAMES) },
-	[VERB_AUDIT] = { "audit", .purpose = "show what the kernel says of each process, and judge it",
+	[VERB_AUDIT] = { "audit", .purpose = "check with the kernel that each process is still confined",
 		.synopsis = "", .in_script = true },
 	[VERB_STOP] = { "stop", .purpose = "end the program and the session",
 		.synopsis = "[--timeout S] [--discard]", .in_script = true },
@@ -30,7 +30,7 @@ const struct verb_row verb_rows[VERBS] = {
 
 	[VERB_WINDOWS] = { "windows", "Looking", "list the visible windows",
 		.synopsis = "[OPTION...]", .tool = "xwindows", .in_script = true },
-	[VERB_A11Y] = { "a11y", .purpose = "list the controls, or find one",
+	[VERB_A11Y] = { "a11y", .purpose = "list the buttons, fields and other controls, or find one",
 		.synopsis = "tree [--all | --outline] [LOCATOR] | find LOCATOR",
 		.least = 1, .most = 1, .words = WORDS("tree", "find"), .tool = "xa11y", .in_script = true },
 	[VERB_SCREENSHOT] = { "screenshot", .purpose = "capture a window or a screen",
@@ -61,7 +61,7 @@ const struct verb_row verb_rows[VERBS] = {
 		.synopsis = "[OPTION...] set [TEXT | --file FILE] | get",
 		.least = 1, .most = ANY_NUMBER, .words = WORDS("set", "get"), .tool = "xselection", .in_script = true },
 
-	[VERB_FILL] = { "fill", "Forms, with --a11y", "replace the text of a field",
+	[VERB_FILL] = { "fill", "Forms and menus, in a session started with --a11y", "replace the text of a field",
 		.synopsis = "LOCATOR [OPTION...] TEXT | --file FILE", .most = ANY_NUMBER, .in_script = true },
 	[VERB_CHOOSE] = { "choose", .purpose = "pick an option of a combo box, a list or a row of tabs",
 		.synopsis = "LOCATOR [OPTION...] OPTION-NAME", .least = 1, .most = 1, .in_script = true },
@@ -70,28 +70,28 @@ const struct verb_row verb_rows[VERBS] = {
 	[VERB_MENU] = { "menu", .purpose = "go through menus, such as File 'Save As...'",
 		.synopsis = "[OPTION...] ITEM...", .least = 1, .most = 16, .in_script = true },
 
-	[VERB_PUT] = { "put", "Files and other programs", "copy a file to the guest",
+	[VERB_PUT] = { "put", "Files and other programs", "copy a file into the program's working folder",
 		.synopsis = "[--timeout S] FILE [NAME]", .least = 1, .most = 2, .in_script = true },
-	[VERB_GET] = { "get", .purpose = "print a file of the guest's",
+	[VERB_GET] = { "get", .purpose = "print a file from the program's working folder",
 		.synopsis = "[--timeout S] NAME", .least = 1, .most = 1, .in_script = true },
-	[VERB_EXEC] = { "exec", .purpose = "run another program in the guest's sandbox",
+	[VERB_EXEC] = { "exec", .purpose = "run another program in the same sandbox",
 		.synopsis = "[--detach] [--operator] [--] PROGRAM [ARG...]",
 		.least = 1, .most = ANY_NUMBER, .command_at = 1, .in_script = true, .passes_status = true },
 	[VERB_WITH] = { "with", .purpose = "run an X tool of the host on the session's display",
 		.synopsis = "[--show-sensitive] [--] PROGRAM [ARG...]",
 		.least = 1, .most = ANY_NUMBER, .command_at = 1, .in_script = true, .passes_status = true },
 
-	[VERB_VERIFY] = { "verify", "Evidence", "check a session's records, or a copy of them",
+	[VERB_VERIFY] = { "verify", "Keeping evidence", "check a session's records, or a copy of them",
 		.synopsis = "[--allowed-signers FILE] [RECORD]", .most = 1 },
 	[VERB_REPORT] = { "report", .purpose = "write a page that shows what happened, an animation or a video",
 		.synopsis = "[--output FILE] [OPTION...] [RECORD]\n--animation PNG [OPTION...] [RECORD]\n"
 			"--video FILE.webm | FILE.mp4 [OPTION...] [RECORD]", .most = 1 },
-	[VERB_EXPORT] = { "export", .purpose = "write the records as a bag that others can verify",
+	[VERB_EXPORT] = { "export", .purpose = "write the records to a folder (a bag) that others can verify",
 		.synopsis = "[--sign KEY] [--no-pixels] DIR", .least = 1, .most = 2 },
 	[VERB_CURATE] = { "curate", .purpose = "copy one picture into a catalog, for publication",
 		.synopsis = "--purpose TEXT --basis TEXT --alt TEXT [OPTION...] PICTURE CATALOG-DIR", .least = 1, .most = 2 },
 
-	[VERB_PLAY] = { "play", "Scripts", "run a script of these commands",
+	[VERB_PLAY] = { "play", "Testing with scripts", "run a script of these commands and of expect lines",
 		.synopsis = "[--check | --update] [--attach] [--secret FILE]... SCRIPT", .least = 1, .most = 1, .program = "script-play" },
 	[VERB_RECORD] = { "record", .purpose = "write a script of what you do through a VNC viewer",
 		.synopsis = "--output SCRIPT " STARTED, .most = ANY_NUMBER, .command_at = 1, .also_takes = FOR(START),
@@ -102,18 +102,18 @@ const struct verb_row verb_rows[VERBS] = {
 	[VERB_SUITE] = { "suite", .purpose = "run scripts side by side",
 		.synopsis = "[OPTION...] SCRIPT...", .least = 1, .most = ANY_NUMBER, .program = "script-suite" },
 
-	[VERB_ACT] = { "act", "Agents and their operators", "carry out a computer-use model's actions, from standard input",
+	[VERB_ACT] = { "act", "Giving an agent a desktop", "carry out a computer-use model's actions, from standard input",
 		.synopsis = "[OPTION...]" },
 	[VERB_MCP] = { "mcp", .purpose = "serve the Model Context Protocol on standard input and output",
 		.synopsis = "[--profile P]... " STARTED, .most = ANY_NUMBER, .command_at = 1, .also_takes = FOR(START) | FOR(ACT) },
-	[VERB_PAUSE] = { "pause", .purpose = "interrupt input, and refuse more", .synopsis = "" },
-	[VERB_RESUME] = { "resume", .purpose = "take input again", .synopsis = "" },
-	[VERB_APPROVE] = { "approve", .purpose = "let the input that is waiting be sent", .synopsis = "[ATTEMPT]", .most = 1 },
-	[VERB_DENY] = { "deny", .purpose = "refuse the input that is waiting", .synopsis = "[ATTEMPT]", .most = 1 },
+	[VERB_PAUSE] = { "pause", "Supervising an agent", "interrupt input, and refuse more", .synopsis = "" },
+	[VERB_RESUME] = { "resume", .purpose = "take input again after a pause", .synopsis = "" },
+	[VERB_APPROVE] = { "approve", .purpose = "send the input that is waiting under --confirm", .synopsis = "[ATTEMPT]", .most = 1 },
+	[VERB_DENY] = { "deny", .purpose = "refuse the input that is waiting under --confirm", .synopsis = "[ATTEMPT]", .most = 1 },
 	[VERB_WATCH] = { "watch", .purpose = "offer a live picture to a VNC viewer", .synopsis = "[OPTION...] | --stop" },
 	[VERB_TAKEOVER] = { "takeover", .purpose = "shut the agent out, and give a VNC viewer the keyboard and the pointer",
 		.synopsis = "[OPTION...]" },
-	[VERB_HANDBACK] = { "handback", .purpose = "end that, and let the agent go on", .synopsis = "" },
+	[VERB_HANDBACK] = { "handback", .purpose = "end a takeover, and let the agent go on", .synopsis = "" },
 
 	[VERB_EXPECT] = { "expect", .synopsis = "image PNG | text TEXT | file NAME [TEXT | --same-as FILE] | exit STATUS | node LOCATOR | tree FILE",
 		.most = ANY_NUMBER, .also_takes = FOR(WAIT) | FOR(GUEST_WAIT) | FOR(CONTROL_WAIT), .in_script = true },
@@ -144,6 +144,12 @@ void verb_refuse(const char *word)
 			buffer_append_string(&usage, format("\n%s:\n", row->group));
 		buffer_append_string(&usage, format("  %-12s%s\n", row->name, row->purpose));
 	}
-	buffer_append_string(&usage, "\nEach takes --help. The manual is xwitness(1).");
+	buffer_append_string(&usage,
+	    "\nA first session:\n"
+	    "  xwitness start -- xterm\n"
+	    "  xwitness type --enter 'echo hello'\n"
+	    "  xwitness screenshot\n"
+	    "  xwitness stop\n"
+	    "\nEach command takes --help. The manual is xwitness(1).");
 	options_refuse_verb(word, known.items, usage.data);
 }

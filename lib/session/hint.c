@@ -61,7 +61,7 @@ static const char *hint_to_write(const struct sandbox *sandbox, const char *path
 	if (in_system_tree(real) || path_within_any(real, &sandbox->writable) ||
 	    !is_worth_showing(sandbox, real) || access(real, W_OK) < 0)
 		return NULL;
-	return format("the sandbox did not let it write %s; --rw %s does", real, real);
+	return format("the sandbox did not let it write %s; --rw %s allows that", real, real);
 }
 
 /* A name that the guest sought in its own folder, and that the caller has in theirs. */
@@ -77,8 +77,8 @@ static const char *hint_to_bring(const struct sandbox *sandbox, const char *name
 	if (text_equal(path_parent(name), "."))
 		return json_get(sandbox->configuration->put, path_name(name)) ?
 		    NULL :
-		    format("it ran in a folder of its own, without %s; --put %s brings that", name,
-			name);
+		    format("it ran in a folder of its own, without %s; --put %s copies it there",
+			name, name);
 	return format("it ran in a folder of its own, without %s; give its full path, with --ro %s",
 	    name, path_tidy(path));
 }

@@ -79,7 +79,7 @@ static const char *check_contents(const struct receipt *receipt)
 		    *runtime = json_get(receipt->json, "runtime");
 
 	if (stranger)
-		return format("its \"%.40s\" is nothing that a receipt may hold",
+		return format("its \"%.40s\" is not a field that a receipt may have",
 		    stranger->string ? stranger->string : "list");
 	if (json_string(receipt->json, "created_at") && json_string(runtime, "xwitness") &&
 	    json_string(runtime, "system") && json_string(runtime, "x_vendor") &&

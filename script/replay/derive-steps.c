@@ -97,7 +97,7 @@ static void derive_entry(struct walk *walk)
 		derive_copy(walk);
 	else if (text_equal(action, "takeover"))
 		derive_lack(walk->derivation, "unsupported",
-		    format("at step %lld a person had control, and what they did is in no record",
+		    format("at step %lld a person had control, and what they did was not recorded",
 			(long long)walk->seq));
 	else if (text_equal(action, "release") && !json_true(walk->parameters, "strays_only"))
 		derive_line(walk->derivation, walk->seq, WORDS("release"));

@@ -24,7 +24,7 @@ start_fails() {
 @test "a file that was left behind gets --put" {
 	touch notes
 	start_fails 'cat notes'
-	says '--put notes brings that'
+	says '--put notes copies it there'
 }
 
 @test "a failure that is the program's own gets no hint" {

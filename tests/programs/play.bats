@@ -51,7 +51,7 @@ play() {
 		'key ctrl+nokey|nokey' 'mouse click 1 x|"x"' 'wait --stabel-for 1|--stable-for' 'wait --title (|regular expression' \
 		'wait --image none.png|none.png' 'screenshot --region 1,2|--region' 'wait --window-kind other-one|window kind' \
 		'expect image none.png|--update' 'expect file|usage' 'expect text a --count 2|--count' 'put none|none' \
-		'wait --file ../x|../x' 'start xterm|only one' 'key a --session b|no place' 'resume|no command' \
+		'wait --file ../x|../x' 'start xterm|only one' 'key a --session b|cannot be used in a script' 'resume|no command' \
 		'exec|too few' 'type --secret|--secret FILE' $'type \xff|UTF-8' 'type “a b”|curly' $'key\xc2\xa0a|no-break'; do
 		write 'type fine' "${case%|*}" 'type fine'
 		run -100 --separate-stderr play </dev/null

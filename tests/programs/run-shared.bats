@@ -75,7 +75,7 @@ script() {
 	cd tests
 	same "$(xwitness run cat ../settings)" above
 	run -1 --separate-stderr xwitness run touch ../built
-	says "--rw ${PWD%/*} does"
+	says "--rw ${PWD%/*} allows that"
 }
 
 @test "a file that the command names in the sandbox's own /tmp is not lost" {
