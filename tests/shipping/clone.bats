@@ -14,8 +14,8 @@ setup_file() {
 libraries() {
 	make -n -B "$1" >commands
 	{ grep -o 'build/obj/[^ ]*\.o' commands | sed 's/o$/d/' | sort -u | xargs -r cat && cat commands; } |
-		grep -oE 'include/(X11|xcb|cjson|nettle|isa-l|png|at-spi|seccomp|xkbcommon|sys/capability|sha2)|-l(X11|xcb|cjson|nettle|isal|png|atspi|seccomp|xkbcommon|cap|md)\b' |
-		sed -E 's/include\/(sys\/)?|-l|-|ability//g' | LC_ALL=C sort -u | xargs
+		grep -oE 'include/(X11|xcb|cjson|nettle|isa-l|png|at-spi|dbus|unistr|seccomp|xkbcommon|sys/capability|sha2)|-l(X11|xcb|cjson|nettle|isal|png|atspi|dbus|unistring|seccomp|xkbcommon|cap|md)\b' |
+		sed -E 's/include\/(sys\/)?|-l|-|ability|ing$//g' | LC_ALL=C sort -u | xargs
 }
 
 @test "each piece needs only its own libraries" {
@@ -23,7 +23,7 @@ libraries() {
 	same "$(for piece in stage record timed script netns agent shims launch cli xinput xshot trace; do echo "$piece: $(libraries $piece)"; done)" \
 		"$(printf '%s\n' {stage,record,timed,script}': cjson nettle' 'netns: cap cjson' 'agent: cjson' 'shims: X11' \
 			'launch: cjson nettle seccomp xcb' 'cli: cjson nettle xkbcommon' \
-			'xinput: X11 atspi cjson nettle xcb xkbcommon' 'xshot: X11 cjson isal nettle png xcb' \
+			'xinput: X11 atspi cjson dbus nettle xcb xkbcommon' 'xshot: X11 cjson isal nettle png unistr xcb' \
 			'trace: X11 cjson isal nettle png xcb xkbcommon')"
 }
 

@@ -18,6 +18,16 @@ setup_file() {
 	run -0 lintian --allow-root --fail-on error "$PACKAGES"/*.changes
 }
 
+@test "all that make installs is in one package, and in no other" {
+	local package
+	make -s -C "$CHECKOUT" --dry-run install DESTDIR=. PREFIX=/usr | sed -n "s/^install -D .* '\\(.*\\)'$/\\1/p" | sort >installed
+	for package in "$PACKAGES"/xwitness-*.deb; do
+		dpkg-deb --fsys-tarfile "$package" | tar --list
+	done | grep -v '/$\|/share/doc/\|/lib/debug/\|^./etc/' | sed 's/\.gz$//' | sort >packaged
+	grep -q bin/xwitness installed
+	diff installed packaged
+}
+
 @test "apt would install them; unpacked, with the source gone, an ordinary user runs the main job" {
 	local package needed=("$PACKAGES"/xwitness_*.deb "$PACKAGES"/xwitness-{agent,cli,launch,record,script,stage,trace,xinput,xshot}_*.deb)
 	run -0 apt-get --simulate --no-install-recommends install "${needed[@]}"

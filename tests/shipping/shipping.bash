@@ -29,6 +29,10 @@ write_main_job() {
 		xwitness stop
 		xwitness verify
 		xwitness report
+		printf '%s\n' 'start -- xterm' 'type --enter "echo 7 >seven"' 'expect file seven 7' >script
+		xwitness play --session played script
+		xwitness export --session played bag
+		xwitness verify bag >verdict
 		echo '{"jsonrpc": "2.0", "id": 1, "method": "ping"}' | xwitness mcp --profile xterm
 	END
 	chmod 755 main-job
@@ -40,5 +44,6 @@ main_job_ran() {
 	SESSION=user/.local/state/xwitness/default
 	same "$(cat "$SESSION/runtime/answer") $(recorded '.provenance.execution.files[0].path')" "42 $1/bin/xwitness"
 	[ "$(stat -c %u "$SESSION")" != 0 ]
+	same "$(pick .unaccounted_input <user/verdict)" false
 	pngcheck -q "$SESSION/screenshots/0001-result.png"
 }
