@@ -146,10 +146,10 @@ void verb_refuse(const char *word)
 	}
 	buffer_append_string(&usage,
 	    "\nA first session:\n"
-	    "  xwitness start -- xterm\n"
-	    "  xwitness type --enter 'echo hello'\n"
-	    "  xwitness screenshot\n"
-	    "  xwitness stop\n"
+	    "  $ xwitness start -- xterm\n"
+	    "  $ xwitness type --enter 'echo hello'\n"
+	    "  $ xwitness screenshot\n"
+	    "  $ xwitness stop\n"
 	    "\nEach command takes --help. The manual is xwitness(1).");
 	options_refuse_verb(word, known.items, usage.data);
 }
