@@ -1,13 +1,31 @@
 /* What a tool may see of the guest: sensitive regions, and the sandboxed readers of its text. */
 #include "cli/action.h"
 
+#include <fcntl.h>
+#include <sys/socket.h>
+#include <unistd.h>
+
+#include "lib/base/address.h"
 #include "lib/base/die.h"
 #include "lib/session/helpers.h"
 #include "lib/session/records.h"
+#include "lib/session/scratch.h"
 
+/* Without an answer the tool refuses, and that is logged; so a failure here is left to it. */
 void action_add_tree(struct action *action)
 {
-	action_add_helper(action, "--a11y-fd", helper_for_controls(action->plan.configuration));
+	int line =
+		unix_connect(format("%s" SCRATCH_CONTROLS "/socket", session_root(action->session)),
+		    SOCK_STREAM | SOCK_NONBLOCK),
+	    dead[2];
+
+	close(session_namespaces(action->session));
+	if (line < 0 || fcntl(line, F_SETFL, 0) < 0) {
+		make_socket_pair(SOCK_STREAM, dead);
+		close(dead[1]);
+		line = dead[0];
+	}
+	LIST_ADD(&action->plan.options, "--a11y-fd", plan_pass(&action->plan, line));
 }
 
 void action_add_privacy(struct action *action)

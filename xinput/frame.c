@@ -75,10 +75,9 @@ void frame_require(struct sender *sender)
 	for (int64_t deadline = clock_now() + BLINK_MS;;) {
 		if (!digest)
 			sender_watch(sender);
-		struct shot shot =
-		    camera_shoot(&camera, target_require, (struct box){ 0 }, digest != NULL);
+		struct shot shot = camera_shoot(&camera, target_require, (struct box){ 0 }, false);
 
-		if (digest && strcasecmp(digest, shot.digest.text) != 0)
+		if (digest && strcasecmp(digest, picture_digest(&shot.picture).text) != 0)
 			refuse(sender, (struct box){ 0 }, "no longer has that pixel digest");
 		struct box change = digest ? (struct box){ 0 } : find_change(sender, &shot);
 

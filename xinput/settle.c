@@ -84,6 +84,28 @@ static int64_t await_program(struct sender *sender, int64_t deadline)
 	return clock_now() - asked;
 }
 
+static bool is_as_before(const struct watch *watch, struct box box)
+{
+	struct picture then = picture_crop(&settling.before, box),
+		       now = picture_crop(&watch->stillness.frame, box);
+	bool same = box_is_empty(picture_difference(&then, &now));
+
+	free(then.rgb);
+	free(now.rgb);
+	return same;
+}
+
+/* A thin line that goes back to what was there before the input is a new cursor's first blink. */
+static void take_in_changes(struct watch *watch)
+{
+	int64_t changed_at = watch->changed_at;
+
+	watch_update(watch);
+	if (watch->changed_at != changed_at && is_cursor_line(watch->last_change) &&
+	    is_as_before(watch, watch->last_change))
+		watch->changed_at = changed_at;
+}
+
 static void await_quiet(struct sender *sender, int64_t since, int64_t deadline)
 {
 	struct watch *watch = &sender->watch;
@@ -92,7 +114,7 @@ static void await_quiet(struct sender *sender, int64_t since, int64_t deadline)
 	do {
 		while (XQLength(sender->display) > 0 && sender_next_event(sender, deadline, &event))
 			continue;
-		watch_update(watch);
+		take_in_changes(watch);
 	} while (sender_next_event(
 	    sender, MIN(deadline, MAX(since, watch->changed_at) + settling.quiet), &event));
 }
@@ -111,7 +133,7 @@ static bool await_rest(struct sender *sender, int64_t deadline)
 			continue;
 		int64_t delay = await_program(sender, deadline + settling.quiet + 1);
 
-		watch_update(&sender->watch);
+		take_in_changes(&sender->watch);
 		if (sender->watch.changed_at == still_since && delay <= MAX(settling.quiet / 2, 20))
 			return true;
 	}

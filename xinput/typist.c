@@ -7,7 +7,7 @@
 /* SDL and LibreOffice take a press that follows its key's release sooner for auto-repeat. */
 enum { REPEAT_GAP_MS = 3 };
 
-struct typist typist;
+PER_COMMAND struct typist typist;
 
 static void lock_group(unsigned int group)
 {

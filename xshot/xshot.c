@@ -54,6 +54,7 @@ static int capture(char **words)
 	/* First, so that a place where we cannot write is refused before the capture. */
 	struct output output = open_last(&arguments, 0);
 
+	output.needs.calls |= CALLS_THREAD;
 	connection_prepare(&output.needs);
 	recorder_request(request.action, request.parameters, patience + limit);
 	scene.connection = connection_open(limit);
@@ -64,7 +65,7 @@ static int capture(char **words)
 	cJSON *result = window_json(shot.target);
 
 	output_finish(output, &png, result);
-	describe_picture(result, &shot.picture, shot.digest, &png);
+	describe_picture(result, &shot.picture, hasher_end(shot.hasher), &png);
 	describe_view(result, &scene, shot.target, shot.view);
 	json_set(result, "redactions", shot.redactions);
 	if (shot.unexamined)

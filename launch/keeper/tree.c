@@ -42,7 +42,7 @@ static struct list holder_command(const struct keeper *keeper)
 	if (json_get(keeper->configuration->network, "tap"))
 		list_add(&words, "--tun");
 	if (keeper->configuration->a11y)
-		LIST_ADD(&words, "--sockets", SCRATCH_BUS);
+		LIST_ADD(&words, "--sockets", SCRATCH_BUS, "--sockets", SCRATCH_CONTROLS);
 	LIST_ADD(&words, "s6-svscan", SCRATCH "/scan");
 	return words;
 }

@@ -14,7 +14,7 @@
 #define TOOLS                                                                                      \
 	"recordctl", "xinput-send", "xshot", "xwait", "xwindows", "xselection", "guest-log",       \
 	    "guest-file", "guest-wait", "port-relay", "watch-relay", "with-display", "rfc868d",    \
-	    "trace-screen", "trace-input", "trace-viewer", "trace-scribe"
+	    "trace-screen", "trace-input", "trace-viewer", "trace-scribe", "xmaximize", "xcontrol"
 
 static const struct syntax syntax = { "session-audit < RECORD", "", .command_at = 0 };
 

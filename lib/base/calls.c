@@ -91,6 +91,9 @@ static const struct rule {
 	ANY(dup3, CALLS_RESIDENT), ANY(close_range, CALLS_RESIDENT), WITH(fcntl, CALLS_RESIDENT, 1, F_DUPFD_CLOEXEC),
 	WITH(socketpair, CALLS_RESIDENT, 0, AF_UNIX),
 
+	{ SYS_clone, CALLS_THREAD, 0, CLONE_THREAD | NEW_NAMESPACES, CLONE_THREAD },
+	ANY(set_robust_list, CALLS_THREAD), ANY(rseq, CALLS_THREAD),
+
 	ANY(accept4, CALLS_ACCEPT), ANY(setsockopt, CALLS_ACCEPT),
 	WITH(socket, CALLS_UNIX, 0, AF_UNIX), ANY(connect, CALLS_UNIX | CALLS_TCP),
 	WITH(socket, CALLS_TCP, 0, AF_INET), WITH(socket, CALLS_TCP, 0, AF_INET6),
@@ -132,7 +135,7 @@ void calls_restrict(unsigned int calls)
 {
 	/* So that abort() works: a tool can signal itself, and nobody else. */
 	const struct rule signal_self = WITH(tgkill, 0, 0, (unsigned int)getpid());
-	struct sock_filter program[LONGEST_RULE * (LENGTH(rules) + 2)], *next = program;
+	struct sock_filter program[LONGEST_RULE * (LENGTH(rules) + 3)], *next = program;
 
 	*next++ = LOAD(FIELD(arch));
 	*next++ = (struct sock_filter)BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, ARCHITECTURE, 1, 0);
@@ -142,6 +145,9 @@ void calls_restrict(unsigned int calls)
 		if (!rules[i].groups || rules[i].groups & calls)
 			next = compile(next, &rules[i]);
 	next = compile(next, &signal_self);
+	/* Its flags cannot be examined. Only on this error does the C library go back to clone. */
+	*next++ = UNLESS(SYS_clone3, 1);
+	*next++ = RETURN(SECCOMP_RET_ERRNO | ENOSYS);
 	*next++ = RETURN(SECCOMP_RET_ERRNO | EPERM);
 	if (syscall(SYS_seccomp, SECCOMP_SET_MODE_FILTER, 0,
 		&(struct sock_fprog){ (unsigned short)(next - program), program }) < 0)

@@ -24,6 +24,7 @@ enum calls {
 	CALLS_LINKS = 1 << 11,	  /* read symbolic links */
 	CALLS_RESIDENT = 1 << 12, /* make, renumber and close descriptors between commands */
 	CALLS_TRUNCATE = 1 << 13, /* a file that it has open for writing */
+	CALLS_THREAD = 1 << 14,
 };
 
 struct confinement {

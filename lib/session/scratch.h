@@ -4,6 +4,7 @@
 #define SCRATCH "/tmp/xwitness"
 #define SCRATCH_PROGRAMS SCRATCH "/programs"
 #define SCRATCH_BUS SCRATCH "/bus"
+#define SCRATCH_CONTROLS SCRATCH "/controls"
 #define SCRATCH_VNC SCRATCH "/vnc"
 #define SCRATCH_COOKIE SCRATCH "/Xauthority"
 #define SCRATCH_GUEST_COOKIE SCRATCH "/guest-cookie"

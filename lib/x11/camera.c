@@ -195,7 +195,7 @@ static void note_unexamined(struct shot *shot, struct camera *camera)
 }
 
 static struct shot expose(
-    const struct camera *camera, target_chooser *choose, struct box region, struct sha256 *hash)
+    const struct camera *camera, target_chooser *choose, struct box region, bool hashing)
 {
 	struct shot shot = { 0 };
 
@@ -206,7 +206,8 @@ static struct shot expose(
 		return shot;
 	}
 	shot.view = capture_view(camera->scene, shot.target, region);
-	shot.picture = capture_pixels(camera->scene, shot.target, shot.view, hash);
+	shot.hasher = hashing ? hasher_begin() : NULL;
+	shot.picture = capture_pixels(camera->scene, shot.target, shot.view, shot.hasher);
 	return shot;
 }
 
@@ -214,12 +215,12 @@ static struct shot shoot(
     struct camera *camera, target_chooser *choose, struct box region, bool with_digest)
 {
 	/* Only with nothing to hide can the pixels be hashed as they arrive. */
-	struct sha256 *hash = camera_is_plain(camera) && with_digest ? sha256_begin() : NULL;
+	bool hashing = camera_is_plain(camera) && with_digest;
 
 	if (!camera->nodes)
 		camera->nodes = find_nodes(camera);
 	for (int attempt = 0; attempt < ATTEMPTS && !camera->refusal; attempt++) {
-		struct shot shot = expose(camera, choose, region, hash);
+		struct shot shot = expose(camera, choose, region, hashing);
 		cJSON *after = find_nodes(camera);
 		bool still = cJSON_Compare(camera->nodes, after, true);
 
@@ -234,8 +235,9 @@ static struct shot shoot(
 			conceal(&shot, camera, after);
 		if (shot.target && camera->a11y >= 0)
 			note_unexamined(&shot, camera);
-		if (shot.target && with_digest)
-			shot.digest = hash ? digest_finish(hash) : picture_digest(&shot.picture);
+		if (shot.target && with_digest && !hashing && !camera->refusal)
+			hasher_advance(shot.hasher = hasher_begin(), shot.picture.rgb,
+			    picture_stride(&shot.picture) * (size_t)shot.picture.height);
 		return shot;
 	}
 	refuse(camera, "controls", "kept moving");

@@ -21,7 +21,8 @@ struct shot {
 	const struct window *target; /* if NULL, there is no picture */
 	struct view view;
 	struct picture picture;
-	struct digest digest;
+	struct hasher
+	    *hasher;	   /* of the pixels, if it was asked for; they must last until its end */
 	cJSON *redactions; /* the boxes of the picture that were overwritten */
 	cJSON *unexamined; /* with accessibility, the windows in it that have no tree */
 };

@@ -131,7 +131,7 @@ static void flush_painting(xcb_connection_t *connection, xcb_window_t root, stru
 }
 
 struct picture capture_pixels(
-    const struct scene *scene, const struct window *target, struct view view, struct sha256 *hash)
+    const struct scene *scene, const struct window *target, struct view view, struct hasher *hasher)
 {
 	const xcb_screen_t *screen = scene_screen(scene, target->screen);
 	struct pixel_format format = read_format(scene->connection, screen);
@@ -154,9 +154,9 @@ struct picture capture_pixels(
 
 		xcb_flush(scene->connection);
 		take_strip(scene, cookies[taken % IN_FLIGHT], &format, &picture, top, height);
-		if (hash)
-			sha256_add(hash, picture_row(&picture, top),
-			    picture_stride(&picture) * (size_t)height);
+		if (hasher)
+			hasher_advance(
+			    hasher, picture.rgb, picture_stride(&picture) * (size_t)(top + height));
 	}
 	return picture;
 }

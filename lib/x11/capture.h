@@ -4,6 +4,7 @@
  */
 #pragma once
 
+#include "lib/base/hasher.h"
 #include "lib/x11/picture.h"
 #include "lib/x11/target.h"
 
@@ -19,5 +20,5 @@ struct view capture_view(const struct scene *scene, const struct window *target,
 void capture_freeze(const struct scene *scene);
 void capture_thaw(const struct scene *scene);
 /* Thaws as early as it can. If hash is given, the pixels are added to it as they arrive. */
-struct picture capture_pixels(
-    const struct scene *scene, const struct window *target, struct view view, struct sha256 *hash);
+struct picture capture_pixels(const struct scene *scene, const struct window *target,
+    struct view view, struct hasher *hasher);

@@ -39,14 +39,12 @@ start_gtk() {
 	start_gtk
 	local keeper name processes
 	keeper=$(recorded .supervisor_pid)
-	for name in dbus-daemon at-spi2-registr; do
+	for name in dbus-daemon at-spi2-registr xa11y a11y-signpost; do
 		ok "$LIBEXEC/sandbox-probe" "$(member "$keeper" $name)"
 		is '.mounts | keys | any(test("X11|runtime"))' false
 	done
-	ok strace -f -z -s 200 -o calls -e trace=execve xwitness a11y find --role button --name Commit
+	ok xwitness a11y find --role button --name Commit
 	is .extents '{"x":80,"y":240,"width":360,"height":50}'
-	grep -E 'bwrap.*--unshare-net' calls
-	grep -F 'execve("/session/xa11y"' calls
 	processes=$(family "$keeper")
 	kill -KILL "$(member "$keeper" dbus-daemon)"
 	# shellcheck disable=SC2086
@@ -64,6 +62,16 @@ start_gtk() {
 	kill -STOP "$(member "$(recorded .supervisor_pid)" target)"
 	fails 1 timeout xwitness a11y tree --timeout 0.5
 	run -1 --separate-stderr xwitness screenshot --timeout 1
+	same "$(ls -A "$SESSION/screenshots")" ''
+}
+
+@test "without the client that finds password fields, nothing is captured" {
+	start_gtk
+	local client
+	client=$(member "$(recorded .supervisor_pid)" xa11y)
+	kill -KILL "$client"
+	await exit "$client"
+	fails 1 no-a11y xwitness screenshot
 	same "$(ls -A "$SESSION/screenshots")" ''
 }
 

@@ -83,8 +83,8 @@ tampering() {
 	local missing
 	missing=$(comm -23 <(family "$(recorded .supervisor_pid)" | xargs ps -o stat=,pid= -p | awk '!/^Z/ { print $2 }' | sort) <(field '.processes[].pid' | sort))
 	same "$missing" ''
-	is '[.processes[] | select(.role == "tool") | .program] | unique' '["guest-log","port-relay","recordctl","xinput-send","xselection"]'
-	is '[.processes[] | select(.role == "service") | .program] | unique' '["Xvfb","at-spi2-registryd","bwrap","dbus-daemon","openbox"]'
+	is '[.processes[] | select(.role == "tool") | .program] | unique' '["guest-log","port-relay","recordctl","xinput-send","xmaximize","xselection"]'
+	is '[.processes[] | select(.role == "service") | .program] | unique' '["Xvfb","a11y-signpost","at-spi2-registryd","bwrap","dbus-daemon","openbox","xa11y"]'
 	is '.processes[] | select(.executable // "" | endswith("/target")) | [.role, .host_uid > 0, .interfaces, .mounts["/usr"][:2], .limits.processes, (.descriptors | length > 3)]' \
 		'["guest",true,["lo"],"ro",2048,true]'
 	ok xwitness stop

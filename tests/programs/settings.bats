@@ -90,3 +90,16 @@ readable() {
 	install -D -m 755 /dev/stdin "$HOME/.pyenv/shims/tool" <<<$'#!/bin/sh\ncat '"$HOME/.pyenv/libexec/text"
 	same "$(xwitness run --isolated "$HOME/.pyenv/shims/tool")" managed
 }
+
+# A survey is kept only once what it saw has stood for two seconds, which is what the loop waits for.
+@test "a kept survey is not used once a file has been given a credential" {
+	mkdir records
+	run -0 on_host 'package painter graphics; file /etc/painter/local "colour = red"' bash -ec '
+		until "$0" records >first && [ -s records/.host-settings ]; do :; done
+		strace -o calls -e trace=openat "$0" records >second
+		echo "password = hunter2" >/etc/painter/local
+		"$0" records >third' "$LIBEXEC/host-settings"
+	cmp first second
+	run -1 grep /etc/painter calls
+	same "$(jq -c '.withheld | map(select(test("painter")))' first third | paste -sd ' ')" '[] ["/etc/painter/local"]'
+}

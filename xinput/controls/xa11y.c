@@ -10,8 +10,11 @@
 #include "lib/command/request.h"
 #include "lib/x11/locator.h"
 #include "lib/x11/nodes.h"
+#include "xinput/controls/listener.h"
 #include "xinput/controls/listing.h"
 #include "xinput/controls/tree.h"
+
+enum { USUAL_TIMEOUT_MS = 8000 };
 
 static const struct tree *last;
 
@@ -87,11 +90,25 @@ static void serve(int64_t timeout)
 	}
 }
 
+static void connect_within(int64_t timeout)
+{
+	json_use_arenas();
+	limit_time(timeout);
+	bus_connect();
+}
+
 int main(int argc, char **argv)
 {
+	if (argc > 3 && text_equal(argv[1], "listen")) {
+		listener_accept(argv[2], (const char *const *)argv + 3, CALLS_UNIX | CALLS_GLIB);
+		connect_within(USUAL_TIMEOUT_MS);
+		serve(USUAL_TIMEOUT_MS);
+		return EXIT_DONE;
+	}
 	struct arguments arguments =
 	    command_parse(VERB_A11Y, AS_TOOL, (const char *const *)argv + (argc > 0));
-	int64_t timeout = require_seconds("--timeout", option_value(&arguments, "--timeout", "8"));
+	const char *given = option_value(&arguments, "--timeout", NULL);
+	int64_t timeout = given ? require_seconds("--timeout", given) : USUAL_TIMEOUT_MS;
 
 	options_expect(&arguments, 1, 1);
 	bool serves = text_equal(arguments.operands.items[0], "serve");
@@ -102,9 +119,7 @@ int main(int argc, char **argv)
 
 	locator_prepare(query);
 	confine(&(struct confinement){ .calls = CALLS_UNIX | CALLS_GLIB });
-	json_use_arenas();
-	limit_time(timeout);
-	bus_connect();
+	connect_within(timeout);
 	if (serves)
 		serve(timeout);
 	else

@@ -118,6 +118,13 @@ static void prepare_same(struct waiter *waiter)
 		read_reference(waiter, "--same-as");
 }
 
+static const char *report_seen(struct waiter *waiter)
+{
+	json_set_string(
+	    waiter->result, "pixel_sha256", picture_digest(&waiter->watch.stillness.frame).text);
+	return json_string(waiter->result, "pixel_sha256");
+}
+
 /* A cursor needs no allowance: each blink wakes us, and one of them is the reference's. */
 static bool look_for_sameness(struct waiter *waiter)
 {
@@ -125,9 +132,8 @@ static bool look_for_sameness(struct waiter *waiter)
 
 	if (!waiter_shoot(waiter))
 		return false;
-	json_set_string(waiter->result, "pixel_sha256", picture_digest(&seen->frame).text);
 	if (!reference.rgb)
-		return strcasecmp(json_string(waiter->result, "pixel_sha256"),
+		return strcasecmp(report_seen(waiter),
 			   json_string(waiter->parameters, "pixel_sha256")) == 0;
 	picture_blank_all(&reference, seen->ignored);
 	struct comparison comparison = pictures_compare(&reference, &seen->frame, tolerance);
@@ -135,6 +141,8 @@ static bool look_for_sameness(struct waiter *waiter)
 	free(comparison.marked.rgb);
 	json_set_integer(waiter->result, "changed_pixels", comparison.count);
 	json_set(waiter->result, "changed", box_json_or_null(waiter_place(waiter, comparison.box)));
+	if (comparison.count == 0)
+		report_seen(waiter);
 	return comparison.count == 0;
 }
 
@@ -144,6 +152,7 @@ static const char *explain_difference(struct waiter *waiter)
 
 	if (!reference.rgb)
 		return "did not have that pixel digest";
+	report_seen(waiter);
 	if (!box_equal(picture_box(seen), picture_box(&reference)))
 		return format("was %dx%d, and the picture is %dx%d", seen->width, seen->height,
 		    reference.width, reference.height);
