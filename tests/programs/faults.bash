@@ -42,7 +42,9 @@ reach() {
 		return
 		;;
 	esac
-	if [ "$1" = stopping ]; then
+	if [ "$1" = scripted ]; then
+		ok xwitness start --trace --a11y -- "$TARGET"
+	elif [ "$1" = stopping ]; then
 		ok xwitness start --ro "$FIXTURES" -- sh -c "trap 'echo asked' TERM; $TARGET & while :; do wait; tail -f /dev/null & done"
 	else
 		start_target
@@ -53,6 +55,12 @@ reach() {
 	case $1 in
 	typing)
 		background xwitness mouse drag 1 1 101 101 --steps 2 --duration-ms 600000
+		await text "$RUNTIME/events" 'move 51,51'
+		;;
+	# By its last line, the script has a recorder and a sender that stay loaded.
+	scripted)
+		printf '%s\n' 'key b' 'key c' 'key d' 'mouse drag 1 1 101 101 --steps 2 --duration-ms 600000' >script
+		background xwitness play --attach script
 		await text "$RUNTIME/events" 'move 51,51'
 		;;
 	waiting)

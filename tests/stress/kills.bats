@@ -19,6 +19,7 @@ each_victim() {
 @test "while the window is awaited" { each_victim window; }
 @test "while it runs" { each_victim running; }
 @test "during input" { each_victim typing; }
+@test "during a script, with a trace and accessibility" { each_victim scripted; }
 @test "during a wait" { each_victim waiting; }
 @test "during a stop" { each_victim stopping; }
 
