@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "lib/base/die.h"
+#include "lib/base/encoding.h"
 #include "lib/base/file.h"
 #include "lib/base/text.h"
 #include "lib/x11/locator.h"
@@ -54,7 +55,11 @@ struct plan plan_any_wait(
 	}
 	require_a11y(configuration);
 	if (outline) {
-		plan_give_input(&plan, read_input(outline, TEXT_FILE_LIMIT, "the outline"));
+		struct buffer text = read_input(outline, TEXT_FILE_LIMIT, "the outline");
+
+		text_from_saved_file(&text);
+		encoding_require_utf8(text, "bad-file", outline);
+		plan_give_input(&plan, text);
 		LIST_ADD(&plan.options, "--outline", "-");
 	}
 	struct arguments given = plan_tool_arguments(&plan);

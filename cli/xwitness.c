@@ -63,6 +63,7 @@ int main(int argc, char **argv)
 
 	if (verb == VERBS)
 		verb_refuse(words[0]);
+	die_name_command("xwitness", verb_rows[verb].name);
 	if (verb_rows[verb].program)
 		delegate(verb_rows[verb].program, words + 1, name);
 	struct arguments arguments = parse(verb, words + 1);

@@ -26,6 +26,7 @@ $(call page,launch,xwitness-services,7)
 $(eval $(call product,launch,$(LIBEXEC)/proxy-sockets.so,755))
 $(BUILD)/$(LIBEXEC)/proxy-sockets.so: launch/proxy/proxy-sockets.c launch/proxy/sockets.h $(BUILD)/obj/settings
 	@$(make_folder)
+	$(call announce,LINK,$@)
 	$(COMPILE) -fno-sanitize=all -fPIC -shared -Wl,-z,relro,-z,now,-z,defs $(LDFLAGS) -o $@ $<
 	@chmod 755 $@
 

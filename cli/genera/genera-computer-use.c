@@ -100,6 +100,8 @@ int main(int argc, char **argv)
 
 	if (text_equal(words[0], "--version"))
 		verb_refuse(words[0]);
+	if (verb != VERBS)
+		die_name_command("genera-computer-use", verb_rows[verb].name);
 	if (!is_translated(verb))
 		hand_over(session, words);
 	struct translated translated = translate_words(verb, words + 1, session);

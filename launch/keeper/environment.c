@@ -7,6 +7,7 @@
 #include <sys/socket.h>
 #include <unistd.h>
 
+#include "lib/base/die.h"
 #include "lib/base/file.h"
 #include "lib/base/path.h"
 #include "lib/base/text.h"
@@ -41,6 +42,9 @@ static bool names_missing_place(
 static bool is_passed(
     const struct configuration *configuration, const char *name, const char *variable)
 {
+	/* It is ours and not the caller's, and would misname an xwitness that the guest runs. */
+	if (text_equal(name, COMMAND_VARIABLE))
+		return false;
 	if (list_sorted_contains(&configuration->passed_environment, name))
 		return true;
 	if (!configuration->shares_caller || json_get(configuration->environment, name))

@@ -116,7 +116,12 @@ int main(int argc, char **argv)
 	if (setenv("DISPLAY", ":0", true) < 0 || setenv("XAUTHORITY", authority, true) < 0 ||
 	    unsetenv("WAYLAND_DISPLAY") < 0)
 		die_system("cannot set DISPLAY");
+	/* The program is the user's own, so the name is kept only for our failure to run it. */
+	char *command = die_command_variable();
+
+	unsetenv(COMMAND_VARIABLE);
 	execvp(arguments.operands.items[0], (char *const *)arguments.operands.items);
+	putenv(command);
 	die(EXIT_USAGE, "no-program", "cannot run %s: %s", arguments.operands.items[0],
 	    strerror(errno));
 }

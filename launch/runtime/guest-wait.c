@@ -14,6 +14,7 @@
 #include "lib/base/confine.h"
 #include "lib/base/die.h"
 #include "lib/base/digest.h"
+#include "lib/base/encoding.h"
 #include "lib/base/file.h"
 #include "lib/base/number.h"
 #include "lib/base/path.h"
@@ -49,7 +50,11 @@ static void saw(struct waiter *waiter, char *instead)
 
 static void saw_content(struct waiter *waiter, char *instead, struct buffer text)
 {
-	saw(waiter, instead);
+	const char *encoding = waiter->name ? encoding_foreign(text.data, text.length) : NULL;
+
+	saw(waiter, encoding ? format("%s, and seems to be in %s", instead, encoding) : instead);
+	if (encoding)
+		free(instead);
 	waiter->tail = log_last_lines(text);
 }
 
@@ -90,12 +95,13 @@ static bool search(struct waiter *waiter, struct buffer text, const char *place)
 		at = found + length;
 	if (found)
 		report_line(waiter->result, text, found);
-	else if (waiter->count == 1)
-		saw_content(waiter, format("%s did not hold \"%s\"", place, waiter->text), text);
+	else if (count == 0)
+		saw_content(waiter, format("%s did not contain \"%s\"", place, waiter->text), text);
 	else
 		saw_content(waiter,
-		    format("%s held \"%s\" only %lld of the %lld times", place, waiter->text,
-			(long long)count, (long long)waiter->count),
+		    format("%s contained \"%s\" only %lld time%s, and not %lld", place,
+			waiter->text, (long long)count, count == 1 ? "" : "s",
+			(long long)waiter->count),
 		    text);
 	free(text.data);
 	return found != NULL;

@@ -137,7 +137,7 @@ int main(int argc, char **argv)
 		die_add_details(json_compact(summary));
 		die(EXIT_REFUSED, finished ? "suite-failed" : "interrupted",
 		    "of %zu scripts, %d failed and %d did not run%s; see %s", suite.count,
-		    (int)failed, (int)missing, missing ? ", which --resume would" : "",
+		    (int)failed, (int)missing, missing ? " (--resume runs those)" : "",
 		    json_string(summary, "index"));
 	}
 	json_print(summary);

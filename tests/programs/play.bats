@@ -30,7 +30,7 @@ play() {
 	END
 	run -0 --separate-stderr xwitness play script
 	is '[.passed, .steps, .status]' '[true,8,"stopped"]'
-	same "$stderr" "script-play: kept session $(field .session)"
+	same "$stderr" "xwitness play: kept session $(field .session)"
 	same "$(cat "$(field .runtime_dir)/text")" $'a "b" $HOME #c"d" $e \\fg h#i$(j)*é\'\\\n--k'
 	ok xwitness verify "$(field .session_dir)"
 }

@@ -74,7 +74,7 @@ junit() {
 	same "${#stderr_lines[@]} $(cat xwitness-results/a-*/result.json)" "2 $before"
 	echo edited >letters
 	run -0 --separate-stderr xwitness suite --resume a b c
-	same "$stderr" 'script-suite: 3/3 passed a'
+	same "$stderr" 'xwitness suite: 3/3 passed a'
 }
 
 # bats test_tags=root

@@ -171,7 +171,7 @@ static struct look look_for_condition(struct awaiting *awaiting)
 	if (count >= 0 && (size_t)count != matches.count)
 		return unmet(gone ?
 			format("%s was still there", locator_wording(query)) :
-			format("another number of controls matched %s", locator_wording(query)),
+			format("the wrong number of controls matched %s", locator_wording(query)),
 		    format("%d", (int)count), format("%zu", matches.count));
 	if (count >= 0)
 		return met(awaiting, NULL);

@@ -1,0 +1,53 @@
+#!/usr/bin/env bats
+# Whose name a message begins with, and whose usage it quotes.
+
+source "$BATS_TEST_DIRNAME/helpers.bash"
+
+# speaks NAME COMMAND...: it fails, and its first line on standard error begins with that name.
+speaks() {
+	run --separate-stderr "${@:2}" </dev/null
+	[ "$status" -gt 0 ]
+	same "${stderr%%: *}" "$1"
+}
+
+@test "a failure in an inner program names the command that was typed" {
+	local line
+	speaks 'xwitness start' xwitness start -- false
+	start_target
+	for line in 'start -- true' 'mouse click 5000 5000' 'key --title none --timeout 0 a' 'clipboard get' \
+		'screenshot --title none --timeout 0' 'wait --title none --timeout 0' 'wait --file none --timeout 0' \
+		'get none' 'exec .' 'with .' 'play none' 'replay none' 'suite' 'record' 'verify ./none' \
+		'export bag' 'approve' 'handback' 'act --size 1' 'mcp --size 1'; do
+		# shellcheck disable=SC2086
+		speaks "xwitness ${line%% *}" xwitness $line
+	done
+	speaks 'genera-computer-use status' genera-computer-use status --session none
+	same "$(xwitness play --version)" "$(xwitness --version)"
+}
+
+@test "an inner program that is run by itself keeps its own name, even under with" {
+	speaks xinput-send xinput-send key a
+	speaks script-play "$LIBEXEC/script-play" none
+	start_target
+	speaks xinput-send xwitness with xinput-send mouse drag 1
+	says 'usage: xinput-send mouse'
+}
+
+@test "a usage error quotes the form that was meant, as it was written" {
+	start_target
+	fails 100 usage xwitness mouse scroll 1 2
+	says 'usage: xwitness mouse [OPTION...] scroll X Y'
+	printf '%s\n' 'start -- true' 'mouse down' >script
+	fails 100 usage xwitness play script
+	says 'line 2: too few arguments; usage: mouse [OPTION...] down | up BUTTON'
+}
+
+@test "the command's name is in no guest's environment" {
+	mkdir -m 777 project
+	run -0 env -C project xwitness run env
+	holds "$output" DISPLAY=
+	[[ $output != *XWITNESS_COMMAND* ]]
+	start_script 'env >environment' --env XWITNESS_COMMAND
+	xwitness exec env >>"$RUNTIME/environment"
+	same "$(grep -c ^DISPLAY= "$RUNTIME/environment") $(grep -c XWITNESS_COMMAND "$RUNTIME/environment")" '2 0'
+}
