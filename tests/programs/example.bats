@@ -72,7 +72,8 @@ source "$BATS_TEST_DIRNAME/helpers.bash"
 
 @test "the commands in the pages for agents work" {
 	run -0 bash -ec "$(sed -n '/^```sh/,/^```$/{/^```/!p}' "$TEST_STAGE/for-agents.md")"
-	run -0 bash -ec "$(sed -n '/^```sh/,/^```$/{/^```/!p}' "$TEST_STAGE/agents.md")"
+	# Only the first block, since the other needs a web site and a person.
+	run -0 bash -ec "$(sed -n '/^```sh/,/^```$/{/^```$/q;/^```/!p}' "$TEST_STAGE/agents.md")"
 	same "$(jq -sc '.[1:] | map(.is_error // .error)' <<<"$output")" '[null,null]'
 	ok xwitness wait --title '^\*Untitled'
 }
