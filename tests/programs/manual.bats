@@ -47,10 +47,21 @@ EXAMPLES=$TEST_STAGE/examples
 @test "the README's session and script work" {
 	run -0 bash -ec "$(sed -n '/^xwitness start -- xterm/,/^```/{/^```/!p}' "$TEST_STAGE/README.md")"
 	same "$(cat "$RUNTIME/answer")" 42
-	sed -n '/^start --put/,/^```/{/^```/!p}' "$TEST_STAGE/README.md" >edit.xw
+	sed -n '/^start --a11y/,/^```/{/^```/!p}' "$TEST_STAGE/README.md" >edit.xw
 	echo 'Old line' >notes.txt
 	run -0 bash -ec "$(sed -n '/^xwitness play/,/^```/{/^```/!p}' "$TEST_STAGE/README.md")"
 	[ -s edit-report.html ]
+	run -0 bash -ec "$(sed -n '/^xwitness export/,/^```/{/^```/!p}' "$TEST_STAGE/README.md")"
+	[ -s bag/bagit.txt ]
+	run -0 bash -ec "$(grep '^xwitness mcp' "$TEST_STAGE/README.md")" <<<'{"jsonrpc": "2.0", "id": 1, "method": "ping"}'
+	is .id 1
+}
+
+@test "the README's table of toolkits is the one that the matrix checks" {
+	local table
+	table=$(sed -n '/^| Toolkit |/,/^$/p' "$TEST_STAGE/from-xdotool.md")
+	holds "$table" '| GTK 3 |'
+	same "$(sed -n '/^| Toolkit |/,/^$/p' "$TEST_STAGE/README.md")" "$table"
 }
 
 # completes WORD...: what is offered for the last of them.
