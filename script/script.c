@@ -39,7 +39,8 @@ static enum verb require_verb(const struct script *script, size_t line, const ch
 			return verb;
 		list_add_if(&known, verb_rows[verb].in_script, verb_rows[verb].name);
 	}
-	const char *nearest = text_nearest(name, known.items);
+	const char *nearest =
+	    verb_owning(name) ? verb_owning(name) : text_nearest(name, known.items);
 
 	refuse(script, line,
 	    format("a script has no command \"%s\"; %s", name,

@@ -50,7 +50,8 @@ xcb_connection_t *xcb_connect(const char *name, int *screen)
 static int lose_server(Display *display)
 {
 	(void)display;
-	die(EXIT_REFUSED, "not-running", "the X server went away, or has cut us off");
+	die(EXIT_REFUSED, "not-running",
+	    "the X server went away, or closed the observer's connection");
 }
 
 static noreturn void lose_sight(void)

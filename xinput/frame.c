@@ -105,5 +105,5 @@ void frame_require_same_windows(const struct sender *sender)
 		    box_equal(now.windows[i].area, before->windows[i].area);
 	if (!same)
 		refuse(sender, (struct box){ 0 },
-		    "was among other windows, or elsewhere, when this was proposed");
+		    "has moved, or the windows around it have changed, since this was proposed");
 }

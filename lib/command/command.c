@@ -2,12 +2,14 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "lib/base/box.h"
 #include "lib/base/die.h"
 #include "lib/base/number.h"
 #include "lib/base/text.h"
 #include "lib/session/credentials.h"
+#include "lib/session/session-folder.h"
 
 static bool is_offered(const struct option_row *row, enum verb verb, enum reader_role role)
 {
@@ -103,13 +105,36 @@ static const char *first_operand(const struct arguments *arguments)
 	return arguments->operands.count ? arguments->operands.items[0] : NULL;
 }
 
+/* verify, report and replay take a session's name as an operand, so people try it elsewhere. */
+static void refuse_session_name(const char *word)
+{
+	if (text_is_plain_name(word) &&
+	    access(format("%s/%s/" SESSION_RECORD, state_root(false), word), F_OK) == 0)
+		die_usage("unexpected argument \"%s\"; to name that session, write --session %s",
+		    word, word);
+}
+
+static noreturn void refuse_word(const struct verb_row *row, const struct arguments *arguments)
+{
+	const char *word = first_operand(arguments);
+	struct list known = { 0 };
+
+	if (text_equal(word, "help") || text_nearest(word, row->words))
+		options_refuse_verb(word, row->words, arguments->syntax->usage);
+	list_extend(&known, row->words);
+	die_usage("%s takes one of %s, and not \"%s\"", row->name, list_join(&known, ", "), word);
+}
+
 void command_expect_operands(enum verb verb, const struct arguments *arguments)
 {
 	const struct verb_row *row = &verb_rows[verb];
 	const char *first = first_operand(arguments);
+	bool unknown = first && row->words && !text_is_among(first, row->words);
 
-	if (first && row->words && !text_is_among(first, row->words))
-		options_refuse_verb(first, row->words, arguments->syntax->usage);
+	if (unknown || (first && !row->most))
+		refuse_session_name(first);
+	if (unknown)
+		refuse_word(row, arguments);
 	options_expect(arguments, row->least, row->most);
 	for (size_t i = 0; row->words && i < arguments->use_count; i++) {
 		const char *name = arguments->uses[i].name;

@@ -1,5 +1,6 @@
 #include "lib/command/verbs.h"
 
+#include "lib/base/die.h"
 #include "lib/base/options.h"
 #include "lib/base/text.h"
 #include "lib/session/log-reader.h"
@@ -132,11 +133,23 @@ enum verb verb_named(const char *name)
 	return verb;
 }
 
+const char *verb_owning(const char *word)
+{
+	for (const struct verb_row *row = verb_rows; row->purpose; row++)
+		if (row->words && text_is_among(word, row->words))
+			return format("%s %s", row->name, word);
+	return NULL;
+}
+
 void verb_refuse(const char *word)
 {
 	struct buffer usage = { 0 };
 	struct list known = { 0 };
 
+	if (text_equal(word, verb_rows[VERB_EXPECT].name))
+		die_usage("expect is a line of a script, for xwitness play; here, use wait");
+	if (verb_owning(word))
+		die_usage("unknown command \"%s\"; did you mean %s?", word, verb_owning(word));
 	buffer_append_string(&usage, "xwitness COMMAND [--session NAME] [ARG...]\n");
 	for (const struct verb_row *row = verb_rows; row->purpose; row++) {
 		list_add(&known, row->name);

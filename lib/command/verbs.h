@@ -49,5 +49,7 @@ extern const struct verb_row verb_rows[VERBS];
 
 /* VERBS if the list of commands has none of that name. */
 enum verb verb_named(const char *name);
+/* "mouse click" for click, and so on; NULL if no verb takes that word. */
+const char *verb_owning(const char *word);
 /* For a word that is no command, or is NULL. Handles --help and --version. */
 _Noreturn void verb_refuse(const char *word);

@@ -51,7 +51,7 @@ static enum weight weigh(const char *line)
 		WORDS("error", "exception", "fatal", "fail", "panic", "cannot", "can't",
 		    "could not", "couldn't", "unable to", "not found", "no such", "denied",
 		    "refused", "read-only", "invalid", "unknown", "unrecognized", "missing",
-		    "not supported")))
+		    "not supported", "bad command", "bad option", "illegal option")))
 		return NO_CAUSE;
 	return cause_mentions(line, WORDS("warning", "-Message:", "Fontconfig error", "ALSA lib")) ?
 	    WARNING :

@@ -54,5 +54,12 @@ char *log_last_lines(struct buffer text)
 	while (start > 0 && end - start < TAIL_BYTES &&
 	    (lines += text.data[start - 1] == '\n') < TAIL_LINES)
 		start--;
-	return text_repair(text.data + start, end - start);
+	char *tail = text_repair(text.data + start, end - start), *kept = tail;
+
+	/* A program on a terminal ends its lines with CRLF. */
+	for (const char *at = tail; *at; at++)
+		if (!text_starts_with(at, "\r\n"))
+			*kept++ = *at;
+	*kept = '\0';
+	return tail;
 }

@@ -150,7 +150,8 @@ void manuscript_take(struct manuscript *manuscript, struct list words, const str
 		    text_is_among(words.items[i - 1], WORDS("--image", "image")))
 			words.items[i] = picture;
 	if (!manuscript_permits(words, picture, &secret))
-		die(EXIT_SYSTEM, "system", "the scribe gave a line that is none of its own");
+		die(EXIT_SYSTEM, "system",
+		    "the recording produced a line that it is not allowed to write");
 	manuscript->secrets += secret;
 	manuscript_add(manuscript, words.items);
 }

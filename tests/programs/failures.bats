@@ -13,6 +13,13 @@ start_fails() {
 	same "${stderr#*guest.log }" 'says: Exception in thread "main" java.lang.Error: no brushes'
 }
 
+@test "a bad option is the cause, and not the usage after it; a terminal's line ends are not shown" {
+	fails 1 program-exited xwitness start xterm --session other
+	says 'bad command line option "--session"'
+	start_fails 'echo one; echo two; exit 1'
+	says 'one\ntwo'
+}
+
 @test "a path that the sandbox hid is named, with a flag that works" {
 	mkdir -m 755 'my data'
 	install -m 644 /dev/stdin 'my data/file' <<<text

@@ -51,3 +51,31 @@ speaks() {
 	xwitness exec env >>"$RUNTIME/environment"
 	same "$(grep -c ^DISPLAY= "$RUNTIME/environment") $(grep -c XWITNESS_COMMAND "$RUNTIME/environment")" '2 0'
 }
+
+@test "a word in the wrong place is told its place" {
+	local verb
+	fails 100 usage xwitness click 1 2
+	says 'did you mean mouse click?'
+	printf '%s\n' 'start -- true' 'click 1 2' >script
+	fails 100 bad-script xwitness play script
+	says 'did you mean mouse click?'
+	fails 100 usage xwitness expect text a
+	says 'use wait'
+	fails 100 usage xwitness window maximize
+	says 'takes one of raise, move, resize, close'
+	start_target
+	for verb in stop status log; do
+		run -100 --separate-stderr xwitness "$verb" default
+		says 'write --session default'
+	done
+	fails 100 usage xwitness screenshot picture.png
+	says 'usage: xwitness screenshot'
+}
+
+@test "a count that was not reached is said in words" {
+	start_script 'echo x'
+	fails 1 timeout xwitness wait --log x --count 2 --timeout 0
+	says 'contained "x" only 1 time, and not 2'
+	fails 1 timeout xwitness wait --log absent --count 2 --timeout 0
+	says 'did not contain "absent"'
+}

@@ -169,7 +169,7 @@ static const char *explain(struct waiter *waiter)
 	json_set_string(waiter->result, "seen", seen);
 	if (unplaced)
 		return format(
-		    "had \"%s\" within a longer text, but %s where; name the control instead",
+		    "had \"%s\" within a longer text, but %s where it is; name the control instead",
 		    wanted, can_read ? "its pixels did not show" : "only tesseract could tell");
 	waiter->summary = format("did not show \"%s\"", wanted);
 	return format("%s; %s \"%.*s\"%s", waiter->summary,
