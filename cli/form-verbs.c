@@ -84,14 +84,14 @@ int run_fill(struct plan plan, struct session *session)
 	bool is_password = text_equal(role_in(clicked), "password text");
 	struct arguments typing = arguments_only(plan.arguments, WORDS("--secret"));
 
+	/* In a spreadsheet, Control-A would select every cell. */
+	if (text_equal(role_in(clicked), "table cell"))
+		die(EXIT_REFUSED, "unsupported", "%s is not a field; click it and type",
+		    locator_wording(json_get(clicked, "node")));
 	/* Or the keys would go to whatever had the focus before. */
 	const cJSON *focused = reply_require(
 	    errand_await(&errand, same_control(&errand, clicked, "--state", "focused"), NULL));
 
-	/* In a spreadsheet, Control-A would select every cell. */
-	if (text_equal(role_in(focused), "table cell"))
-		die(EXIT_REFUSED, "unsupported", "%s is not a field; click it and type",
-		    locator_wording(json_get(focused, "node")));
 	if (!node_has_state(json_get(focused, "node"), "editable"))
 		die(EXIT_REFUSED, "unsupported", "%s cannot be edited",
 		    locator_wording(json_get(focused, "node")));

@@ -393,3 +393,23 @@ cJSON *node_found_by(const cJSON *node, const cJSON *query)
 			json_set_integer(shown, "nth", (int64_t)i + 1);
 	return shown;
 }
+
+const char *locator_suggestion(const cJSON *nodes, const cJSON *query)
+{
+	const char *wanted = json_string(query, "name");
+	struct list names = { 0 };
+
+	if (!wanted)
+		return "";
+	json_each (node, nodes) {
+		if (name_fits(wanted, node) && !is_label(node) &&
+		    !role_fits(locator_plain_role(json_string(query, "role")), node))
+			return format("; the role of that name is %s",
+			    locator_plain_role(json_string(node, "role")));
+		list_add_if(&names, !name_fits(wanted, node) && *json_string(node, "name"),
+		    json_string(node, "name"));
+	}
+	const char *nearest = names.count ? text_nearest(wanted, names.items) : NULL;
+
+	return nearest ? format("; the nearest name is \"%s\"", nearest) : "";
+}

@@ -233,9 +233,9 @@ struct reach reach_control(int socket, const cJSON *query, const struct window_c
 		    query, choice, scene);
 	if (!matches.count)
 		return fall_short(reach, "no-node",
-		    format(json_string(query, "id") ? "the %s has gone or been replaced" :
-						      "no %s is showing",
-			locator_wording(query)));
+		    format(json_string(query, "id") ? "the %s has gone or been replaced%s" :
+						      "no %s is showing%s",
+			locator_wording(query), locator_suggestion(nodes, query)));
 	if ((matches = reach_narrow(matches)).count > 1)
 		return fall_short((struct reach){ .rivals = matches }, "ambiguous-node",
 		    "several controls match");

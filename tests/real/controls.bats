@@ -40,7 +40,7 @@ fills_the_form() {
 		menu File 'Save As...'
 		fill --name Name --timeout 30 out.csv
 		mouse click --role button --name Save
-		mouse click --name 'Use Text CSV Format!'
+		mouse click --name-matches '^Use Text CSV Format'
 		try mouse click --name OK --timeout 5
 		expect file out.csv --text ,7
 	END

@@ -27,6 +27,10 @@ pressed() {
 @test "a click waits for its control to appear and to be enabled, and says what it waited for in vain" {
 	start_hard
 	fails 1 no-node xwitness mouse click --name Late --timeout 0
+	fails 1 no-node xwitness mouse click --name Reveel --timeout 0
+	says 'the nearest name is "Reveal"'
+	fails 1 timeout xwitness wait --role menu --name Reveal --timeout 0
+	says 'the role of that name is button'
 	fails 1 disabled xwitness mouse click --name Send --timeout 0.3
 	ok xwitness mouse click --name Reveal
 	ok xwitness mouse click --name Late

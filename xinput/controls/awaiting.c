@@ -176,7 +176,9 @@ static struct look look_for_condition(struct awaiting *awaiting)
 	if (count >= 0)
 		return met(awaiting, NULL);
 	if (!matches.count)
-		return unmet(format("no %s was showing", locator_wording(query)), NULL, NULL);
+		return unmet(format("no %s was showing%s", locator_wording(query),
+				 locator_suggestion(nodes, query)),
+		    NULL, NULL);
 	return judge_node(awaiting, locator_require_one(matches, query), locator_wording(query));
 }
 
