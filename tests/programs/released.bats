@@ -25,6 +25,7 @@ unpack() {
 		unpack "$sample"
 		ok xwitness verify
 		is '[.generations, .screenshots]' '[2,2]'
+		[[ $sample == */0.1.0.* ]] || is '[(.trace != null), .unaccounted_input]' '[true,false]'
 		ok xwitness verify bag --allowed-signers allowed_signers
 		ok recordctl verify-receipt --sources sources receipt.json
 		ok xwitness report ./bag
