@@ -2,7 +2,7 @@
 
 source "$BATS_TEST_DIRNAME/../programs/helpers.bash"
 
-unset MAKEFLAGS MFLAGS MAKELEVEL WERROR
+unset BUILD MAKEFLAGS MFLAGS MAKELEVEL WERROR
 
 # without_checkout COMMAND...: in a mount namespace where the checkout and the tests' own copy are empty.
 without_checkout() {
