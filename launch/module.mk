@@ -1,9 +1,9 @@
 VIEW_SOURCES := launch/probe/view.c launch/probe/judge.c launch/proc.c
 RELAY_SOURCES := launch/relay/relay.c launch/relay/flow.c
 
-$(call program,launch,$(BIN)/xvfb-guard,$(wildcard launch/guard/*.c) launch/proc.c launch/cookie.c lib/x11/dial.c,$(X_LIBS) -lcjson)
+$(call program,launch,$(BIN)/xvfb-guard,$(wildcard launch/guard/*.c) launch/proc.c launch/cookie.c lib/x11/dial.c,-lxcb -lXau -lcjson)
 $(call program,launch,$(LIBEXEC)/session-keeper,$(wildcard launch/keeper/*.c) launch/cookie.c,-lXau -lcjson)
-$(call program,launch,$(LIBEXEC)/xmaximize,launch/xmaximize.c lib/x11/dial.c,$(X_LIBS))
+$(call program,launch,$(LIBEXEC)/xmaximize,launch/xmaximize.c lib/x11/dial.c,-lxcb -lXau)
 $(call program,launch,$(LIBEXEC)/session-ns,launch/session-ns.c,)
 $(call program,launch,$(LIBEXEC)/sandbox,$(wildcard launch/sandbox/*.c),-lseccomp)
 $(call program,launch,$(LIBEXEC)/sandbox-probe,launch/probe/sandbox-probe.c $(VIEW_SOURCES),-lcjson)
