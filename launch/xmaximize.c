@@ -9,6 +9,7 @@
 #include "lib/base/confine.h"
 #include "lib/base/die.h"
 #include "lib/base/file.h"
+#include "lib/base/options.h"
 #include "lib/base/process.h"
 #include "lib/x11/dial.h"
 
@@ -16,6 +17,7 @@
 enum { LARGEST_USELESS = 100, MOST_STATES = 32 };
 enum { STATE, MAXIMIZED, FULLSCREEN, ATOMS };
 
+static const struct syntax syntax = { "xmaximize", "", .command_at = 0 };
 static xcb_atom_t atoms[ATOMS];
 
 static void listen_on_roots(xcb_connection_t *connection)
@@ -93,8 +95,9 @@ static int go_into_background(void)
 
 int main(int argc, char **argv)
 {
-	if (argc > 1)
-		die_usage("it takes no arguments, not \"%s\"", argv[1]);
+	struct arguments arguments = options_parse(&syntax, argv + (argc > 0));
+
+	options_expect(&arguments, 0, 0);
 	int ready = go_into_background();
 	struct line line = dial();
 

@@ -84,6 +84,9 @@ static bool role_fits(const char *wanted, const cJSON *node)
 		if (text_equal(wanted, families[i].role))
 			fits = text_is_among(role, families[i].members);
 	release(role);
+	if (text_equal(wanted, "field"))
+		return fits &&
+		    (node_has_state(node, "editable") || node_has_state(node, "disabled"));
 	return fits && (!text_equal(wanted, "popup option") || json_true(node, "in_menu"));
 }
 
@@ -238,7 +241,15 @@ struct matches locator_match_all(const cJSON *nodes, const cJSON *query)
 			return found;
 		scope = locator_require_one(found, outer);
 	}
-	return search(nodes, scope, query);
+	struct matches matches = search(nodes, scope, query);
+
+	if (matches.count || !text_equal(json_string(query, "role"), "menu entry"))
+		return matches;
+	/* Many programs have a button in place of a menu bar. */
+	cJSON *button = json_copy(query);
+
+	json_set_string(button, "role", "button");
+	return search(nodes, scope, button);
 }
 
 struct matches locator_take_nth(struct matches matches, const cJSON *query)
@@ -262,6 +273,8 @@ char *locator_wording(const cJSON *query)
 		   *pattern = json_string(query, "name_matches");
 	struct list words = { 0 };
 
+	if (role && !pattern && !(name && *name))
+		list_add(&words, "control with the role");
 	list_add(&words, role ? role : "control");
 	if (name && *name)
 		list_add(&words, format("\"%s\"", name));
@@ -400,7 +413,7 @@ const char *locator_suggestion(const cJSON *nodes, const cJSON *query)
 	struct list names = { 0 };
 
 	if (!wanted)
-		return "";
+		return "; see xwitness a11y tree";
 	json_each (node, nodes) {
 		if (name_fits(wanted, node) && !is_label(node) &&
 		    !role_fits(locator_plain_role(json_string(query, "role")), node))
@@ -411,5 +424,6 @@ const char *locator_suggestion(const cJSON *nodes, const cJSON *query)
 	}
 	const char *nearest = names.count ? text_nearest(wanted, names.items) : NULL;
 
-	return nearest ? format("; the nearest name is \"%s\"", nearest) : "";
+	return nearest ? format("; the nearest name is \"%s\"", nearest) :
+			 "; see xwitness a11y tree";
 }

@@ -40,5 +40,6 @@ bool node_is_mere_layout(const cJSON *node);
 cJSON *node_for_caller(const cJSON *node);
 /* The same. For one that was named by its id, nth says which it is of those that are like it. */
 cJSON *node_found_by(const cJSON *node, const cJSON *query);
-/* For a message that nothing matches: a name that is there and is much like the query's; or "". */
+/* For a message that nothing matches: a name that is there and is much like the query's, or where
+ * to look. */
 const char *locator_suggestion(const cJSON *nodes, const cJSON *query);

@@ -14,7 +14,7 @@ setup() {
 start_hard() {
 	# shellcheck disable=SC2086
 	ok xwitness $START
-	ok xwitness wait --name Delete
+	ok xwitness a11y find --name Delete --timeout 60
 }
 
 # pressed NAME...: those buttons and no others have been clicked.
@@ -139,10 +139,10 @@ pressed() {
 	same "$(cat right.txt)" $'panel "Right"\n  button "Go"\n  label "Right"'
 	grep -qx ' *text "Town:" \[editable\] = "Oslo"' all.txt
 	run -1 grep hunter2 all.txt
-	sed -i '1s/^/\xef\xbb\xbf/; s/$/\r/' right.txt
+	sed -i '1s/^/\xef\xbb\xbf/; s/$/ \r\n/' right.txt
 	sed -i s/Oslo/Rome/ all.txt
 	run -1 --separate-stderr xwitness play script
-	is '[.line, .expected, .got]' '[3,"text \"Town:\" [editable] = \"Rome\"","text \"Town:\" [editable] = \"Oslo\""]'
+	is '[.line, (.expected, .got | sub("^ *"; ""))]' '[3,"text \"Town:\" [editable] = \"Rome\"","text \"Town:\" [editable] = \"Oslo\""]'
 	printf '%s\n' "$START" 'expect node --gone' >script
 	fails 100 bad-script xwitness play script
 }
@@ -178,4 +178,20 @@ pressed() {
 	refused wait_for_control '{"gone": true}' 'name a control'
 	refused menu '{"items": ["File", 1]}' '"items"'
 	same "$(paste -sd ' ' "$RUNTIME/received")" 'left/Go Replace'
+}
+
+@test "a GTK 4 program's menu button opens its menu, and a button goes by its label" {
+	cp "$BATS_TEST_DIRNAME/controls/modern.py" .
+	ok xwitness start --a11y --timeout 60 --put modern.py -- /usr/bin/python3 modern.py
+	ok xwitness fill --role field --timeout 60 typed
+	ok xwitness mouse click --role button --name 7
+	ok xwitness menu Menu Second
+	await text "$RUNTIME/received" Second
+	same "$(paste -sd ' ' "$RUNTIME/received")" '7 Second'
+}
+
+@test "a closed combo box of Qt's lists no items" {
+	ok start_form qt5 --a11y
+	run -0 xwitness a11y tree --outline --name Colour --timeout 60
+	same "$output" 'combo box "Colour" = "Red"'
 }

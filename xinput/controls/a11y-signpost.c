@@ -8,8 +8,11 @@
 
 #include "lib/base/confine.h"
 #include "lib/base/die.h"
+#include "lib/base/options.h"
 #include "lib/base/process.h"
 #include "lib/base/text.h"
+
+static const struct syntax syntax = { "a11y-signpost PROGRAM [ARG...]", "", .command_at = 1 };
 
 static void append_true(DBusMessage *reply)
 {
@@ -58,10 +61,12 @@ static void serve(DBusConnection *bus, const char *address)
 
 int main(int argc, char **argv)
 {
+	struct arguments arguments = options_parse(&syntax, argv + (argc > 0));
 	const char *address = getenv("DBUS_SESSION_BUS_ADDRESS");
 
-	if (argc < 2 || argv[1][0] == '-' || !address)
-		die_usage("usage: DBUS_SESSION_BUS_ADDRESS=... a11y-signpost PROGRAM [ARG...]");
+	options_expect(&arguments, 1, SIZE_MAX);
+	if (!address)
+		die_usage("DBUS_SESSION_BUS_ADDRESS is not set");
 	DBusConnection *bus = dbus_connection_open_private(address, NULL);
 
 	if (!bus || !dbus_bus_register(bus, NULL) ||
@@ -73,7 +78,7 @@ int main(int argc, char **argv)
 	if (child < 0)
 		die_system("cannot fork");
 	if (child > 0)
-		process_become(&(struct command){ .words = (const char *const *)argv + 1 });
+		process_become(&(struct command){ .words = arguments.operands.items });
 	/* Whoever reads the program's output is to see its end. */
 	close(STDOUT_FILENO);
 	confine(&(struct confinement){ .calls = CALLS_GLIB });

@@ -93,29 +93,36 @@ static struct look met(struct awaiting *awaiting, const cJSON *node)
 	return (struct look){ .result = result };
 }
 
-/* Line endings and a final newline are the editor's business. */
-static struct list lines_of(const char *text)
+/* The next line that is not blank, without the space at its end; NULL if there is none. */
+static const char *take_line(const char **rest, size_t *number)
 {
-	struct list lines = text_lines(copy_string(text));
+	for (const char *line; *(line = *rest);) {
+		size_t length = strcspn(line, "\r\n");
 
-	for (size_t i = 0; i < lines.count; i++)
-		((char *)lines.items[i])[strcspn(lines.items[i], "\r")] = '\0';
-	return lines;
+		*rest +=
+		    length + (text_starts_with(line + length, "\r\n") ? 2 : line[length] != '\0');
+		++*number;
+		while (length > 0 && strchr(" \t", line[length - 1]))
+			length--;
+		if (length > 0)
+			return format("%.*s", (int)length, line);
+	}
+	return NULL;
 }
 
 static struct look judge_outline(struct awaiting *awaiting, const char *outline)
 {
-	struct list wanted = lines_of(awaiting->expected), found = lines_of(outline);
+	const char *wanted = awaiting->expected, *expected, *got;
+	size_t number = 0;
 
-	for (size_t i = 0; i < MAX(wanted.count, found.count); i++) {
-		const char *expected = i < wanted.count ? wanted.items[i] : "",
-			   *got = i < found.count ? found.items[i] : "";
-
-		if (!text_equal(expected, got))
-			return unmet(format("the outline differed at line %zu", i + 1),
-			    expected + strspn(expected, " "), got + strspn(got, " "));
-	}
-	return met(awaiting, NULL);
+	do {
+		expected = take_line(&wanted, &number);
+		got = take_line(&outline, &(size_t){ 0 });
+	} while (expected && text_equal(expected, got));
+	if (!expected && !got)
+		return met(awaiting, NULL);
+	return unmet(format("the outline differed at line %zu", number + !expected),
+	    expected ? expected : "", got ? got : "");
 }
 
 static struct look judge_node(struct awaiting *awaiting, const cJSON *node, const char *wording)

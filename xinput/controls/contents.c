@@ -18,13 +18,13 @@ static bool is_blank(const char *text)
 	return !text || !*text;
 }
 
-static const char *first_label(const struct control *control)
+const char *contents_first_label(const struct control *control)
 {
 	const char *label = control->role == ATSPI_ROLE_LABEL ? control->name : NULL;
 
 	for (const struct control *child = control->first_child; child && !label;
 	     child = child->next)
-		label = first_label(child);
+		label = contents_first_label(child);
 	return label;
 }
 
@@ -47,7 +47,7 @@ const char *contents_choice(const struct control *control)
 		holder = answer_object(bus_ask(holder, "Accessible", "GetChildAtIndex", "i", 0));
 	}
 	if (control->toolkit == GTK4)
-		return first_label(control);
+		return contents_first_label(control);
 	return control_is_in_browser(control) ?
 	    NULL :
 	    answer_text(bus_ask_property(control->object, "Accessible", "Name"));

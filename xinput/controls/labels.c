@@ -75,11 +75,24 @@ static const char *label_of(const struct tree *tree, const struct control *field
 	return name ? name : nearest_label(tree, field, gap_above);
 }
 
+/* GTK 4 leaves a button without a name, or gives its label twice. */
+static void name_button(struct control *button)
+{
+	const char *label = contents_first_label(button);
+
+	if (!is_blank(label) && !is_inside(button, ATSPI_ROLE_COMBO_BOX) &&
+	    (is_blank(button->name) || text_equal(button->name, format("%s %s", label, label))))
+		button->name = label;
+}
+
 void labels_read(const struct tree *tree)
 {
 	for (size_t i = 0; i < tree->count; i++) {
 		struct control *control = tree->all[i];
 
+		if (control->role == ATSPI_ROLE_PUSH_BUTTON ||
+		    control->role == ATSPI_ROLE_TOGGLE_BUTTON)
+			name_button(control);
 		if (!control_takes_input(control))
 			continue;
 		/* Qt and Java give a combo box's choice as its name, and so does GTK for one

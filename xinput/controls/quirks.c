@@ -19,6 +19,8 @@ enum toolkit quirks_toolkit(struct object program)
 		return GTK4;
 	if (text_is_among(kit, WORDS("gtk", "GAIL")))
 		return GTK3;
+	if (text_equal(kit, "Qt"))
+		return QT;
 	if (text_equal(kit, "J2SE-access-bridge"))
 		return JAVA;
 	if (text_equal(kit, "Chromium"))
@@ -93,6 +95,10 @@ bool quirks_admit(struct control *control)
 		control->popover = may_be_popover(control) ? control : control->parent->popover;
 		control->name = is_name_of_type(control->name) ? NULL : control->name;
 	}
+	/* Qt lists the items of a closed combo box as showing, but gives their list no place. */
+	if (control->toolkit == QT && control->role == ATSPI_ROLE_LIST &&
+	    control->parent->role == ATSPI_ROLE_COMBO_BOX)
+		return !box_is_empty(control->extents);
 	/* LibreOffice lists a menu bar of its own beside the one that GTK draws. */
 	return control->toolkit != LIBREOFFICE || control->role != ATSPI_ROLE_MENU_BAR ||
 	    !box_is_empty(control->extents);

@@ -8,7 +8,7 @@
 enum { TREE_NODE_LIMIT = 20000, TREE_DEPTH_LIMIT = 100 };
 
 /* Those that need to be told apart. */
-enum toolkit { OTHER_TOOLKIT, GTK3, GTK4, JAVA, LIBREOFFICE, CHROMIUM, FIREFOX };
+enum toolkit { OTHER_TOOLKIT, GTK3, GTK4, QT, JAVA, LIBREOFFICE, CHROMIUM, FIREFOX };
 
 /* What has been added to the place that a program gave. */
 struct drift {
@@ -74,6 +74,8 @@ struct objects points_probe(const struct tree *tree, const struct control *top, 
 
 /* labels.c: gives a nameless field the name of its label. */
 void labels_read(const struct tree *tree);
+/* contents.c: the words of the first label inside it, or NULL. */
+const char *contents_first_label(const struct control *control);
 /* contents.c: what a combo box shows; NULL if that cannot be told. */
 const char *contents_choice(const struct control *control);
 /* contents.c: texts and values, but never those of a password field. */

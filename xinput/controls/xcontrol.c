@@ -14,6 +14,19 @@ static const char usage[] =
 
 /* What a look that has begun may take beyond the timeout. */
 enum { GRACE_MS = 10000 };
+enum { LOOK_AGAIN_MS = 50 };
+
+/* A program joins the bus some time after its window has appeared. */
+static const cJSON *await_controls(int socket, const struct scene *scene, int64_t patience)
+{
+	const cJSON *answer;
+
+	for (int64_t deadline = clock_now() + patience;
+	     nodes_absence(answer = nodes_ask(socket, ASK_CONTENTS)) && clock_now() < deadline;)
+		readable_by(
+		    xcb_get_file_descriptor(scene->connection), clock_now() + LOOK_AGAIN_MS);
+	return answer;
+}
 
 static int list(const char *const *words)
 {
@@ -25,9 +38,10 @@ static int list(const char *const *words)
 	if (option_given(&arguments, "--outline"))
 		die_without_json();
 	locator_prepare(query);
-	struct scene scene = { .connection =
-				   connection_open(connection_timeout(&arguments, X_TIMEOUT_MS)) };
-	const cJSON *answer = nodes_ask(nodes_socket(&arguments), ASK_CONTENTS);
+	int64_t patience = connection_patience(&arguments);
+	struct scene scene = { .connection = connection_open(
+				   patience + connection_timeout(&arguments, X_TIMEOUT_MS)) };
+	const cJSON *answer = await_controls(nodes_socket(&arguments), &scene, patience);
 
 	scene_read(&scene);
 	json_each (node, json_get(answer, "nodes")) {
