@@ -79,8 +79,9 @@ record_by_hand() {
 	same "$output" 'Buy milk'
 
 	run -0 bash -ec "$(block sh 6)"
+	run -0 bash -ec "$(block sh 7)"
 	same "$(grep -c '<testcase\|<failure' results/junit.xml)" 1
 	[ -s results/index.html ]
 	ok xwitness verify results/*/bag
-	same "$(block sh 7)" ''
+	same "$(block sh 8)" ''
 }
