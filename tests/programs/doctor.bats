@@ -71,7 +71,7 @@ restricted() {
 	for program in "$TEST_STAGE"/prefix/bin/* "$LIBEXEC"/*; do
 		[[ -f $program && $program != *.so ]] || continue
 		name=${program##*/}
-		holds "$("$program" --help)" "usage: ${name/#script-/xwitness } "
+		holds "$("$program" --help | tr '\n' ' ')" "usage: ${name/#script-/xwitness } "
 		holds "$("$program" --version)" "$name "
 		grep -q "^\.Nm ${program##*/}$" "$TEST_STAGE"/prefix/share/man/man[18]/"${program##*/}".[18]
 	done
