@@ -20,7 +20,8 @@
 #include "lib/base/text.h"
 #include "lib/session/session-folder.h"
 
-static const struct syntax syntax = { "command-resident", .options = "" };
+static const struct syntax syntax = { "command-resident (with a socket on descriptor 128)",
+	.options = "" };
 
 /* The recorder and the sender leave their memory to exit, so fresh ones take over after this many.
  */

@@ -17,7 +17,8 @@
 enum { LARGEST_USELESS = 100, MOST_STATES = 32 };
 enum { STATE, MAXIMIZED, FULLSCREEN, ATOMS };
 
-static const struct syntax syntax = { "xmaximize", "", .command_at = 0 };
+static const struct syntax syntax = { "xmaximize (with DISPLAY and XAUTHORITY set)", "",
+	.command_at = 0 };
 static xcb_atom_t atoms[ATOMS];
 
 static void listen_on_roots(xcb_connection_t *connection)

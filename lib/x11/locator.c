@@ -16,6 +16,7 @@ static const struct {
 	const char *const *members;
 } families[] = {
 	{ "button", WORDS("button", "toggle button", "push button menu") },
+	{ "dialog", WORDS("dialog", "alert", "file chooser", "color chooser", "font chooser") },
 	{ "field", WORDS("text", "entry", "password text", "spin button") },
 	{ "toggle",
 	    WORDS("check box", "radio button", "toggle button", "switch", "check menu item",
@@ -75,6 +76,11 @@ char *locator_plain_role(const char *role)
 	return plain;
 }
 
+static int64_t depth_of(const cJSON *node)
+{
+	return json_integer(node, "depth", 0);
+}
+
 static bool role_fits(const char *wanted, const cJSON *node)
 {
 	char *role = locator_plain_role(json_string(node, "role"));
@@ -84,6 +90,9 @@ static bool role_fits(const char *wanted, const cJSON *node)
 		if (text_equal(wanted, families[i].role))
 			fits = text_is_among(role, families[i].members);
 	release(role);
+	/* GTK gives the chooser inside such a window the same role. */
+	if (text_equal(wanted, "dialog") && !text_equal(json_string(node, "role"), "dialog"))
+		return fits && depth_of(node) == 0;
 	if (text_equal(wanted, "field"))
 		return fits &&
 		    (node_has_state(node, "editable") || node_has_state(node, "disabled"));
@@ -115,11 +124,6 @@ static bool name_fits(const char *wanted, const cJSON *node)
 
 	return length == stem_length(wanted, &wanted_ending) && memcmp(name, wanted, length) == 0 &&
 	    text_equal(ending, wanted_ending);
-}
-
-static int64_t depth_of(const cJSON *node)
-{
-	return json_integer(node, "depth", 0);
 }
 
 const cJSON *node_parent(const cJSON *node)

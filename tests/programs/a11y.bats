@@ -23,6 +23,9 @@ start_gtk() {
 	ok xwitness mouse click --role Menu_Item --name New
 	is '[.window_kind, .node.name, .node.self_reported]' '["popup","New",true]'
 	ok xwitness wait --title 'Untitled 2'
+	ok xwitness menu File 'Save As...'
+	ok xwitness mouse click --within dialog: --name Cancel
+	ok xwitness wait --role dialog --gone
 	ok xwitness stop
 	ok xwitness verify
 }
