@@ -71,8 +71,9 @@ static void advise_by_order(struct reach *reach)
 	const cJSON *shown = reach->node, *row = NULL;
 	int count = 0, own = 0, first = 0, last = 0, columns = 0;
 
-	while (node_parent(shown) && node_has_state(shown, "offscreen"))
-		shown = node_parent(shown);
+	for (const cJSON *above;
+	     node_has_state(shown, "offscreen") && (above = node_parent(shown));)
+		shown = above;
 	reach->direction = "up";
 	for (const cJSON *node = shown->next;
 	     node && json_integer(node, "depth", 0) > json_integer(shown, "depth", 0);

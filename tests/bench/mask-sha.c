@@ -1,6 +1,6 @@
 /*
- * Linked into every program by tests/bench/masked. nettle asks this variable which instructions it may
- * use, and xwitness passes no variable on to its tools, so the answer is built in.
+ * Linked into every program by tests/bench/masked. nettle asks this variable which instructions it
+ * may use, and xwitness passes no variable on to its tools, so the answer is built in.
  */
 #include <string.h>
 

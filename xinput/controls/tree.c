@@ -70,7 +70,7 @@ static bool pops_up(const struct control *control)
 
 static void level_add(struct level *level, struct control *control)
 {
-	if (level->count == level->capacity)
+	if (!level->items || level->count == level->capacity)
 		level->items = reallocate(level->items, level->capacity = 2 * level->count + 64,
 		    sizeof(struct control *));
 	level->items[level->count++] = control;
