@@ -70,7 +70,7 @@ static bool pops_up(const struct control *control)
 
 static void level_add(struct level *level, struct control *control)
 {
-	if (!level->items || level->count == level->capacity)
+	if (level->count == level->capacity)
 		level->items = reallocate(level->items, level->capacity = 2 * level->count + 64,
 		    sizeof(struct control *));
 	level->items[level->count++] = control;
@@ -89,7 +89,7 @@ static struct box clip_below(const struct control *parent)
 static void add_children(
     struct level *level, struct control *parent, struct objects children, enum toolkit toolkit)
 {
-	for (size_t i = 0; i < children.count; i++) {
+	for (size_t i = 0; children.items && i < children.count; i++) {
 		struct control *child = allocate(1, sizeof(*child));
 
 		*child = (struct control){ children.items[i], toolkit, parent,
