@@ -85,7 +85,7 @@ static const struct rule {
 	ANY(pipe2, CALLS_EXEC), ANY(memfd_create, CALLS_EXEC), ANY(pidfd_open, CALLS_EXEC),
 	WITH(fcntl, CALLS_EXEC, 1, F_DUPFD_CLOEXEC), WITH(prctl, CALLS_EXEC, 0, PR_SET_PDEATHSIG),
 	ANY(getppid, CALLS_EXEC), ANY(set_tid_address, CALLS_EXEC), ANY(rseq, CALLS_EXEC),
-	ANY(readlinkat, CALLS_EXEC | CALLS_LINKS), ANY(sched_getaffinity, CALLS_EXEC),
+	ANY(readlinkat, CALLS_EXEC | CALLS_LINKS), ANY(sched_getaffinity, CALLS_EXEC | CALLS_THREAD),
 	WITH(prlimit64, CALLS_EXEC | CALLS_GLIB, 0, 0),
 
 	ANY(dup3, CALLS_RESIDENT), ANY(close_range, CALLS_RESIDENT), WITH(fcntl, CALLS_RESIDENT, 1, F_DUPFD_CLOEXEC),

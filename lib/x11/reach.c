@@ -75,7 +75,7 @@ static void advise_by_order(struct reach *reach)
 	     node_has_state(shown, "offscreen") && (above = node_parent(shown));)
 		shown = above;
 	reach->direction = "up";
-	for (const cJSON *node = shown->next;
+	for (const cJSON *node = shown ? shown->next : NULL;
 	     node && json_integer(node, "depth", 0) > json_integer(shown, "depth", 0);
 	     node = node->next) {
 		const cJSON *extents = json_get(node, "extents");
