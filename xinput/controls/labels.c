@@ -8,6 +8,7 @@
 
 /* A label further from a field than this is about something else. */
 enum { FARTHEST_BESIDE = 200, FARTHEST_ABOVE = 16 };
+enum { LONGEST_LABEL = 500 };
 
 static bool is_blank(const char *text)
 {
@@ -62,12 +63,24 @@ static const char *nearest_label(
 	return nearest && nearest->role == ATSPI_ROLE_LABEL ? nearest->name : NULL;
 }
 
-static const char *label_of(const struct tree *tree, const struct control *field)
+static const char *related_label(const struct control *field)
 {
 	struct object label = answer_relation(
 	    bus_ask(field->object, "Accessible", "GetRelationSet", ""), ATSPI_RELATION_LABELLED_BY);
 	const char *name = answer_text(bus_ask_property(label, "Accessible", "Name"));
 
+	/* GTK 4.18 leaves a menu item's label without a name, but it has its text. */
+	if (is_blank(name) && field->role == ATSPI_ROLE_MENU_ITEM)
+		return answer_text(bus_ask(label, "Text", "GetText", "ii", 0, LONGEST_LABEL));
+	return name;
+}
+
+static const char *label_of(const struct tree *tree, const struct control *field)
+{
+	const char *name = related_label(field);
+
+	/* GTK 4 says that a combo box is labelled by its choice. */
+	name = text_equal(name, field->name) ? NULL : name;
 	if (!is_blank(name) || box_is_empty(field->extents) || control_is_in_browser(field) ||
 	    is_inside(field, ATSPI_ROLE_COMBO_BOX))
 		return name;
@@ -93,12 +106,14 @@ void labels_read(const struct tree *tree)
 		if (control->role == ATSPI_ROLE_PUSH_BUTTON ||
 		    control->role == ATSPI_ROLE_TOGGLE_BUTTON)
 			name_button(control);
+		if (control->role == ATSPI_ROLE_MENU_ITEM && is_blank(control->name))
+			control->name = related_label(control);
 		if (!control_takes_input(control))
 			continue;
-		/* Qt and Java give a combo box's choice as its name, and so does GTK for one
-		 * without. */
+		/* Qt, Java and GTK 4.18 give a combo box its choice as its name, as does GTK 3 to
+		 * one without a name. */
 		bool named_by_choice = control->role == ATSPI_ROLE_COMBO_BOX &&
-		    !control_is_in_browser(control) && control->toolkit != GTK4 &&
+		    !control_is_in_browser(control) &&
 		    text_equal(control->name, contents_choice(control));
 		const char *label =
 		    is_blank(control->name) || named_by_choice ? label_of(tree, control) : NULL;

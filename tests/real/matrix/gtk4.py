@@ -94,6 +94,9 @@ controls = (name, password, save, locked, agree, colour, Gtk.ScrolledWindow(chil
 for control, (x, y, width, height) in zip(controls, PLACES.values()):
     control.set_size_request(width, height)
     area.put(control, x, y)
+# A later GTK gives a combo box its choice as its name, so only a label beside it can name it.
+agree.set_size_request(70, 34)
+area.put(Gtk.Label(label="Colour"), 82, 150)
 column.append(make_menu())
 column.append(area)
 window.set_child(column)
