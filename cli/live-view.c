@@ -9,6 +9,7 @@
 #include <unistd.h>
 
 #include "lib/base/die.h"
+#include "lib/base/digest.h"
 #include "lib/base/file.h"
 #include "lib/base/number.h"
 #include "lib/base/path.h"
@@ -112,11 +113,25 @@ void live_view_take_down(const struct session *session)
 		live_view_fail();
 }
 
+/* The start does not, since few sessions run it. It may be a link to the host's own. */
+static char *hash_server(const struct session *session)
+{
+	int file = open(
+	    format("%s" SCRATCH_PROGRAMS "/x11vnc", session_root(session)), O_RDONLY | O_CLOEXEC);
+	struct digest digest;
+
+	if (file < 0 || !digest_descriptor(file, &digest, &(int64_t){ 0 }))
+		die_system("cannot read x11vnc");
+	close(file);
+	return copy_string(digest.text);
+}
+
 void live_view_prepare(struct live_view *view, cJSON *result)
 {
 	live_view_take_down(view->session);
 	if (view->port >= 0)
 		view->listener = listen_on(&view->port);
+	json_set_string(result, "x11vnc_sha256", hash_server(view->session));
 	json_set_integer(result, "screen", view->screen);
 	json_set(
 	    result, "port", view->port >= 0 ? cJSON_CreateNumber(view->port) : json_text(NULL));

@@ -103,7 +103,10 @@ int verb_takeover(const struct arguments *arguments, struct session *session)
 	if (!json_true(begun, "logged")) {
 		/* It takes the turn, so any capture has ended before the person begins. */
 		release_input(session);
-		logged = log_view(session, "takeover", json_object());
+		cJSON *parameters = json_object();
+
+		json_merge(parameters, result, WORDS("x11vnc_sha256"));
+		logged = log_view(session, "takeover", parameters);
 	}
 	if (!logged || !live_view_open(&view, true, result)) {
 		change_record("handback", session->path, NULL);

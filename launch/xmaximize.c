@@ -10,7 +10,6 @@
 #include "lib/base/die.h"
 #include "lib/base/file.h"
 #include "lib/base/options.h"
-#include "lib/base/process.h"
 #include "lib/x11/dial.h"
 
 /* A window that is larger than this has a size of its own, on which scripts may depend. */
@@ -78,28 +77,12 @@ static void maximize_if_useless(
 	free(screen);
 }
 
-/* Returns, in a child, the pipe on which a byte lets the parent end with success. */
-static int go_into_background(void)
-{
-	int ready[2];
-
-	make_pipe(ready);
-	pid_t child = fork();
-
-	if (child < 0)
-		die_system("cannot fork");
-	close(ready[child ? 1 : 0]);
-	if (child)
-		exit(read(ready[0], &(char){ 0 }, 1) == 1 ? EXIT_DONE : EXIT_REFUSED);
-	return ready[1];
-}
-
 int main(int argc, char **argv)
 {
+	die_without_json();
 	struct arguments arguments = options_parse(&syntax, argv + (argc > 0));
 
 	options_expect(&arguments, 0, 0);
-	int ready = go_into_background();
 	struct line line = dial();
 
 	confine(&(struct confinement){ 0 });
@@ -109,10 +92,7 @@ int main(int argc, char **argv)
 		die(EXIT_REFUSED, "no-display",
 		    "cannot open the display; check DISPLAY and XAUTHORITY");
 	listen_on_roots(connection);
-	write_all(ready, "\n", 1);
-	for (int descriptor = STDIN_FILENO; descriptor <= STDERR_FILENO; descriptor++)
-		close(descriptor);
-	close(ready);
+	write_all(STDOUT_FILENO, "\n", 1);
 	for (xcb_generic_event_t *event; (event = xcb_wait_for_event(connection)); free(event)) {
 		const xcb_map_notify_event_t *map = (xcb_map_notify_event_t *)event;
 

@@ -100,11 +100,16 @@ int generation_note(const struct store *store, const char *key, struct command *
 	}
 	cJSON *record = lock_open_record(store);
 
-	if (status == EXIT_DONE)
+	if (status != EXIT_DONE)
+		add_failure(record, said);
+	else if (key)
 		add_provenance(record, key, said);
 	else
-		add_failure(record, said);
+		json_each (part, said)
+			add_provenance(record, part->string, json_copy(part));
 	store_save(store, record);
+	if (!key)
+		json_print(json_object());
 	return status;
 }
 

@@ -24,7 +24,7 @@
 
 static const char usage[] =
     "recordctl begin | set | end | conclude DIR < FACTS\n"
-    "       recordctl note DIR KEY [PROGRAM [ARG...]]\n"
+    "       recordctl note DIR [KEY [PROGRAM [ARG...]]]\n"
     "       recordctl exited DIR KEY CODE SIGNAL EVIDENCE\n"
     "       recordctl input | resident | wait [--join-fd N] [--timeout S] DIR TOOL [ARG...]\n"
     "       recordctl capture [--join-fd N] [--timeout S] [--label L] [--stdout] DIR TOOL "
@@ -34,7 +34,6 @@ static const char usage[] =
     "       recordctl takeover | ask-help DIR < FACTS\n"
     "       recordctl handback DIR\n"
     "       recordctl follow-screen | follow-input [--notify-fd N] DIR TOOL [ARG...]\n"
-    "       recordctl follow-end DIR\n"
     "       recordctl actions [--generation N] DIR\n"
     "       recordctl verify | prune DIR\n"
     "       recordctl verify-receipt [--sources DIR] FILE";
@@ -99,7 +98,7 @@ static int run_note(const struct arguments *arguments)
 	struct command command = { .words = arguments->operands.items + 2 };
 
 	return generation_note(
-	    &store, arguments->operands.items[1], *command.words ? &command : NULL);
+	    &store, arguments->operands.items[1], arguments->operands.count > 2 ? &command : NULL);
 }
 
 static int run_exited(const struct arguments *arguments)
@@ -276,12 +275,6 @@ static int run_follow_input(const struct arguments *arguments)
 	return follow(arguments, follow_input);
 }
 
-static int run_follow_end(const struct arguments *arguments)
-{
-	trace_ask_once(store_open(directory(arguments)).folder, TRACE_END);
-	return EXIT_DONE;
-}
-
 /* The log as one document, streamed so that its length does not matter. */
 static int run_actions(const struct arguments *arguments)
 {
@@ -360,8 +353,8 @@ static const struct {
 	{ "set", run_set, 1, { "recordctl set DIR < FACTS", "", .command_at = 0 } },
 	{ "end", run_end, 1, { "recordctl end DIR < FACTS", "", .command_at = 0 } },
 	{ "conclude", run_conclude, 1, { "recordctl conclude DIR < FACTS", "", .command_at = 0 } },
-	{ "note", run_note, 2,
-	    { "recordctl note DIR KEY [PROGRAM [ARG...]]", "", .command_at = 3 } },
+	{ "note", run_note, 1,
+	    { "recordctl note DIR [KEY [PROGRAM [ARG...]]]", "", .command_at = 3 } },
 	{ "exited", run_exited, 5,
 	    { "recordctl exited DIR KEY CODE SIGNAL EVIDENCE", "", .command_at = 0 } },
 	{ "input", run_input, 2,
@@ -388,7 +381,6 @@ static const struct {
 	{ "follow-input", run_follow_input, 2,
 	    { "recordctl follow-input [--notify-fd N] DIR TOOL [ARG...]",
 		"notify-fd=", .command_at = 2 } },
-	{ "follow-end", run_follow_end, 1, { "recordctl follow-end DIR", "", .command_at = 0 } },
 	{ "actions", run_actions, 1,
 	    { "recordctl actions [--generation N] DIR", "generation=", .command_at = 0 } },
 	{ "prune", run_prune, 1, { "recordctl prune DIR", "", .command_at = 0 } },

@@ -177,10 +177,10 @@ cJSON *store_load_whole(const struct store *store, int64_t generation)
 	cJSON *apart = json_read_file(
 	    store->folder, format("afterwords/%s.json", generation_name(generation)));
 
-	/* No chain covers that file, so it counts only beside a record from before host_settings.
+	/* No chain covers that file, so it counts only beside a record of the release that made it.
 	 */
 	if (record && apart && !json_get(record, SCRIPT_ENDING) &&
-	    !json_get(json_get(record, "provenance"), "host_settings"))
+	    text_equal(json_string(json_get(record, "provenance"), "version"), "0.1.0"))
 		json_set(record, SCRIPT_ENDING, apart);
 	return record;
 }

@@ -93,6 +93,8 @@ void stage_prepare(cJSON *file, const struct destination *destination)
 {
 	const char *name = json_string(file, "name"), *copy_name = json_string(file, "copy");
 
+	if (stamp_take(file))
+		return;
 	if (json_get(file, "from"))
 		json_set_string(file, "path", stage_unpack(file, destination));
 	int source = open_source(file), kept = open_kept(file, destination), copy = -1;
@@ -157,13 +159,15 @@ void stage_check(cJSON *file, int descriptor)
 
 	if (descriptor < 0)
 		return;
+	cJSON_DeleteItemFromObjectCaseSensitive(file, "launch_path");
+	if (stamp_confirm(file, descriptor))
+		return;
 	struct digest digest = stage_transfer(json_string(file, "name"), descriptor, -1, &size);
 
 	if (!text_equal(digest.text, prepared))
 		stage_mismatch(file,
 		    copy ? copy : json_string(file, json_get(file, "path") ? "path" : "name"),
 		    digest.text, "when it was staged it had", prepared);
-	cJSON_DeleteItemFromObjectCaseSensitive(file, "launch_path");
 }
 
 /* Both are null where the file can no longer be read: the guest may have done anything to it. */

@@ -19,8 +19,9 @@
 static const struct syntax syntax = {
 	"stage-verify prepare [--into DIR] [--owner UID:GID] [--base "
 	"DIR] [--set-aside DIR] [--progress-fd N] MANIFEST [SANDBOX...]\n"
-	"       stage-verify check | review [--into DIR] PREPARED",
-	"into= owner= base= set-aside= progress-fd=", .command_at = 3
+	"       stage-verify check [--into DIR] [--gate-fd N] PREPARED\n"
+	"       stage-verify review [--into DIR] PREPARED",
+	"gate-fd= into= owner= base= set-aside= progress-fd=", .command_at = 3
 };
 
 static void check_entry(const cJSON *file, bool preparing, const struct destination *destination)
@@ -42,7 +43,11 @@ static void check_entry(const cJSON *file, bool preparing, const struct destinat
 	if (!path && !json_get(file, "from") &&
 	    !((copy || json_get(file, "launch_path")) && (text || !preparing)))
 		die_usage("%s needs a \"path\", a \"from\", or a \"text\" and a \"copy\"", name);
-	if (!preparing && !json_string(file, "sha256"))
+	if (json_true(file, "hash_once") &&
+	    (!path || copy || json_get(file, "pin") || json_get(file, "from") ||
+		json_true(file, "folder") || json_true(file, "staging_only")))
+		die_usage("%s cannot have \"hash_once\": that is for a plain \"path\"", name);
+	if (!preparing && !json_string(file, "sha256") && !json_string(file, "stamp"))
 		die_usage("%s has no \"sha256\"; check reads what prepare printed", name);
 	if (!preparing && copy && destination->folder < 0)
 		die_usage("%s is a copy, so --into is needed", name);
@@ -89,10 +94,14 @@ static void confine_for_check(const cJSON *files, const struct destination *dest
 	confine(&(struct confinement){ CALLS_READ | CALLS_LINKS, .folder = destination->folder });
 }
 
-static void check(const cJSON *files, const struct destination *destination)
+static void check(const cJSON *files, const struct destination *destination, const char *gate)
 {
 	int *opened = room_for_descriptors(files, 1), *next = opened;
 
+	json_each (file, files)
+		stamp_hash(file, destination);
+	if (gate && read(require_int("--gate-fd", gate, 3, INT_MAX), &(char){ 0 }, 1) < 0)
+		die_system("cannot read descriptor %s", gate);
 	json_each (file, files)
 		*next++ = stage_open_prepared(file, destination);
 	confine_for_check(files, destination);
@@ -159,7 +168,7 @@ int main(int argc, char **argv)
 		(json_true(file, "folder") ? stage_prepare_folder : stage_prepare)(
 		    file, &destination);
 	if (!preparing)
-		check(files, &destination);
+		check(files, &destination, option_value(&arguments, "--gate-fd", NULL));
 	json_set_string(manifest, preparing ? "prepared_at" : "checked_at", clock_utc().text);
 	json_print(manifest);
 	return EXIT_DONE;

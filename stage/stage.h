@@ -25,6 +25,13 @@ void stage_check(cJSON *file, int descriptor);
 /* What has become of a mutable file, and of its source. Either may be -1. */
 cJSON *stage_review(const cJSON *file, int copy, int source);
 
+/* stamp.c. For a "hash_once" file, gives it a stamp in place of a digest, and says if it did. */
+bool stamp_take(cJSON *file);
+/* Gives a file with a stamp its digest. */
+void stamp_hash(cJSON *file, const struct destination *destination);
+/* False if it has no stamp. Dies if the file has changed since that was taken. */
+bool stamp_confirm(cJSON *file, int descriptor);
+
 /* The same two steps for a folder. Without a "copy", its contents go into the destination itself.
  */
 void stage_prepare_folder(cJSON *file, const struct destination *destination);

@@ -4,9 +4,8 @@
 #include <string.h>
 
 const struct service optional_services[] = {
-	{ "a11y-died", "the accessibility bus or its registry", { "bus", "a11y" } },
-	{ "wm-died", "the window manager", { "wm" } },
-	{ "trace-failed", "the tracer or the observer of input", { "supervisor" } },
+	{ "the accessibility bus or its registry", { "bus", "a11y" } },
+	{ "the window manager", { "wm" } },
 	{ 0 },
 };
 
@@ -140,7 +139,7 @@ const char *const *ending_logs(const struct ending *ending)
 	static const char *const of_tree[] = { "guest", "supervisor", NULL };
 
 	if (ending->dead_service)
-		return ending->dead_service->logs;
+		return ending->dead_service->names;
 	if (ending->x_server_died)
 		return of_server;
 	return ending->guest_started || ending->failure ? of_guest : of_tree;

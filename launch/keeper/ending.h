@@ -9,8 +9,8 @@
 enum sighting { SEEN_NOTHING, SEEN_NO, SEEN_YES };
 
 struct service {
-	const char *mark; /* the file that its finish script leaves; NULL after the last */
-	const char *wording, *logs[3];
+	const char *wording;
+	const char *names[3]; /* of its folders and its logs; none after the last service */
 };
 
 /* Each ends the session if it dies. */

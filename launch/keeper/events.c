@@ -2,6 +2,7 @@
 #include "launch/keeper/keeper.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <signal.h>
 #include <stdio.h>
 #include <sys/param.h>
@@ -120,16 +121,41 @@ static void hear_time_service(struct keeper *keeper)
 		keeper_fail(keeper, "service-failed", "the time service ended without its records");
 }
 
+static void hear_notice(struct keeper *keeper)
+{
+	struct signalfd_siginfo received;
+	struct list ended = { 0 };
+
+	if (read(keeper->notices, &received, sizeof(received)) < 0)
+		die_system("cannot receive signals");
+	keeper->socket_made |= faccessat(keeper->sockets, "X0", F_OK, AT_SYMLINK_NOFOLLOW) == 0;
+	list_folder(keeper->ended, ".", &ended);
+	keeper->service_ended = ended.count > 0;
+}
+
 enum wake keeper_await(struct keeper *keeper, int other, int64_t deadline)
 {
 	/* In order of precedence: last words are heard before the tree's end. */
-	enum { CONTROL, LOGGER, TIME, SIGNALS, NOTIFY, OTHER, RELAY, PROXY, SPAWN, HOLDER };
+	enum {
+		CONTROL,
+		LOGGER,
+		TIME,
+		SIGNALS,
+		NOTIFY,
+		NOTICES,
+		OTHER,
+		RELAY,
+		PROXY,
+		SPAWN,
+		HOLDER
+	};
 	struct pollfd watched[] = {
 		[CONTROL] = { keeper->control, POLLIN, 0 },
 		[LOGGER] = { keeper->logger, POLLIN, 0 },
 		[TIME] = { keeper->time_service, POLLIN, 0 },
 		[SIGNALS] = { keeper->signals, POLLIN, 0 },
 		[NOTIFY] = { keeper->notify, 0, 0 },
+		[NOTICES] = { keeper->notices, POLLIN, 0 },
 		[OTHER] = { other, POLLIN, 0 },
 		[RELAY] = { keeper->relay.pid ? keeper->relay.pidfd : -1, POLLIN, 0 },
 		[PROXY] = { keeper->proxy.sandbox.pid ? keeper->proxy.sandbox.pidfd : -1, POLLIN,
@@ -155,6 +181,8 @@ enum wake keeper_await(struct keeper *keeper, int other, int64_t deadline)
 		/* Whoever wanted this session has been interrupted before it was ready. */
 		keeper->ending.stop_requested = true;
 		keeper->notify = -1;
+	} else if (watched[NOTICES].revents) {
+		hear_notice(keeper);
 	} else if (watched[OTHER].revents) {
 		return WOKE_OTHER;
 	} else if (watched[RELAY].revents) {
@@ -174,7 +202,8 @@ bool keeper_must_end(const struct keeper *keeper)
 	const struct ending *ending = &keeper->ending;
 
 	return ending->stop_requested || ending->timed_out || ending->failure ||
-	    ending->exec_error || ending->guest_ended || ending->tree_ended;
+	    ending->exec_error || ending->guest_ended || keeper->service_ended ||
+	    ending->tree_ended;
 }
 
 bool keeper_await_descriptor(struct keeper *keeper, int other, int64_t deadline)
@@ -187,6 +216,17 @@ bool keeper_await_descriptor(struct keeper *keeper, int other, int64_t deadline)
 		keeper->ending.timed_out = wake == WOKE_DEADLINE;
 	}
 	return false;
+}
+
+bool keeper_await_line(struct keeper *keeper, int line, int64_t deadline, const char *failure)
+{
+	char byte = 0;
+
+	if (!keeper_await_descriptor(keeper, line, deadline))
+		return false;
+	if (read(line, &byte, 1) != 1)
+		keeper_fail(keeper, "service-failed", failure);
+	return !keeper_must_end(keeper);
 }
 
 void keeper_tell_guest(const struct keeper *keeper, const char *word, int number)

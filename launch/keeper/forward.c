@@ -1,6 +1,5 @@
 #include "launch/keeper/keeper.h"
 
-#include <signal.h>
 #include <sys/pidfd.h>
 #include <unistd.h>
 
@@ -44,18 +43,9 @@ bool forward_start(struct keeper *keeper, int64_t deadline)
 
 	close(output[0]);
 	if (json_get(said, "ports"))
-		return keeper_note(keeper, "forward", NULL, said, deadline);
+		return keeper_note(keeper, "forward", said);
 	keeper_fail(keeper, "service-failed",
 	    json_string(said, "message") ? json_string(said, "message") :
 					   "the relay of the forwarded ports did not start");
 	return false;
-}
-
-void forward_stop(struct keeper *keeper)
-{
-	if (!keeper->relay.pid)
-		return;
-	kill(keeper->relay.pid, SIGKILL);
-	process_wait(keeper->relay);
-	keeper->relay.pid = 0;
 }

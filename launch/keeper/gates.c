@@ -1,14 +1,10 @@
-/* What must be so before the guest runs, and before the session counts as running. */
+/* Letting the guest run, and what must then be so before the session counts as running. */
 #include "launch/keeper/keeper.h"
 
-#include <fcntl.h>
-#include <signal.h>
 #include <sys/param.h>
-#include <unistd.h>
 
 #include "launch/keeper/clues.h"
 #include "lib/base/clock.h"
-#include "lib/base/die.h"
 #include "lib/base/file.h"
 #include "lib/base/path.h"
 #include "lib/base/text.h"
@@ -33,23 +29,6 @@ static struct list markers(const struct keeper *keeper)
 	return json_strings(json_get(readiness(keeper), "log"));
 }
 
-static bool record_sandbox(struct keeper *keeper, int64_t deadline)
-{
-	const cJSON *network = keeper->configuration->network;
-	struct list probe = { 0 };
-
-	LIST_ADD(&probe, path_installed(LIBEXEC_FOLDER "/sandbox-probe"),
-	    format("%d", keeper->guest_init));
-	if (json_true(network, "net_admin"))
-		list_add(&probe, "--allow-net-admin");
-	if (keeper->configuration->keep_root)
-		list_add(&probe, "--allow-root");
-	return keeper_note(keeper, "sandbox", probe.items, NULL, deadline) &&
-	    (!network ||
-		keeper_note(
-		    keeper, "network", NULL, json_read_back(keeper->network_report), deadline));
-}
-
 static bool start_time_service(struct keeper *keeper, int64_t deadline)
 {
 	if (!keeper->configuration->time_service)
@@ -59,40 +38,11 @@ static bool start_time_service(struct keeper *keeper, int64_t deadline)
 	return keeper_await_flag(keeper, &keeper->time_ready, deadline);
 }
 
-/* Xvfb makes its socket first, and then has long to go. Not inotify, whose instances are few and
- * slow to close. */
-static bool await_socket(struct keeper *keeper, int64_t deadline)
-{
-	int notices = signal_descriptor((const int[]){ SIGIO, 0 });
-
-	if (fcntl(keeper->sockets, F_NOTIFY, DN_CREATE) < 0)
-		die_system("cannot watch for the X server's socket");
-	bool made = faccessat(keeper->sockets, "X0", F_OK, AT_SYMLINK_NOFOLLOW) == 0 ||
-	    keeper_await_descriptor(keeper, notices, deadline);
-
-	close(notices);
-	return made;
-}
-
-/* guest/admit opens this FIFO and closes it again, once the server and the rehash have passed. */
-static bool await_admission(struct keeper *keeper, int64_t deadline)
-{
-	int fifo = openat(keeper->scratch, "admitted", O_RDONLY | O_NONBLOCK | O_CLOEXEC);
-	bool admitted = keeper_await_descriptor(keeper, fifo, deadline);
-
-	close(fifo);
-	return admitted;
-}
-
-/* The program runs only once the kernel's account of its sandbox is on disk, and is good. */
 static bool release_guest(struct keeper *keeper, int64_t deadline)
 {
 	struct list texts = markers(keeper);
 
-	if (!keeper_await_flag(keeper, &keeper->guest_waiting, deadline) ||
-	    !record_sandbox(keeper, deadline) || !forward_start(keeper, deadline) ||
-	    !proxy_start(keeper, deadline) || !await_admission(keeper, deadline) ||
-	    !start_time_service(keeper, deadline))
+	if (!start_time_service(keeper, deadline))
 		return false;
 	for (int i = 0; i < (int)texts.count; i++) {
 		keeper_watch(keeper, WATCH_FIRST_MARKER + i, texts.items[i]);
@@ -157,9 +107,7 @@ static cJSON *await_window(
 		LIST_ADD(&words, "--window-kind", json_string(ready, "window_kind"));
 	if (json_string(ready, "title"))
 		LIST_ADD(&words, "--title", json_string(ready, "title"));
-	struct command waiter = { .words = words.items,
-		.environment = WORDS(JOINED_ENVIRONMENT),
-		.namespaces = keeper->holder.pidfd };
+	struct command waiter = keeper_joined(keeper, words.items);
 	cJSON *window = keeper_run(keeper, &waiter, NULL, deadline + WAITER_GRACE_MS);
 	const cJSON *failure = keeper->ending.failure;
 
@@ -171,16 +119,16 @@ static cJSON *await_window(
 }
 
 /* The shims write these from inside the sandbox, so they are the guest's word. */
-static bool record_markers(struct keeper *keeper)
+static void record_markers(struct keeper *keeper)
 {
 	struct list texts = markers(keeper);
 	cJSON *noted = json_object();
 
 	json_set_bool(noted, "self_reported", true);
 	json_set_strings(noted, "observed", &texts);
-	return !texts.count ||
-	    keeper_note(
-		keeper, "log_markers", NULL, noted, clock_now() + TEARDOWN_MS + WAITER_GRACE_MS);
+	if (texts.count)
+		keeper_note(keeper, "log_markers", noted);
+	keeper_store_notes(keeper);
 }
 
 /* One after another, so that their windows are stacked in the same order each time. */
@@ -198,15 +146,10 @@ static bool start_further_programs(struct keeper *keeper, int64_t deadline)
 
 cJSON *gates_pass(struct keeper *keeper, int64_t deadline)
 {
-	if (!await_socket(keeper, deadline))
-		return NULL;
-	/* While we hold this FIFO, nobody blocks on it. */
-	int begun = openat(keeper->scratch, "x-begun", O_RDWR | O_CLOEXEC);
 	cJSON *window = release_guest(keeper, deadline) ?
 	    await_window(keeper, keeper->ending.program, readiness(keeper), deadline) :
 	    NULL;
 
-	close(begun);
 	for (const bool *gate; window && (gate = shut_gate(keeper));) {
 		if (keeper_await_flag(keeper, gate, deadline))
 			continue;
@@ -215,7 +158,8 @@ cJSON *gates_pass(struct keeper *keeper, int64_t deadline)
 			    format("there was no %s in time", name_shut_gates(keeper)));
 		return NULL;
 	}
-	return window && record_markers(keeper) && start_further_programs(keeper, deadline) ?
-	    window :
-	    NULL;
+	if (!window)
+		return NULL;
+	record_markers(keeper);
+	return start_further_programs(keeper, deadline) ? window : NULL;
 }

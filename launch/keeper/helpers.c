@@ -6,6 +6,8 @@
 #include "lib/base/clock.h"
 #include "lib/base/die.h"
 #include "lib/base/path.h"
+#include "lib/session/records.h"
+#include "lib/session/scratch.h"
 
 struct helper keeper_launch(
     const struct keeper *keeper, struct command *command, const cJSON *input)
@@ -65,19 +67,34 @@ cJSON *keeper_run_last(
 	return finish(helper, &said) == EXIT_DONE ? said : NULL;
 }
 
-struct helper keeper_launch_note(
-    const struct keeper *keeper, const char *key, const char *const *program, const cJSON *input)
+void keeper_dismiss(struct child *child)
 {
-	struct list words = { 0 };
-
-	LIST_ADD(&words, path_installed(BIN_FOLDER "/recordctl"), "note", keeper->path, key);
-	list_extend(&words, program);
-	return keeper_launch(keeper, &(struct command){ .words = words.items }, input);
+	if (!child->pid)
+		return;
+	kill(child->pid, SIGKILL);
+	process_wait(*child);
+	child->pid = 0;
 }
 
-bool keeper_note(struct keeper *keeper, const char *key, const char *const *program,
-    const cJSON *input, int64_t deadline)
+struct command keeper_joined(const struct keeper *keeper, const char *const *words)
 {
-	return keeper_collect(keeper, keeper_launch_note(keeper, key, program, input), deadline) !=
-	    NULL;
+	static const char *const environment[] = { JOINED_ENVIRONMENT, NULL };
+
+	return (struct command){
+		.words = words, .environment = environment, .namespaces = keeper->holder.pidfd
+	};
+}
+
+bool keeper_note(struct keeper *keeper, const char *key, cJSON *facts)
+{
+	if (facts)
+		json_set(keeper->notes, key, facts);
+	return facts != NULL;
+}
+
+void keeper_store_notes(struct keeper *keeper)
+{
+	if (json_first(keeper->notes))
+		change_record("note", keeper->path, keeper->notes);
+	keeper->notes = json_object();
 }

@@ -26,19 +26,26 @@ struct keeper {
 	const cJSON *earlier;	/* the last generation's record, or NULL */
 	bool keeps_old_runtime; /* of a fresh start */
 	struct list set_aside;
+	cJSON *notes; /* parts of the provenance that are still to be stored */
 	int folder, tree_lock, signals, notify, log;
 	int64_t generation;
 
-	struct child holder;  /* session-ns; pid 0 until it runs */
-	int first_process;    /* a pidfd of s6-svscan, or -1 */
+	struct child holder; /* session-ns; pid 0 until it runs */
+	struct child
+	    first; /* s6-svscan, which is not our own child; its pidfd is -1 until it runs */
 	int scratch, sockets; /* the session's /tmp/xwitness and /tmp/.X11-unix, or -1 */
+	int ended;	      /* the folder ENDED_FOLDER, or -1 */
 	/* Our lines into the tree, or -1. */
-	int control, guest_input, logger, time_service, network_report;
-	int spawn;	    /* where requests for guest-init come, or -1 */
-	struct child relay; /* port-relay; pid 0 unless it runs */
+	int control, guest_input, logger, time_service, network_report, server;
+	int notices; /* readable when the server's socket, or a finish script's file, is made; or -1
+		      */
+	struct child maximizer; /* xmaximize; pid 0 unless it runs */
+	int spawn;		/* where requests for guest-init come, or -1 */
+	struct child relay;	/* port-relay; pid 0 unless it runs */
 	struct proxy proxy;
 
 	pid_t guest_init;
+	bool socket_made, service_ended;
 	bool guest_waiting, time_ready, time_served;
 	bool armed[WATCH_LIMIT], seen[WATCH_LIMIT];
 	int64_t kill_at; /* when the guest is to be killed, once it is known to have to end */
@@ -56,6 +63,8 @@ bool keeper_must_end(const struct keeper *keeper);
 /* Both give false if the generation must end, or the deadline passes. */
 bool keeper_await_descriptor(struct keeper *keeper, int other, int64_t deadline);
 bool keeper_await_flag(struct keeper *keeper, const bool *flag, int64_t deadline);
+/* Also false, with that failure, if the line is closed instead of being written to. */
+bool keeper_await_line(struct keeper *keeper, int line, int64_t deadline, const char *failure);
 /* The guest gets no longer than this from now. */
 void keeper_limit_guest(struct keeper *keeper, int64_t milliseconds);
 void keeper_tell_guest(const struct keeper *keeper, const char *word, int number);
@@ -82,11 +91,14 @@ cJSON *keeper_run(
 /* For when the generation is ending: only the deadline stops it, and a failure is just NULL. */
 cJSON *keeper_run_last(
     struct keeper *keeper, struct command *command, const cJSON *input, int64_t deadline);
-/* Records input, or what the program prints, as that part of the provenance. */
-bool keeper_note(struct keeper *keeper, const char *key, const char *const *program,
-    const cJSON *input, int64_t deadline);
-struct helper keeper_launch_note(
-    const struct keeper *keeper, const char *key, const char *const *program, const cJSON *input);
+/* Kills and reaps a child that stays, if it runs. */
+void keeper_dismiss(struct child *child);
+/* A command that runs in the session's namespaces, as its X clients do. */
+struct command keeper_joined(const struct keeper *keeper, const char *const *words);
+/* Keeps facts for that part of the provenance. False if there are none, as after a failure. */
+bool keeper_note(struct keeper *keeper, const char *key, cJSON *facts);
+/* Has recordctl store all that has been kept, in one write. */
+void keeper_store_notes(struct keeper *keeper);
 
 /* staging.c */
 bool keeper_stage(struct keeper *keeper);
@@ -122,7 +134,6 @@ void scratch_put_settings(const struct keeper *keeper, const cJSON *settings);
 
 /* forward.c: port-relay, which is outside the tree since it needs the host's network. */
 bool forward_start(struct keeper *keeper, int64_t deadline);
-void forward_stop(struct keeper *keeper);
 
 /* proxy.c: squid, which is outside the tree for the same reason. */
 bool proxy_start(struct keeper *keeper, int64_t deadline);
@@ -143,11 +154,22 @@ void tree_stop(struct keeper *keeper);
 /* cleanup.c: after tree_stop(), sees whether the socket and the scratch files are gone. */
 void cleanup_observe(struct keeper *keeper);
 
+/* admission.c: what must be so, and on disk, before the guest runs. */
+bool guest_admit(struct keeper *keeper, const cJSON *settings, int64_t deadline);
+
+/* server.c: has the X server checked, once it accepts clients. */
+bool server_admit(struct keeper *keeper, int64_t deadline);
+/* Whether it still answers. */
+bool server_answers(struct keeper *keeper);
+
 /* gates.c: lets the guest run, and returns its window once every gate has passed; else NULL. */
 cJSON *gates_pass(struct keeper *keeper, int64_t deadline);
 
 /* shutdown.c: asks the guest to end, holds the profile's dialogue, and forces it in the end. */
 void shut_guest_down(struct keeper *keeper);
+
+/* In the scratch folder. A finish script leaves a file there with its service's name. */
+#define ENDED_FOLDER "ended"
 
 /* For the loggers to drain, and for the kernel to end what was killed. */
 enum { TEARDOWN_MS = 3000 };
@@ -160,5 +182,6 @@ enum {
 	FD_TIME,
 	FD_LOGGER = 10,
 	FD_NETWORK_REPORT,
-	FD_ENVIRONMENT
+	FD_ENVIRONMENT,
+	FD_SERVER
 };

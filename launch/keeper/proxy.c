@@ -112,19 +112,17 @@ bool proxy_start(struct keeper *keeper, int64_t deadline)
 	if (!listening)
 		return false;
 	keeper->proxy.squid = pidfd_open(message.sender, 0);
-	return keeper_note(keeper, "proxy_sandbox",
-	    WORDS(program_path_of("sandbox-probe"), "--allow-host-network", number(message.sender)),
-	    NULL, deadline);
+	struct command probe = { .words = WORDS(program_path_of("sandbox-probe"),
+				     "--allow-host-network", number(message.sender)) };
+
+	return keeper_note(keeper, "proxy_sandbox", keeper_run(keeper, &probe, NULL, deadline));
 }
 
 static void reap(struct child *child, int64_t deadline)
 {
-	if (!child->pid)
-		return;
-	readable_by(child->pidfd, deadline);
-	kill(child->pid, SIGKILL);
-	process_wait(*child);
-	child->pid = 0;
+	if (child->pid)
+		readable_by(child->pidfd, deadline);
+	keeper_dismiss(child);
 }
 
 /* squid logs a connection when it ends, so it is asked first, and its loggers go last. */

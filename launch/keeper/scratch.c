@@ -108,10 +108,11 @@ void scratch_fill(struct keeper *keeper)
 		put_text(scratch, format("etc/%s", file->string), file->valuestring);
 	put_folder(scratch, "programs");
 	put_folder(scratch, "scan");
+	put_folder(scratch, ENDED_FOLDER);
 	each_program (program, keeper->configuration)
 		(program_script(program) ? put_script : put_program)(scratch, program);
-	for (const char *const *fifo = WORDS(
-		 "admitted", "x-begun", "x-up", "x-ready", "wm-ready", "bus-ready", "a11y-ready");
+	for (const char *const *fifo =
+		 WORDS("x-begun", "x-ready", "wm-ready", "bus-ready", "a11y-ready");
 	     *fifo; fifo++)
 		require(mkfifoat(scratch, *fifo, 0600) == 0, *fifo);
 	for (const char *const *fifo = WORDS("trace-ready", "observer-ready");
@@ -122,7 +123,6 @@ void scratch_fill(struct keeper *keeper)
 		put_text(scratch, "vnc/down-signal", "SIGQUIT\n");
 		require(mkfifoat(scratch, "vnc/alive", 0600) == 0, "vnc/alive");
 	}
-	put_text(scratch, "prepared.json", json_compact(keeper->prepared));
 }
 
 void scratch_put_settings(const struct keeper *keeper, const cJSON *settings)

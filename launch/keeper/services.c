@@ -74,39 +74,6 @@ static struct list server_options(const struct configuration *configuration)
 	return words;
 }
 
-static struct list guard_options(const struct configuration *configuration)
-{
-	struct list words = { 0 };
-
-	LIST_ADD(&words, "--dpi", format("%" PRId64, configuration->dpi));
-	if (configuration->untrusted)
-		LIST_ADD(&words, "--untrusted-cookie", SCRATCH_GUEST_COOKIE);
-	if (configuration->a11y)
-		LIST_ADD(&words, "--a11y-bus", GUEST_BUS_ADDRESS);
-	if (configuration->gl)
-		LIST_ADD(&words, "--present", "GLX");
-	if (configuration->shared_memory)
-		LIST_ADD(&words, "--present", "MIT-SHM");
-	if (configuration->wm)
-		list_add(&words, "--managed");
-	for (size_t i = 0; i < configuration->absent_extensions.count; i++)
-		LIST_ADD(&words, "--absent", configuration->absent_extensions.items[i]);
-	json_each (row, configuration->modifier_map) {
-		struct list codes = { 0 };
-
-		json_each (code, row)
-			list_add(&codes, json_compact(code));
-		LIST_ADD(
-		    &words, "--modifier", format("%s=%s", row->string, list_join(&codes, ",")));
-	}
-	json_each (key, configuration->keymap) {
-		struct list keysyms = json_strings(key);
-
-		LIST_ADD(&words, "--key", format("%s=%s", key->string, list_join(&keysyms, ",")));
-	}
-	return words;
-}
-
 static struct list user_options(const struct configuration *configuration)
 {
 	struct list words = { 0 };
@@ -127,17 +94,6 @@ static struct list server_sandbox_options(const struct configuration *configurat
 		words = user_options(configuration);
 	if (configuration->shared_memory)
 		list_add(&words, "--session-ipc");
-	return words;
-}
-
-static struct list server_probe_options(const struct configuration *configuration)
-{
-	struct list words = { 0 };
-
-	if (server_stays_root(configuration))
-		list_add(&words, "--allow-root");
-	if (configuration->shared_memory)
-		list_add(&words, "--allow-our-ipc");
 	return words;
 }
 
@@ -276,15 +232,6 @@ static struct list tracer_options(const struct configuration *configuration)
 	return words;
 }
 
-/* A script of the guest's service to go through, in a traced session. */
-static struct list if_traced(const struct configuration *configuration, const char *script)
-{
-	struct list words = { 0 };
-
-	list_add_if(&words, configuration->trace, format(SCRATCH "/scan/guest/%s", script));
-	return words;
-}
-
 struct list service_environment(const struct keeper *keeper)
 {
 	const struct configuration *configuration = keeper->configuration;
@@ -297,17 +244,12 @@ struct list service_environment(const struct keeper *keeper)
 	    list_variable("AWAIT_A11Y", await_a11y),
 	    list_variable("DROP_ROOT", drop_root(configuration)),
 	    list_variable("X_SANDBOX_OPTIONS", server_sandbox_options(configuration)),
-	    list_variable("X_PROBE_OPTIONS", server_probe_options(configuration)),
 	    list_variable("X_OPTIONS", server_options(configuration)),
-	    list_variable("GUARD_OPTIONS", guard_options(configuration)),
 	    list_variable("NETWORK_SETUP", network_setup(configuration)),
 	    list_variable("GUEST_OPTIONS", sandbox_options(configuration)),
 	    list_variable("GUEST_COMMAND", guest_command(keeper)),
 	    list_variable("TIME_OPTIONS", time_options(configuration)),
 	    list_variable("TRACER_OPTIONS", tracer_options(configuration)),
-	    list_variable("AWAIT_TRACE", if_traced(configuration, "await-trace")),
-	    list_variable("END_TRACE", if_traced(configuration, "end-trace")),
-	    configuration->wm ? "DISPLAY_GATE=wm-ready" : "DISPLAY_GATE=x-ready",
 	    format("GUEST_HOSTNAME=%s", configuration->hostname),
 	    format("LOG_LIMIT=%" PRId64, configuration->limits[LIMIT_LOG]));
 	return environment;

@@ -84,21 +84,18 @@ static void begin(struct keeper *keeper)
 static cJSON *start(struct keeper *keeper)
 {
 	/* Only the guest needs its answer, so it goes on beside the X server's start. */
-	struct helper survey = keeper_launch_note(keeper, "host_settings",
-	    WORDS(path_installed(LIBEXEC_FOLDER "/host-settings"), path_parent(keeper->path)),
+	struct helper survey = keeper_launch(keeper,
+	    &(struct command){ .words = WORDS(path_installed(LIBEXEC_FOLDER "/host-settings"),
+				   path_parent(keeper->path)) },
 	    NULL);
 	bool staged = keeper_stage(keeper);
 	int64_t deadline = clock_now() + keeper->configuration->start_timeout_ms;
 	bool started = staged && tree_start(keeper, deadline);
+	cJSON *settings = keeper_collect(keeper, survey, NO_DEADLINE);
 
-	if (!started)
-		readable_by(survey.child.pidfd, clock_now() + TEARDOWN_MS);
-	if (!keeper_collect(keeper, survey, NO_DEADLINE) || !started)
+	if (!keeper_note(keeper, "host_settings", settings) || !started ||
+	    !guest_admit(keeper, settings, deadline))
 		return NULL;
-	scratch_put_settings(keeper,
-	    json_get(
-		json_get(session_folder_record(keeper->folder), "provenance"), "host_settings"));
-	guest_environment_mask(keeper);
 	const cJSON *window = gates_pass(keeper, deadline);
 
 	if (!window)
@@ -150,6 +147,7 @@ static cJSON *conclude(struct keeper *keeper)
 	if (!ending->was_ready)
 		keeper_limit_guest(keeper, FAILED_START_GRACE_MS);
 	tree_stop(keeper);
+	keeper_store_notes(keeper);
 	cleanup_observe(keeper);
 	ending->limits_hit[LIMIT_LOG] = faccessat(keeper->folder,
 					    format(SESSION_LOGS "/%s/guest.log" LOG_DROPPED,
@@ -222,7 +220,10 @@ int main(int argc, char **argv)
 {
 	struct arguments arguments = options_parse(&syntax, argv + (argc > 0));
 	const char *notify = option_value(&arguments, "--notify-fd", NULL);
-	struct keeper keeper = { .first_process = -1,
+	struct keeper keeper = { .notes = json_object(),
+		.first = { .pidfd = -1 },
+		.ended = -1,
+		.notices = -1,
 		.scratch = -1,
 		.sockets = -1,
 		.control = -1,

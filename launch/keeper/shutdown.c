@@ -12,7 +12,7 @@
 
 static bool is_over(const struct keeper *keeper)
 {
-	return keeper->ending.guest_ended || keeper->ending.tree_ended;
+	return keeper->ending.guest_ended || keeper->service_ended || keeper->ending.tree_ended;
 }
 
 /* Until the flag (or NULL) is set, the guest is gone, or the time is up. A stop can shorten it. */

@@ -38,18 +38,24 @@ static cJSON *add_file(cJSON *files, const char *role, const char *name, const c
 	return file;
 }
 
-/* The rehash goes through the same names that the services will run. */
-static void add_programs(cJSON *files, const struct configuration *configuration)
+/* The check goes through the same names that the services will run. */
+static void add_programs(cJSON *manifest, const struct configuration *configuration)
 {
+	cJSON *on_demand = json_set(manifest, "on_demand", json_array());
+
 	each_program (program, configuration) {
 		const char *script = program_script(program);
-		cJSON *file = add_file(files,
+		bool later = program_is_on_demand(program);
+		cJSON *file = add_file(later ? on_demand : json_get(manifest, "files"),
 		    script		 ? "script" :
 			program->package ? "system" :
 					   "tool",
 		    script ? script : path_name(program->name), program_path(program));
 
+		if (later)
+			continue;
 		json_set_string(file, "launch_path", program_launch_path(program));
+		json_set_bool(file, "hash_once", true);
 	}
 }
 
@@ -61,6 +67,7 @@ static void add_guest_program(
 		return;
 	cJSON *file = add_file(files, role, path_name(program), program);
 
+	json_set_bool(file, "hash_once", true);
 	if (!in_system_tree(program))
 		json_set_string(file, "launch_path", mounted_path(configuration, program));
 }
@@ -146,7 +153,7 @@ static cJSON *prepare(struct keeper *keeper, const char *into)
 	cJSON *manifest = json_object(), *files = json_set(manifest, "files", json_array());
 	struct list words = { 0 };
 
-	add_programs(files, keeper->configuration);
+	add_programs(manifest, keeper->configuration);
 	add_guest_files(files, keeper->configuration);
 	json_each (file, files)
 		if (json_string(file, "copy"))
@@ -177,10 +184,12 @@ static bool record_host(struct keeper *keeper)
 	if (!keeper->configuration->host_provenance)
 		return true;
 	list_add(&words, path_installed(LIBEXEC_FOLDER "/host-provenance"));
-	json_each (file, json_get(keeper->prepared, "files"))
-		if (json_string(file, "path") && in_system_tree(json_string(file, "path")))
-			list_add(&words, json_string(file, "path"));
-	return keeper_note(keeper, "host", words.items, NULL, NO_DEADLINE);
+	for (const char *const *list = WORDS("files", "on_demand"); *list; list++)
+		json_each (file, json_get(keeper->prepared, *list))
+			if (json_string(file, "path") && in_system_tree(json_string(file, "path")))
+				list_add(&words, json_string(file, "path"));
+	return keeper_note(keeper, "host",
+	    keeper_run(keeper, &(struct command){ .words = words.items }, NULL, NO_DEADLINE));
 }
 
 /* So that nobody starts or deletes it while it is copied. Returns the lock, or -1 after a failure.

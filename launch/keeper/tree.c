@@ -13,6 +13,7 @@
 #include "lib/base/file.h"
 #include "lib/base/path.h"
 #include "lib/base/text.h"
+#include "lib/session/programs.h"
 #include "lib/session/scratch.h"
 #include "lib/session/session-folder.h"
 #include "lib/session/trace-line.h"
@@ -34,11 +35,10 @@ static struct list holder_command(const struct keeper *keeper)
 	for (size_t i = 0; i < paths.count; i++)
 		LIST_ADD(&words, "--bind", paths.items[i], mount_source(i));
 	/* Elsewhere a program may be hidden by the new /tmp, or out of the sandbox user's reach. */
-	json_each (file, json_get(keeper->prepared, "files"))
-		if (text_equal(json_string(file, "role"), "system") &&
-		    !in_system_tree(json_string(file, "path")))
-			LIST_ADD(&words, "--bind", json_string(file, "path"),
-			    json_string(file, "launch_path"));
+	each_program (program, keeper->configuration)
+		if (program->package && !in_system_tree(program_path(program)))
+			LIST_ADD(
+			    &words, "--bind", program_path(program), program_launch_path(program));
 	if (json_get(keeper->configuration->network, "tap"))
 		list_add(&words, "--tun");
 	if (keeper->configuration->a11y)
@@ -68,6 +68,7 @@ static int start_holder(struct keeper *keeper)
 	keeper->control = add_line(&command, SOCK_SEQPACKET, FD_CONTROL);
 	keeper->logger = add_line(&command, SOCK_SEQPACKET, FD_LOGGER);
 	keeper->time_service = add_line(&command, SOCK_STREAM, FD_TIME);
+	keeper->server = add_line(&command, SOCK_STREAM, FD_SERVER);
 	if (setsockopt(keeper->control, SOL_SOCKET, SO_PASSCRED, &(int){ 1 }, sizeof(int)) < 0)
 		die_system("cannot ask for credentials");
 	/* We hold it open, so that a guest that reads its input sees no end of file. */
@@ -89,6 +90,16 @@ static int start_holder(struct keeper *keeper)
 	return gate;
 }
 
+/* Not inotify, whose instances are few, and slow to close. The folders must stay open. */
+static void watch_for_files(struct keeper *keeper)
+{
+	keeper->notices = signal_descriptor((const int[]){ SIGIO, 0 });
+	keeper->ended = open_folder(keeper->scratch, ENDED_FOLDER);
+	if (fcntl(keeper->sockets, F_NOTIFY, DN_CREATE | DN_MULTISHOT) < 0 ||
+	    fcntl(keeper->ended, F_NOTIFY, DN_CREATE) < 0)
+		die_system("cannot watch the session's folders");
+}
+
 bool tree_start(struct keeper *keeper, int64_t deadline)
 {
 	int gate = start_holder(keeper);
@@ -97,24 +108,42 @@ bool tree_start(struct keeper *keeper, int64_t deadline)
 	if (!keeper_await_descriptor(keeper, gate, deadline) ||
 	    read(gate, pid, sizeof(pid) - 1) <= 0)
 		return false;
-	keeper->first_process = pidfd_open((pid_t)strtol(pid, NULL, 10), 0);
+	keeper->first.pid = (pid_t)strtol(pid, NULL, 10);
+	keeper->first.pidfd = pidfd_open(keeper->first.pid, 0);
 	keeper->scratch =
 	    open_folder(AT_FDCWD, format("/proc/%d/root" SCRATCH, keeper->holder.pid));
 	keeper->sockets =
 	    open_folder(AT_FDCWD, format("/proc/%d/root/tmp/.X11-unix", keeper->holder.pid));
-	if (keeper->first_process < 0 || keeper->scratch < 0)
+	if (keeper->first.pidfd < 0 || keeper->scratch < 0)
 		return false;
 	scratch_fill(keeper);
+	watch_for_files(keeper);
 	bool opened = write_all(gate, "\n", 1);
 
 	close(gate);
 	return opened;
 }
 
-/* Whether a finish script has named this as the cause of the end. */
-static bool has_mark(const struct keeper *keeper, const char *name)
+static bool has_ended(const struct keeper *keeper, const char *service)
 {
-	return keeper->scratch >= 0 && faccessat(keeper->scratch, name, F_OK, 0) == 0;
+	return keeper->ended >= 0 && faccessat(keeper->ended, service, F_OK, 0) == 0;
+}
+
+/* Before the tree goes down, since that ends the other services too. */
+static void find_dead_service(struct keeper *keeper)
+{
+	struct ending *ending = &keeper->ending;
+	bool lost_client = has_ended(keeper, "wm") ||
+	    (!ending->signalled && (ending->guest_ended || has_ended(keeper, "guest")));
+
+	/* A client also ends when its server dies, and may be the quicker about it. */
+	ending->x_server_died = has_ended(keeper, "xvfb") ||
+	    (lost_client && !ending->tree_ended && !server_answers(keeper));
+	for (const struct service *service = optional_services;
+	     service->names[0] && !ending->x_server_died; service++)
+		for (const char *const *name = service->names; *name; name++)
+			if (has_ended(keeper, *name))
+				ending->dead_service = service;
 }
 
 void tree_stop(struct keeper *keeper)
@@ -127,21 +156,17 @@ void tree_stop(struct keeper *keeper)
 	/* The last step's effect is on the screen now, and will not be once the guest has gone. */
 	if (ending->was_ready && !ending->guest_ended)
 		trace_ask_once(keeper->folder, TRACE_LOOK);
-	if (ending->guest_started) {
+	if (ending->guest_started)
 		shut_guest_down(keeper);
-		trace_ask_once(keeper->folder, TRACE_END);
-	}
-	/* s6 goes down in order, so no logger loses a line. After the guest, its finish asks that.
-	 */
-	if (!ending->guest_ended || ending->signalled) {
-		/* As guest/end does, so that no service takes its own end for the cause. */
-		close(create_file(keeper->scratch, "ending", 0600));
-		close(create_file(keeper->scratch, "stopping", 0600));
-		kill(keeper->holder.pid, SIGTERM);
-	}
-	/* It could now tell us nothing, and would only be waited for. */
-	if (ending->guest_ended)
-		unlinkat(keeper->scratch, "scan/xvfb/finish", 0);
+	find_dead_service(keeper);
+	/* The observer must see the last of the guest's input while the server is still there. */
+	trace_ask_once(keeper->folder, TRACE_END);
+	keeper_dismiss(&keeper->maximizer);
+	/* They could now tell us nothing, and would only be waited for. */
+	for (const char *const *name = WORDS("xvfb", "wm", "bus", "a11y"); *name; name++)
+		unlinkat(keeper->scratch, format("scan/%s/finish", *name), 0);
+	/* s6 goes down in order, so no logger loses a line. */
+	kill(keeper->holder.pid, SIGTERM);
 	for (int64_t deadline = clock_now() + TEARDOWN_MS;
 	     !ending->tree_ended && keeper_await(keeper, -1, deadline) != WOKE_DEADLINE;)
 		continue;
@@ -149,18 +174,15 @@ void tree_stop(struct keeper *keeper)
 	kill(keeper->holder.pid, SIGKILL);
 	/* The kernel lets pid 1 finish only when its namespace is empty. */
 	ending->processes_gone =
-	    readable_by(keeper->first_process >= 0 ? keeper->first_process : keeper->holder.pidfd,
+	    readable_by(keeper->first.pidfd >= 0 ? keeper->first.pidfd : keeper->holder.pidfd,
 		clock_now() + TEARDOWN_MS);
-	forward_stop(keeper);
+	keeper_dismiss(&keeper->relay);
 	proxy_stop(keeper);
-	/* A bound socket would keep the scratch file system alive. */
+	/* These would keep the scratch file system alive. */
 	close(keeper->spawn);
-	keeper->spawn = -1;
+	close(keeper->ended);
+	keeper->spawn = keeper->ended = keeper->notices = -1;
 	ending->prompted = keeper->seen[WATCH_PROMPT];
 	ending->progressed = keeper->seen[WATCH_PROGRESS];
 	ending->progressed_after_answer = keeper->seen[WATCH_PROGRESS_AFTER_ANSWER];
-	ending->x_server_died = has_mark(keeper, "x-died");
-	for (const struct service *service = optional_services; service->mark; service++)
-		if (has_mark(keeper, service->mark))
-			ending->dead_service = service;
 }

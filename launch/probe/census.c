@@ -65,11 +65,13 @@ static bool read_candidate(const char *name, struct candidate *candidate)
 /* By the file itself, since a process chooses its own name. */
 static const char *identify(pid_t pid, const cJSON *record)
 {
+	const cJSON *execution = json_get(json_get(record, "provenance"), "execution");
 	struct stat running, known;
 
-	if (stat(format("/proc/%d/exe", pid), &running) == 0)
-		json_each (
-		    file, json_get(json_get(json_get(record, "provenance"), "execution"), "files"))
+	if (stat(format("/proc/%d/exe", pid), &running) < 0)
+		return NULL;
+	for (const char *const *list = WORDS("files", "on_demand"); *list; list++)
+		json_each (file, json_get(execution, *list))
 			if (text_is_among(json_string(file, "role"), WORDS("tool", "system")) &&
 			    stat(json_string(file, "path"), &known) == 0 &&
 			    is_same_file(&running, &known))

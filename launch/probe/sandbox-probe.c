@@ -11,14 +11,16 @@
 
 static const struct syntax syntax = {
 	"sandbox-probe [--allow-net-admin] [--allow-root] [--allow-our-ipc] [--allow-host-network] "
-	"PID | --socket PATH",
-	"socket= allow-net-admin allow-root allow-our-ipc allow-host-network", .command_at = 0
+	"[--beside PID] PID | --socket PATH",
+	"socket= beside= allow-net-admin allow-root allow-our-ipc allow-host-network",
+	.command_at = 0
 };
 
 int main(int argc, char **argv)
 {
 	struct arguments arguments = options_parse(&syntax, argv + (argc > 0));
 	const char *socket = option_value(&arguments, "--socket", NULL);
+	const char *beside = option_value(&arguments, "--beside", NULL);
 	struct exceptions exceptions = { option_given(&arguments, "--allow-root"),
 		option_given(&arguments, "--allow-net-admin"),
 		option_given(&arguments, "--allow-our-ipc"),
@@ -32,7 +34,8 @@ int main(int argc, char **argv)
 		close(proc_connect(socket, &process));
 	else
 		process = require_int("PID", arguments.operands.items[0], 1, INT_MAX);
-	if (!view_take(getpid(), &own) || !view_take(process, &view))
+	if (!view_take(beside ? require_int("--beside", beside, 1, INT_MAX) : getpid(), &own) ||
+	    !view_take(process, &view))
 		die_system("cannot read /proc/%d", process);
 	confine(&(struct confinement){ 0 });
 	cJSON *facts = view_describe(&view, &own);

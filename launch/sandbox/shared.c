@@ -22,23 +22,24 @@ struct copy {
 	off_t bytes;
 };
 
-static bool copy_entry(struct copy *copy, const char *path);
+static bool copy_entry(struct copy *copy, const char *path, const char *place);
 
-static bool copy_folder(struct copy *copy, const char *path)
+static bool copy_folder(struct copy *copy, const char *path, const char *place)
 {
 	struct list names = { 0 };
 
 	if (!list_folder(AT_FDCWD, path, &names) || copy->entries + names.count > MOST_ENTRIES)
 		return false;
-	LIST_ADD(&copy->words, "--dir", path);
+	LIST_ADD(&copy->words, "--dir", place);
 	for (size_t i = 0; i < names.count; i++)
-		if (!copy_entry(copy, format("%s/%s", path, names.items[i])))
+		if (!copy_entry(copy, format("%s/%s", path, names.items[i]),
+			format("%s/%s", place, names.items[i])))
 			return false;
 	return true;
 }
 
 /* False if it is too large, or anything but files, folders and links. */
-static bool copy_entry(struct copy *copy, const char *path)
+static bool copy_entry(struct copy *copy, const char *path, const char *place)
 {
 	char target[PATH_MAX] = "";
 	struct stat status;
@@ -46,9 +47,9 @@ static bool copy_entry(struct copy *copy, const char *path)
 	if (++copy->entries > MOST_ENTRIES || lstat(path, &status) < 0)
 		return false;
 	if (S_ISDIR(status.st_mode))
-		return copy_folder(copy, path);
+		return copy_folder(copy, path, place);
 	if (readlink(path, target, sizeof(target) - 1) > 0) {
-		LIST_ADD(&copy->words, "--symlink", copy_string(target), path);
+		LIST_ADD(&copy->words, "--symlink", copy_string(target), place);
 		return true;
 	}
 	int file = S_ISREG(status.st_mode) && (copy->bytes += status.st_size) <= MOST_BYTES ?
@@ -59,17 +60,17 @@ static bool copy_entry(struct copy *copy, const char *path)
 		return false;
 	copy->files[copy->file_count++] = file;
 	LIST_ADD(&copy->words, "--perms", format("0%o", status.st_mode & 0777), "--file",
-	    format("%d", file), path);
+	    format("%d", file), place);
 	return fcntl(file, F_SETFD, 0) == 0;
 }
 
-static bool copy_if_small(struct list *words, const char *path)
+static bool copy_if_small(struct list *words, const char *path, const char *place)
 {
 	/* Half of the usual limit on descriptors. */
 	static size_t spare = 512;
 	struct copy copy = { .entries = 0 };
 
-	if (spare >= MOST_ENTRIES && copy_entry(&copy, path)) {
+	if (spare >= MOST_ENTRIES && copy_entry(&copy, path, place)) {
 		list_extend(words, copy.words.items);
 		spare -= copy.file_count;
 		return true;
@@ -87,6 +88,13 @@ void add_shared(struct list *words, const char *path)
 	if (real && readlink(path, &(char){ 0 }, 1) > 0)
 		LIST_ADD(words, "--symlink", real, path);
 	/* The font cache is judged by its files' times, which a copy would not have. */
-	else if (real && (text_starts_with(path, "/var/cache/") || !copy_if_small(words, path)))
+	else if (real &&
+	    (text_starts_with(path, "/var/cache/") || !copy_if_small(words, path, path)))
 		LIST_ADD(words, "--ro-bind-try", path, path);
+}
+
+void add_copied(struct list *words, const char *path, const char *place)
+{
+	if (!copy_if_small(words, path, place))
+		LIST_ADD(words, "--ro-bind", path, place);
 }

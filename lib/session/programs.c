@@ -49,14 +49,10 @@ static const struct program programs[] = {
 	{ INNER "trace-input", NULL, FOR_TRACE },
 	{ INNER "host-provenance", NULL, FOR_HOST_PROVENANCE },
 	{ SERVICES "xvfb/run", NULL, ALWAYS },
-	{ SERVICES "xvfb/check", NULL, ALWAYS },
 	{ SERVICES "xvfb/finish", NULL, ALWAYS },
 	{ SERVICES "xvfb/log", NULL, ALWAYS },
 	{ SERVICES "guest/run", NULL, ALWAYS },
-	{ SERVICES "guest/admit", NULL, ALWAYS },
 	{ SERVICES "guest/finish", NULL, ALWAYS },
-	{ SERVICES "guest/finish-client", NULL, ALWAYS },
-	{ SERVICES "guest/end", NULL, ALWAYS },
 	{ SERVICES "guest/log", NULL, ALWAYS },
 	{ SERVICES "wm/run", NULL, FOR_WM },
 	{ SERVICES "wm/settings", NULL, FOR_WM },
@@ -74,8 +70,6 @@ static const struct program programs[] = {
 	{ SERVICES "a11y/run", NULL, FOR_A11Y },
 	{ SERVICES "a11y/finish", NULL, FOR_A11Y },
 	{ SERVICES "a11y/log", NULL, FOR_A11Y },
-	{ SERVICES "guest/await-trace", NULL, FOR_TRACE },
-	{ SERVICES "guest/end-trace", NULL, FOR_TRACE },
 	{ SERVICES "trace/run", NULL, FOR_TRACE },
 	{ SERVICES "trace/finish", NULL, FOR_TRACE },
 	{ SERVICES "observer/run", NULL, FOR_TRACE },
@@ -85,10 +79,9 @@ static const struct program programs[] = {
 
 	{ "Xvfb", "xvfb", ALWAYS },
 	{ "bwrap", "bubblewrap", ALWAYS },
-	{ "grep", "grep", ALWAYS },
+	{ "grep", "grep", FOR_OTHER_SERVICES },
 	{ "s6-svscan", "s6", ALWAYS },
 	{ "s6-supervise", "s6", ALWAYS },
-	{ "s6-svscanctl", "s6", ALWAYS },
 	{ "s6-svlink", "s6", FOR_VNC },
 	{ "s6-svc", "s6", FOR_VNC },
 	{ "s6-svlisten1", "s6", FOR_VNC },
@@ -98,18 +91,18 @@ static const struct program programs[] = {
 	{ "s6-applyuidgid", "s6", FOR_NETWORK },
 	{ "s6-svstat", "s6", FOR_TIME_SERVICE },
 	{ "execlineb", "execline", ALWAYS },
-	{ "background", "execline", ALWAYS },
+	{ "background", "execline", FOR_OTHER_SERVICES },
 	{ "backtick", "execline", FOR_TIME_SERVICE },
-	{ "eltest", "execline", ALWAYS },
+	{ "eltest", "execline", FOR_OTHER_SERVICES },
 	{ "exit", "execline", ALWAYS },
-	{ "fdclose", "execline", ALWAYS },
+	{ "fdclose", "execline", FOR_OTHER_SERVICES },
 	{ "fdmove", "execline", ALWAYS },
-	{ "foreground", "execline", ALWAYS },
-	{ "if", "execline", ALWAYS },
-	{ "ifelse", "execline", ALWAYS },
+	{ "foreground", "execline", FOR_OTHER_SERVICES },
+	{ "if", "execline", FOR_OTHER_SERVICES },
+	{ "ifelse", "execline", FOR_OTHER_SERVICES },
 	{ "importas", "execline", ALWAYS },
 	{ "multisubstitute", "execline", ALWAYS },
-	{ "piperw", "execline", ALWAYS },
+	{ "piperw", "execline", FOR_OTHER_SERVICES },
 	{ "redirfd", "execline", ALWAYS },
 	{ "echo", "coreutils", FOR_TIME_SERVICE },
 	{ "nsenter", "util-linux", FOR_TIME_SERVICE },
@@ -125,6 +118,8 @@ static const struct program programs[] = {
 static bool is_needed(const struct program *program, const struct configuration *configuration)
 {
 	const bool wanted[FEATURES] = { [ALWAYS] = true,
+		[FOR_OTHER_SERVICES] = configuration->a11y || configuration->wm ||
+		    configuration->vnc || configuration->trace || configuration->time_service,
 		[FOR_A11Y] = configuration->a11y,
 		[FOR_WM] = configuration->wm,
 		[FOR_VNC] = configuration->vnc,
@@ -153,6 +148,11 @@ const struct program *program_next(
 const char *program_script(const struct program *program)
 {
 	return text_starts_with(program->name, SERVICES) ? program->name + strlen(SERVICES) : NULL;
+}
+
+bool program_is_on_demand(const struct program *program)
+{
+	return text_equal(program->name, "x11vnc");
 }
 
 static char *find(const struct program *program)

@@ -156,12 +156,15 @@ begin_typing() {
 	ok recordctl begin alone <<<'{"purpose": "test"}'
 	recordctl note alone facts echo '{"a": 1}'
 	fails 100 usage recordctl note alone facts echo '{"a": 2}'
+	fails 100 usage recordctl note alone <<<'{"other": {}, "facts": {}}'
+	ok recordctl note alone <<<'{"one": {"b": 1}, "two": {"b": 2}}'
+	same "$(jq -c '.provenance | [.other, .one.b, .two.b]' alone/run.json)" '[null,1,2]'
 	fails 100 usage recordctl set alone <<<'{"generation": 7}'
 	fails 100 usage recordctl set alone <<<'{"provenance": {}}'
 	fails 100 bad-json recordctl set alone <<<'{"a": 1,}'
 	fails 111 interrupted recordctl input alone true
 	ok recordctl end alone <<<'{"status": "stopped"}'
-	is '[.purpose, .provenance, .log]' '["test",{"facts":{"a":1}},{"count":0,"head":null}]'
+	is '[.purpose, .provenance, .log]' '["test",{"facts":{"a":1},"one":{"b":1},"two":{"b":2}},{"count":0,"head":null}]'
 	fails 1 not-running recordctl set alone <<<'{"a": 1}'
 	fails 1 not-running recordctl input alone sh -c 'echo "{\"request\": {\"action\": \"x\"}}"; read x <&3'
 	ok recordctl verify alone

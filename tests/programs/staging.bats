@@ -9,6 +9,14 @@ pin() {
 	echo "{\"inputs\": {\"archive\": {\"sha256\": \"$(sha256 data)\", \"copy\": \"world\" ${1:-}}}}" >profile.json
 }
 
+# meddle COMMAND: the tree runs that just before it starts the X server.
+meddle() {
+	mkdir -m 755 bin
+	printf '#!/bin/sh\n%s\nexec /usr/bin/bwrap "$@"\n' "$1" >bin/bwrap
+	chmod 755 bin/bwrap
+	PATH="$PWD/bin:$PATH"
+}
+
 @test "the record has the digest of every program that the tree executed" {
 	strace -f -z -o calls -e trace=execve xwitness serve -- sh -c 'exit 0' >/dev/null 2>&1 || true
 	recorded '.provenance.execution.files[] | select(.path) | "\(.sha256)  \(.path)"' >listed
@@ -75,11 +83,8 @@ pin() {
 
 @test "a file swapped between staging and launch stops the start" {
 	pin
-	mkdir -m 755 bin
-	# The tree runs grep between the two, so this wrapper is a place to do the swapping from.
-	printf '#!/bin/sh\necho swapped >/tmp/xwitness/runtime/world\nexec /usr/bin/grep "$@"\n' >bin/grep
-	chmod 755 bin/grep
-	fails 1 digest-mismatch env PATH="$PWD/bin:$PATH" xwitness start --profile profile.json --archive data -- touch ran
+	meddle 'echo swapped >/tmp/xwitness/runtime/world'
+	fails 1 digest-mismatch xwitness start --profile profile.json --archive data -- touch ran
 	says "$(sha256 <<<swapped)"
 	[ ! -e "$RUNTIME/ran" ]
 }
@@ -130,4 +135,47 @@ pin() {
 	fails 1 digest-mismatch stage-verify check --into into prepared
 	fails 100 usage stage-verify prepare --into into - <<<'{"files": [{"name": "x", "text": "", "copy": "../x"}]}'
 	fails 100 usage stage-verify check manifest
+}
+
+@test "a file that is hashed once is refused if it is not the file that was staged" {
+	echo '{"files": [{"name": "shell", "path": "program", "hash_once": true}]}' >manifest
+	ln -s /usr/bin/dash program
+	stage-verify prepare manifest >prepared
+	same "$(jq -c '.files[0] | keys' prepared)" '["name","path","stamp"]'
+	ok stage-verify check prepared
+	is '.files[0] | [.sha256, .stamp]' "[\"$(sha256 /usr/bin/dash)\",null]"
+	ln -sf /usr/bin/true program
+	fails 1 digest-mismatch stage-verify check prepared
+	says 'was changed after it was staged'
+}
+
+@test "a file that is replaced after its one hash, while the check waits, is refused" {
+	echo '{"files": [{"name": "shell", "path": "program", "hash_once": true}]}' >manifest
+	ln -s /usr/bin/dash program
+	stage-verify prepare manifest >prepared
+	mkfifo gate
+	strace -o calls -e trace=read stage-verify check --gate-fd 5 prepared 5<>gate >said 3>&- &
+	await text calls 'read(5,'
+	ln -sf /usr/bin/true program
+	echo >gate
+	wait $! && false
+	same "$(jq -r .error said)" digest-mismatch
+}
+
+@test "a file that has just been written is hashed twice, since its time could hide a change" {
+	echo one >program
+	ok stage-verify prepare - <<<'{"files": [{"name": "new", "path": "program", "hash_once": true}]}'
+	is '.files[0] | [.sha256, .stamp]' "[\"$(sha256 program)\",null]"
+	fails 100 usage stage-verify prepare - <<<'{"files": [{"name": "new", "path": "program", "copy": "a", "hash_once": true}]}'
+}
+
+@test "x11vnc is hashed when a live view is opened, and not at the start" {
+	strace -f -o calls -e trace=openat xwitness run --isolated -- true
+	same "$(grep -c x11vnc calls)" 0
+	ok xwitness start -- "$TARGET"
+	ok xwitness watch
+	ok xwitness takeover
+	ok recordctl actions "$SESSION"
+	is '[.actions[] | select(.action == "watch" or .action == "takeover").parameters.x11vnc_sha256] | join(" ")' \
+		"$(sha256 /usr/bin/x11vnc) $(sha256 /usr/bin/x11vnc)"
 }

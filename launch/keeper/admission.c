@@ -1,0 +1,105 @@
+/* The checks that must have passed, and be on disk, before the guest runs. They run side by side.
+ */
+#include "launch/keeper/keeper.h"
+
+#include <fcntl.h>
+#include <unistd.h>
+
+#include "lib/base/path.h"
+#include "lib/session/scratch.h"
+
+/* It hashes the programs while the server starts, and checks every file once *gate is closed. */
+static struct helper launch_rehash(const struct keeper *keeper, int *gate)
+{
+	struct command command = keeper_joined(keeper,
+	    WORDS(SCRATCH_PROGRAMS "/stage-verify", "check", "--gate-fd", "3", "--into",
+		SCRATCH "/runtime", "-"));
+	int ends[2];
+
+	make_pipe(ends);
+	command_pass(&command, ends[0], 3);
+	struct helper helper = keeper_launch(keeper, &command, keeper->prepared);
+
+	close(ends[0]);
+	*gate = ends[1];
+	return helper;
+}
+
+static bool admit_sandbox(struct keeper *keeper, int64_t deadline)
+{
+	const cJSON *network = keeper->configuration->network;
+	struct list probe = { 0 };
+
+	if (!keeper_await_flag(keeper, &keeper->guest_waiting, deadline))
+		return false;
+	LIST_ADD(&probe, path_installed(LIBEXEC_FOLDER "/sandbox-probe"),
+	    format("%d", keeper->guest_init));
+	list_add_if(&probe, json_true(network, "net_admin"), "--allow-net-admin");
+	list_add_if(&probe, keeper->configuration->keep_root, "--allow-root");
+	if (network)
+		keeper_note(keeper, "network", json_read_back(keeper->network_report));
+	return keeper_note(keeper, "sandbox",
+	    keeper_run(keeper, &(struct command){ .words = probe.items }, NULL, deadline));
+}
+
+/* A service that waits to read this FIFO goes on while the descriptor is open. */
+static int release_services(const struct keeper *keeper, const char *fifo)
+{
+	return openat(keeper->scratch, fifo, O_RDWR | O_CLOEXEC);
+}
+
+/* A service that waits to write to it then goes on. */
+static int listen_to(const struct keeper *keeper, const char *fifo)
+{
+	return openat(keeper->scratch, fifo, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
+}
+
+static bool await_manager(struct keeper *keeper, int64_t deadline)
+{
+	int released = release_services(keeper, "x-ready"), line = listen_to(keeper, "wm-ready");
+	bool ready = keeper_await_descriptor(keeper, line, deadline);
+
+	close(released);
+	close(line);
+	return ready;
+}
+
+static bool await_trace(struct keeper *keeper, int64_t deadline)
+{
+	int observer = listen_to(keeper, "observer-ready"),
+	    tracer = listen_to(keeper, "trace-ready");
+	bool ready = keeper_await_line(keeper, observer, deadline,
+			 "the observer of input did not start; see xwitness log supervisor") &&
+	    keeper_await_line(
+		keeper, tracer, deadline, "the tracer did not start; see xwitness log supervisor");
+
+	close(observer);
+	close(tracer);
+	return ready;
+}
+
+bool guest_admit(struct keeper *keeper, const cJSON *settings, int64_t deadline)
+{
+	const struct configuration *configuration = keeper->configuration;
+	int gate;
+	struct helper rehash = launch_rehash(keeper, &gate);
+
+	scratch_put_settings(keeper, settings);
+	guest_environment_mask(keeper);
+	/* Xvfb makes its socket first, and then has long to go, so the sandbox is built meanwhile.
+	 */
+	bool fit = keeper_await_flag(keeper, &keeper->socket_made, deadline);
+	int released = fit ? release_services(keeper, "x-begun") : -1;
+
+	fit = fit && keeper_await_descriptor(keeper, keeper->server, deadline);
+	close(gate);
+	fit = fit && server_admit(keeper, deadline) && admit_sandbox(keeper, deadline);
+	close(released);
+	fit &= keeper_note(keeper, "execution", keeper_collect(keeper, rehash, deadline));
+	fit = fit && (!configuration->wm || await_manager(keeper, deadline)) &&
+	    (!configuration->trace || await_trace(keeper, deadline)) &&
+	    forward_start(keeper, deadline) && proxy_start(keeper, deadline);
+	if (fit)
+		keeper_store_notes(keeper);
+	return fit;
+}
