@@ -182,13 +182,7 @@ struct command action_resident_recorder(struct session *session)
 
 struct command action_resident_order(const struct action *action)
 {
-	struct command command = compose(action, WORDS("input"), tool_words(action, NULL));
-	int display = unix_connect(format("%s" SESSION_X_SOCKET, session_root(action->session)),
-	    SOCK_STREAM | SOCK_NONBLOCK);
-
-	if (display >= 0)
-		command_pass(&command, display, TOOL_NEXT_DISPLAY);
-	return command;
+	return compose(action, WORDS("input"), tool_words(action, NULL));
 }
 
 void reply_finish(struct reply reply)

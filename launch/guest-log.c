@@ -95,11 +95,11 @@ static size_t doubtful_length(const struct log *log)
 	const struct buffer *text = &log->unstored;
 	size_t longest = 0;
 
-	for (size_t i = 0; i < log->masked.count; i++)
-		for (size_t length = MIN(strlen(log->masked.items[i]) - 1, text->length);
-		     length > longest; length--)
-			if (memcmp(text->data + text->length - length, log->masked.items[i],
-				length) == 0)
+	for (const char *const *masked = log->masked.items; text->data && masked && *masked;
+	     masked++)
+		for (size_t length = MIN(strlen(*masked) - 1, text->length); length > longest;
+		     length--)
+			if (memcmp(text->data + text->length - length, *masked, length) == 0)
 				longest = length;
 	return longest;
 }

@@ -18,6 +18,8 @@ static bool speaks_editres(const struct window *target)
 }
 
 static PER_COMMAND bool pings_are_lost;
+/* Ours, for the answers of xterm and of a window manager. */
+static PER_COMMAND Window owner, probe;
 
 void barrier_do_without_pings(void)
 {
@@ -41,7 +43,6 @@ bool barrier_is_final(const struct window *window)
 
 static void ask(struct sender *sender, const struct window *target, long token)
 {
-	static PER_COMMAND Window owner;
 	const xcb_atom_t *atoms = sender->scene.atoms;
 	Window root = sender->scene.roots[target->screen].id;
 
@@ -143,7 +144,6 @@ bool barrier_pass(struct sender *sender, const struct window *window, int64_t de
  */
 void barrier_pass_manager(struct sender *sender)
 {
-	static PER_COMMAND Window probe;
 	static PER_COMMAND int x;
 	const struct window *root = &sender->scene.roots[sender->target->screen];
 	XEvent event;
@@ -160,4 +160,12 @@ void barrier_pass_manager(struct sender *sender)
 		if (event.type == ConfigureNotify && event.xconfigure.window == probe &&
 		    event.xconfigure.x == x)
 			return;
+}
+
+void barrier_close(const struct sender *sender)
+{
+	if (owner)
+		XDestroyWindow(sender->display, owner);
+	if (probe)
+		XDestroyWindow(sender->display, probe);
 }

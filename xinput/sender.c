@@ -118,6 +118,7 @@ static const struct window *await_appearance(struct sender *sender)
 	if (found || !sender->patience)
 		return target_require(&sender->choice, &sender->scene);
 	sender_allow(sender, sender->patience + sender->limit);
+	sender->scene.watched = &sender->watched;
 	scene_watch(&sender->scene);
 	do {
 		/* One look answers all that is queued. */
@@ -320,4 +321,20 @@ void sender_finish(struct sender *sender)
 {
 	settle_finish(sender);
 	report(sender);
+}
+
+void sender_leave_nothing(void)
+{
+	struct sender *sender = &the_sender;
+	const uint32_t *watched = (const uint32_t *)(void *)sender->watched.data;
+
+	connection_limit_time(X_TIMEOUT_MS);
+	for (size_t i = 0; i < sender->watched.length / sizeof(*watched); i++)
+		XSelectInput(sender->display, watched[i], NoEventMask);
+	for (int i = 0; i < sender->scene.screen_count; i++)
+		XSelectInput(sender->display, sender->scene.roots[i].id, NoEventMask);
+	barrier_close(sender);
+	watch_close(&sender->watch);
+	XTestGrabControl(sender->display, False);
+	display_forget(sender->display);
 }

@@ -34,6 +34,7 @@ struct sender {
 	bool only_releases_left;  /* which is as good */
 	bool releases_everything; /* even what is held on purpose */
 	struct watch watch;	  /* zeroed until the screen is watched */
+	struct buffer watched;	  /* for the scene */
 };
 
 struct pointer {
@@ -83,6 +84,8 @@ void sender_sync(struct sender *sender);
 void sender_dispatch(struct sender *sender);
 /* Lets the screen settle if that was asked for, and prints the result. */
 void sender_finish(struct sender *sender);
+/* For a resident, after each command: its connection is then as good as a new one. */
+void sender_leave_nothing(void);
 
 /* focus.c: gives the target the focus unless it has it, and reads that back. */
 void focus_take(struct sender *sender);
@@ -122,6 +125,8 @@ bool barrier_pass(struct sender *sender, const struct window *window, int64_t de
 bool barrier_finds_athena(struct sender *sender, const struct window *window);
 /* Returns when any window manager has dealt with everything sent so far. */
 void barrier_pass_manager(struct sender *sender);
+/* Destroys the windows that those have made. */
+void barrier_close(const struct sender *sender);
 
 /* held.c: reads the list, and releases whatever is down and not on it. */
 void held_begin(struct sender *sender, bool everything);

@@ -31,21 +31,19 @@ static void send_input(const char *const *words)
 	verbs[verb](&arguments, &request);
 }
 
-/* A new connection for each command leaves nothing of the last with the server. */
 static noreturn void stay(void)
 {
 	resident_keep(TOOL_TURN);
 	connection_prepare_resident();
-	for (int next_display;; display_redial(next_display)) {
-		struct pollfd server = { ConnectionNumber(display_open(X_TIMEOUT_MS)), POLLRDHUP,
-			0 };
+	struct pollfd server = { ConnectionNumber(display_open(X_TIMEOUT_MS)), POLLRDHUP, 0 };
 
+	for (;;) {
 		watchdog_stop();
 		send_input(resident_next(&server, 1) + 1);
-		next_display = resident_keep(TOOL_NEXT_DISPLAY);
 		connection_on_loss(NULL);
 		resident_done(EXIT_DONE);
 		signals_unblock();
+		sender_leave_nothing();
 	}
 }
 

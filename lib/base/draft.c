@@ -44,7 +44,9 @@ static void await_guard(void)
 	char byte;
 
 	close(working);
-	TEMP_FAILURE_RETRY(read(guarding, &byte, 1));
+	/* signal() has it restarted. */
+	while (read(guarding, &byte, 1) > 0)
+		continue;
 }
 
 static void end_on_signal(int number)

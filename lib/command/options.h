@@ -39,11 +39,11 @@ struct option_row {
 	uint64_t verbs;
 	const char *help; /* NULL keeps it out of the help */
 	enum value_form form;
+	enum route route;
 	int64_t least, most;
 	const char *usual;	  /* recorded when it is not given */
 	const char *key;	  /* in the record's parameters; a dot leads into an object */
 	const char *const *words; /* if set, it applies only with one of these as first operand */
-	enum route route;
 	enum replaying replay;
 	bool not_in_script;
 	/* If set, the MCP tool of the verb's name has it, under its name without the dashes. */

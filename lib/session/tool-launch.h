@@ -9,8 +9,6 @@
 /* The tool's descriptors, besides TOOL_OUTPUT. A recorder that adopts it has its own ends
  * there. */
 enum { TOOL_CHANNEL = 3, TOOL_TURN = 5 };
-/* A resident tool's socket to the X server, for the command after this one. */
-enum { TOOL_NEXT_DISPLAY = 7 };
 
 struct launched {
 	struct child child;

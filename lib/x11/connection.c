@@ -61,12 +61,6 @@ void connection_prepare_resident(void)
 	line.socket = resident_keep(line.socket);
 }
 
-void connection_redial(int socket)
-{
-	line.socket = socket;
-	greeted = NULL;
-}
-
 void connection_limit_time(int64_t milliseconds)
 {
 	watchdog_start(milliseconds,

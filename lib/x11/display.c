@@ -53,12 +53,10 @@ Display *display_open(int64_t milliseconds)
 	return wrapped ? wrapped : wrap(connection);
 }
 
-void display_redial(int socket)
+void display_forget(Display *display)
 {
-	XCloseDisplay(wrapped);
-	wrapped = NULL;
+	XSync(display, True);
 	failed = false;
-	connection_redial(socket);
 }
 
 Display *display_of(xcb_connection_t *connection)

@@ -19,5 +19,5 @@ enum display_wake { WOKE_EVENT, WOKE_DESCRIPTOR, WOKE_DEADLINE };
 
 /* Takes the next event, unless the other descriptor (or -1) or the deadline comes first. */
 enum display_wake display_next_event(Display *display, int other, int64_t deadline, XEvent *event);
-/* For a resident: closes the display, so that the next is opened on that socket. */
-void display_redial(int socket);
+/* Waits for the server, and drops every event and error that has come. */
+void display_forget(Display *display);

@@ -5,6 +5,7 @@
 #include "lib/x11/scene.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #include "lib/x11/connection.h"
 #include "lib/x11/display.h"
@@ -67,6 +68,8 @@ static void subscribe(const struct scene *scene, uint32_t window, uint32_t event
 {
 	if (scene->watch)
 		xcb_change_window_attributes(scene->connection, window, XCB_CW_EVENT_MASK, &events);
+	if (scene->watched)
+		buffer_append(scene->watched, &window, sizeof(window));
 }
 
 void scene_watch(struct scene *scene)
@@ -78,9 +81,13 @@ void scene_watch(struct scene *scene)
 
 static void read_screens(struct scene *scene)
 {
+	static xcb_atom_t interned[ATOM_COUNT];
 	const xcb_setup_t *setup = xcb_get_setup(scene->connection);
 
-	connection_intern(scene->connection, atom_names, ATOM_COUNT, scene->atoms);
+	/* A process has one connection, and an atom lasts for as long as that does. */
+	if (!interned[0])
+		connection_intern(scene->connection, atom_names, ATOM_COUNT, interned);
+	memcpy(scene->atoms, interned, sizeof(interned));
 	scene->client_mask = ~setup->resource_id_mask;
 	scene->screen_count = setup->roots_len;
 	scene->roots = allocate(setup->roots_len, sizeof(*scene->roots));

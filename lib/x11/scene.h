@@ -72,6 +72,7 @@ struct scene {
 	xcb_connection_t *connection;
 	/* If set, the connection gets an event for anything that could change the scene. */
 	bool watch;
+	struct buffer *watched; /* if set, it gets the id of each window that is listened to */
 	xcb_atom_t atoms[ATOM_COUNT];
 	uint32_t client_mask; /* the bits of an id that say which client made it */
 

@@ -20,6 +20,12 @@ struct watch watch_make(Display *display, const struct scene *scene)
 	return watch;
 }
 
+void watch_close(const struct watch *watch)
+{
+	for (int i = 0; watch->display && i < ScreenCount(watch->display); i++)
+		XDamageDestroy(watch->display, watch->damage[i]);
+}
+
 void watch_rearm(struct watch *watch)
 {
 	for (int i = 0; i < ScreenCount(watch->display); i++)

@@ -26,6 +26,8 @@ struct watch {
 
 /* From now on, drawing on any screen brings an event. */
 struct watch watch_make(Display *display, const struct scene *scene);
+/* It may also be a zeroed one. */
+void watch_close(const struct watch *watch);
 /* Call it before a look of one's own: whatever is drawn later brings a new event. */
 void watch_rearm(struct watch *watch);
 /* Attends to the area of this shot, and to no other. ignored is relative to its target. */

@@ -92,10 +92,27 @@ warm_up() {
 
 # A new variable must be marked PER_COMMAND, or be added here once it is known to be safe to keep.
 @test "the sender keeps no variable from one command to the next but those that are meant to last" {
-	local connection='failed greeted line loss_handler opened prepared scheme took_events wrapped'
+	local connection='failed greeted interned line loss_handler opened prepared scheme took_events wrapped'
 	local set_before_use='asked block incoming outgoing problem table watchdog_json watchdog_line'
 	local never_set='details in_use open_arenas runner script script_line without_json'
 	# shellcheck disable=SC2086
 	same "$(objdump -t "$(command -v xinput-send)" | awk '$3 == "O" && $4 ~ /^\.(bss|data)$/ { sub(/\.[0-9]+$/, "", $NF); print $NF }' |
 		grep -Ev '^[_.]|@|^completed$' | sort -u | grep -Fvx "$(printf '%s\n' known prefix $connection $set_before_use $never_set)")" ''
+}
+
+@test "between commands the sender has no window on the display, and listens to none" {
+	ok xwitness start --wm -- xterm -title one -e sh -c 'read -r _; xterm -title two'
+	look() { xwitness with sh -c 'xwininfo -root -children | grep -c " 1x1+"; xwininfo -events -name two | sed 1,2d'; }
+	warm_up
+	use key '{"keys": "Return"}'
+	use mouse '{"action": "click", "title": "two", "x": 9, "y": 9}'
+	use type '{"title": "two", "text": "x"}'
+	same "$(member "$SERVER" xinput-send)" "$SENDER"
+	# It has tidied up by the time that it answers another.
+	use mouse '{"action": "move", "title": "two", "x": 9, "y": 9}'
+	local during
+	during=$(look)
+	kill "$RECORDER"
+	await exit "$SENDER"
+	same "$during" "$(look)"
 }
