@@ -8,7 +8,7 @@ BUILD ?= build
 # Debian keeps execline's programs off PATH.
 EXECLINE_DIR ?= $(patsubst %/,%,$(dir $(firstword $(wildcard /usr/lib/execline/bin/execlineb) \
 	$(shell command -v execlineb) /usr/lib/execline/bin/execlineb)))
-# no: hash with libmd and compress with libpng, instead of nettle and ISA-L; and use no SSSE3.
+# no: hash with libmd and compress with libpng, instead of libgcrypt and ISA-L; and use no SSSE3.
 ACCEL ?= yes
 WERROR ?= no
 SANITIZE ?= no

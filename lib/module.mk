@@ -1,7 +1,7 @@
 # The hash is not in the archive, so that a piece that hashes nothing needs no library for it.
 ifeq ($(ACCEL),yes)
-SHA256_SOURCE := lib/base/sha256-nettle.c
-SHA256_LIBS := $(call objects,$(SHA256_SOURCE)) -lnettle
+SHA256_SOURCE := lib/base/sha256-gcrypt.c
+SHA256_LIBS := $(call objects,$(SHA256_SOURCE)) -lgcrypt
 else
 SHA256_SOURCE := lib/base/sha256-libmd.c
 SHA256_LIBS := $(call objects,$(SHA256_SOURCE)) -lmd

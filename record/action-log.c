@@ -164,11 +164,11 @@ void action_log_append(struct action_log *log, const cJSON *entry)
 	free(text);
 }
 
-cJSON *action_log_find(const struct action_log *log, const char *text)
+static cJSON *find_among_last(const struct action_log *log, const char *text, int64_t lines)
 {
 	cJSON *entry = NULL;
 
-	for (off_t end = log->size; end > 0 && !entry;) {
+	for (off_t end = log->size; end > 0 && !entry && lines > 0; lines--) {
 		struct buffer line = line_before(log, &end);
 
 		if (strstr(line.data, text))
@@ -176,6 +176,11 @@ cJSON *action_log_find(const struct action_log *log, const char *text)
 		free(line.data);
 	}
 	return entry;
+}
+
+cJSON *action_log_find(const struct action_log *log, const char *text)
+{
+	return find_among_last(log, text, INT64_MAX);
 }
 
 cJSON *log_entry(const char *phase, const char *action, const cJSON *target)
@@ -198,10 +203,10 @@ cJSON *log_outcome(const cJSON *intent, const char *outcome)
 	return entry;
 }
 
-void action_log_close_abandoned(struct action_log *log)
+void action_log_close_abandoned(struct action_log *log, int64_t lines)
 {
 	/* Quotes inside a string are escaped, so nobody's text can pass for this key. */
-	cJSON *last = action_log_find(log, "\"attempt_id\":");
+	cJSON *last = find_among_last(log, "\"attempt_id\":", lines);
 
 	if (!text_equal(json_string(last, "phase"), "intent"))
 		return;

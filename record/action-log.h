@@ -40,8 +40,9 @@ cJSON *action_log_find(const struct action_log *log, const char *text);
 cJSON *log_entry(const char *phase, const char *action, const cJSON *target);
 /* The outcome that answers an intent. */
 cJSON *log_outcome(const cJSON *intent, const char *outcome);
-/* Gives an intent whose recorder died its outcome. The caller holds the turn. */
-void action_log_close_abandoned(struct action_log *log);
+/* Gives an intent whose recorder died its outcome. The caller holds the turn. It looks no further
+ * back than that many lines. */
+void action_log_close_abandoned(struct action_log *log, int64_t lines);
 
 /* Reads the next line, with any newline. False at the end. A line past LINE_LIMIT is split. */
 bool read_log_line(FILE *stream, struct buffer *line);

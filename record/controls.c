@@ -30,9 +30,20 @@ void controls_set(const struct store *store, int64_t generation, const char *key
 	store_unlock(store);
 }
 
+/* An input asks a dozen times. No record that comes here is ever freed. */
+static const struct configuration *rules_of(const cJSON *record)
+{
+	static const cJSON *decoded;
+	static const struct configuration *rules;
+
+	if (record != decoded)
+		rules = configuration_of(decoded = record);
+	return rules;
+}
+
 int64_t controls_deadline(const cJSON *record, const cJSON *controls)
 {
-	int64_t budget = configuration_of(record)->max_seconds_ms;
+	int64_t budget = rules_of(record)->max_seconds_ms;
 
 	if (budget == UNSET || origin_is_operator())
 		return NO_DEADLINE;
@@ -43,12 +54,12 @@ int64_t controls_deadline(const cJSON *record, const cJSON *controls)
 
 bool controls_count_actions(const cJSON *record)
 {
-	return configuration_of(record)->max_actions != UNSET && !origin_is_operator();
+	return rules_of(record)->max_actions != UNSET && !origin_is_operator();
 }
 
 bool controls_need_approval(const cJSON *record)
 {
-	return configuration_of(record)->confirm && !origin_is_operator();
+	return rules_of(record)->confirm && !origin_is_operator();
 }
 
 cJSON *controls_interruption(const cJSON *record, const cJSON *controls)
@@ -68,7 +79,7 @@ cJSON *controls_interruption(const cJSON *record, const cJSON *controls)
 
 cJSON *controls_refusal(const cJSON *record, const cJSON *controls)
 {
-	int64_t most = configuration_of(record)->max_actions;
+	int64_t most = rules_of(record)->max_actions;
 
 	if (controls_count_actions(record) && json_integer(controls, "actions", 0) >= most)
 		return json_error("over-budget",

@@ -181,7 +181,7 @@ static cJSON *seal_log(const struct store *store, int64_t generation)
 	action_log_refresh(&log);
 	screenshots_recover(store, &log);
 	if (log.count >= 0 && !action_log_is_sealed(&log)) {
-		action_log_close_abandoned(&log);
+		action_log_close_abandoned(&log, INT64_MAX);
 		takeover_close(store, &log);
 	}
 	action_log_seal(&log);

@@ -129,8 +129,9 @@ static void prepare_trace(struct attempt *attempt, const cJSON *controls)
 	    json_get(intent, "script");
 
 	attempt->frame = recording_finish_look();
-	attempt->ended_trace = configuration_of(attempt->recording->record)->trace &&
-	    gives_secret(intent) && !is_scripts_copy && !json_true(controls, SECRET_GIVEN);
+	attempt->ended_trace = gives_secret(intent) && !is_scripts_copy &&
+	    !json_true(controls, SECRET_GIVEN) &&
+	    configuration_of(attempt->recording->record)->trace;
 	if (attempt->ended_trace)
 		change_controls(attempt, SECRET_GIVEN, cJSON_CreateTrue());
 }

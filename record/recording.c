@@ -20,6 +20,9 @@
 #include "record/logging.h"
 #include "record/screenshots.h"
 
+/* How far a capture looks back for an open intent. Each would otherwise read all earlier ones. */
+enum { RECENT_LINES = 16 };
+
 /* How the log names the target's parts, and how a tool's reply does. */
 static const struct {
 	const char *logged, *replied;
@@ -315,7 +318,7 @@ struct recording recording_take_turn(
 	recording_lock_log(&recording);
 	screenshots_recover(store, &recording.log);
 	if (for_input || flock(intent, LOCK_EX | LOCK_NB) == 0)
-		action_log_close_abandoned(&recording.log);
+		action_log_close_abandoned(&recording.log, for_input ? INT64_MAX : RECENT_LINES);
 	store_unlock(store);
 	if (!for_input)
 		close(intent);

@@ -228,9 +228,10 @@ static bool has_own_menu_open(const struct sender *sender)
 }
 
 /* For a program that neither says which dialogs are modal nor takes the focus by itself. */
-static const struct window *find_silent_blocker(struct sender *sender, const struct window *dialog)
+static const struct window *find_silent_blocker(
+    struct sender *sender, const struct window *dialog, const struct window *grabber)
 {
-	const struct window *target = sender->target, *grabber = tk_possible_blocker(sender);
+	const struct window *target = sender->target;
 
 	/* Asking would close a menu, and a window that could open one is not blocked. */
 	if (grabber && has_focus(sender, target) && has_own_menu_open(sender))
@@ -247,9 +248,10 @@ static const struct window *find_silent_blocker(struct sender *sender, const str
 static const struct window *take_unless_blocked(struct sender *sender)
 {
 	const struct window *target = sender->target,
-			    *dialog = target_possible_blocker(&sender->scene, target);
-	Window before = current_focus(sender);
-	const struct window *blocker = find_silent_blocker(sender, dialog);
+			    *dialog = target_possible_blocker(&sender->scene, target),
+			    *grabber = tk_possible_blocker(sender);
+	Window before = dialog || grabber ? current_focus(sender) : None;
+	const struct window *blocker = find_silent_blocker(sender, dialog, grabber);
 
 	if (blocker) {
 		/* That window may have closed meanwhile, which is no error in the input. */

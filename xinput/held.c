@@ -5,6 +5,7 @@
  */
 #include "xinput/sender.h"
 
+#include <stdlib.h>
 #include <xkbcommon/xkbcommon.h>
 
 #include "lib/session/recorder.h"
@@ -85,12 +86,17 @@ void held_begin(struct sender *sender, bool everything)
 	held = everything ? json_array() : recorder_held();
 	if (!held)
 		return;
+	xcb_connection_t *connection = sender->scene.connection;
+	xcb_query_pointer_cookie_t asked = xcb_query_pointer(connection, sender->scene.roots[0].id);
+
 	keys_down(sender->display, down);
 	for (int code = 1; code < KEYCODES; code++)
 		if (down[code] && !held_needs_key((KeyCode)code))
 			sender_key(sender, (KeyCode)code, false);
-	unsigned int state = sender_pointer(sender, 0).state;
+	xcb_query_pointer_reply_t *pointer = xcb_query_pointer_reply(connection, asked, NULL);
+	unsigned int state = pointer ? pointer->mask : 0;
 
+	free(pointer);
 	/* The server ignores the release of a button that is up. */
 	for (int button = 1; button <= LAST_BUTTON; button++)
 		if (!is_listed("button", button) &&

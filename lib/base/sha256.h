@@ -1,4 +1,4 @@
-/* The hashes themselves, from nettle or from libmd. Most callers want digest.h. */
+/* The hashes themselves, from libgcrypt or from libmd. Most callers want digest.h. */
 #pragma once
 
 #include <stddef.h>

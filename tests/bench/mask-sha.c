@@ -1,15 +1,15 @@
 /*
- * Linked into every program by tests/bench/masked. nettle asks this variable which instructions it
- * may use, and xwitness passes no variable on to its tools, so the answer is built in.
+ * Linked into every program by tests/bench/masked. It tells libgcrypt, in those that have it, to do
+ * without the processor's SHA instructions.
  */
-#include <string.h>
+#include <gcrypt.h>
 
-char *getenv(const char *name);
-char *secure_getenv(const char *name);
+#pragma weak gcry_control
 
-char *secure_getenv(const char *name)
+__attribute__((constructor)) static void mask(void)
 {
-	static char none[] = "none";
-
-	return strcmp(name, "NETTLE_FAT_OVERRIDE") == 0 ? none : getenv(name);
+	if (!gcry_control)
+		return;
+	gcry_control(GCRYCTL_DISABLE_HWF, "intel-shaext", NULL);
+	gcry_control(GCRYCTL_DISABLE_HWF, "arm-sha2", NULL);
 }

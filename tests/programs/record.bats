@@ -205,3 +205,13 @@ begin_typing() {
 	same $((stored + dropped)) "$(seq 1000000 | wc -c)"
 	ok xwitness verify
 }
+
+@test "a capture reads no more of the log after many captures than after a few" {
+	start_target
+	reads_after() {
+		for _ in $(seq "$1"); do xwitness screenshot --region 0,0,9,9 >/dev/null; done
+		strace -f -o calls -e trace=pread64 xwitness screenshot >/dev/null
+		grep -c pread64 calls
+	}
+	[ "$(reads_after 20)" -ge "$(($(reads_after 40) - 5))" ]
+}

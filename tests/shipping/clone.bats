@@ -14,17 +14,17 @@ setup_file() {
 libraries() {
 	make -n -B "$1" >commands
 	{ grep -o 'build/obj/[^ ]*\.o' commands | sed 's/o$/d/' | sort -u | xargs -r cat && cat commands; } |
-		grep -oE 'include/(X11|xcb|cjson|nettle|isa-l|png|at-spi|dbus|unistr|seccomp|xkbcommon|sys/capability|sha2)|-l(X11|xcb|cjson|nettle|isal|png|atspi|dbus|unistring|seccomp|xkbcommon|cap|md)\b' |
+		grep -oE 'include/(X11|xcb|cjson|gcrypt|isa-l|png|at-spi|dbus|unistr|seccomp|xkbcommon|sys/capability|sha2)|-l(X11|xcb|cjson|gcrypt|isal|png|atspi|dbus|unistring|seccomp|xkbcommon|cap|md)\b' |
 		sed -E 's/include\/(sys\/)?|-l|-|ability|ing$//g' | LC_ALL=C sort -u | xargs
 }
 
 @test "each piece needs only its own libraries" {
 	cd "$CLONE"
 	same "$(for piece in stage record timed script netns agent shims launch cli xinput xshot trace; do echo "$piece: $(libraries $piece)"; done)" \
-		"$(printf '%s\n' {stage,record,timed,script}': cjson nettle' 'netns: cap cjson' 'agent: cjson' 'shims: X11' \
-			'launch: cjson nettle seccomp xcb' 'cli: cjson nettle xkbcommon' \
-			'xinput: X11 atspi cjson dbus nettle xcb xkbcommon' 'xshot: X11 cjson isal nettle png unistr xcb' \
-			'trace: X11 cjson isal nettle png xcb xkbcommon')"
+		"$(printf '%s\n' {stage,record,timed,script}': cjson gcrypt' 'netns: cap cjson' 'agent: cjson' 'shims: X11' \
+			'launch: cjson gcrypt seccomp xcb' 'cli: cjson gcrypt xkbcommon' \
+			'xinput: X11 atspi cjson dbus gcrypt xcb xkbcommon' 'xshot: X11 cjson gcrypt isal png unistr xcb' \
+			'trace: X11 cjson gcrypt isal png xcb xkbcommon')"
 }
 
 @test "a build in another folder is the same to the byte, and so is the archive" {
