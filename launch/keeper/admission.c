@@ -86,14 +86,15 @@ bool guest_admit(struct keeper *keeper, const cJSON *settings, int64_t deadline)
 
 	scratch_put_settings(keeper, settings);
 	guest_environment_mask(keeper);
-	int released = release_services(keeper, "settings-ready");
-	/* The guest's sandbox is built while the server starts, and is usually there first. */
-	bool fit = admit_sandbox(keeper, deadline) &&
-	    keeper_await_descriptor(keeper, keeper->server, deadline);
+	/* Xvfb makes its socket first, and then has long to go, so the sandbox is built meanwhile.
+	 */
+	bool fit = keeper_await_flag(keeper, &keeper->socket_made, deadline);
+	int released = fit ? release_services(keeper, "x-begun") : -1;
 
-	close(released);
+	fit = fit && keeper_await_descriptor(keeper, keeper->server, deadline);
 	close(gate);
-	fit = fit && server_admit(keeper, deadline);
+	fit = fit && server_admit(keeper, deadline) && admit_sandbox(keeper, deadline);
+	close(released);
 	fit &= keeper_note(keeper, "execution", keeper_collect(keeper, rehash, deadline));
 	fit = fit && (!configuration->wm || await_manager(keeper, deadline)) &&
 	    (!configuration->trace || await_trace(keeper, deadline)) &&

@@ -2,6 +2,7 @@
 #include "launch/keeper/keeper.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <signal.h>
 #include <stdio.h>
 #include <sys/param.h>
@@ -120,7 +121,6 @@ static void hear_time_service(struct keeper *keeper)
 		keeper_fail(keeper, "service-failed", "the time service ended without its records");
 }
 
-/* Anyone may send that signal, so the folder is looked at. */
 static void hear_notice(struct keeper *keeper)
 {
 	struct signalfd_siginfo received;
@@ -128,6 +128,7 @@ static void hear_notice(struct keeper *keeper)
 
 	if (read(keeper->notices, &received, sizeof(received)) < 0)
 		die_system("cannot receive signals");
+	keeper->socket_made |= faccessat(keeper->sockets, "X0", F_OK, AT_SYMLINK_NOFOLLOW) == 0;
 	list_folder(keeper->ended, ".", &ended);
 	keeper->service_ended = ended.count > 0;
 }

@@ -37,14 +37,15 @@ struct keeper {
 	int ended;	      /* the folder ENDED_FOLDER, or -1 */
 	/* Our lines into the tree, or -1. */
 	int control, guest_input, logger, time_service, network_report, server;
-	int notices;		/* readable when a finish script has made its file; or -1 */
+	int notices; /* readable when the server's socket, or a finish script's file, is made; or -1
+		      */
 	struct child maximizer; /* xmaximize; pid 0 unless it runs */
 	int spawn;		/* where requests for guest-init come, or -1 */
 	struct child relay;	/* port-relay; pid 0 unless it runs */
 	struct proxy proxy;
 
 	pid_t guest_init;
-	bool service_ended;
+	bool socket_made, service_ended;
 	bool guest_waiting, time_ready, time_served;
 	bool armed[WATCH_LIMIT], seen[WATCH_LIMIT];
 	int64_t kill_at; /* when the guest is to be killed, once it is known to have to end */

@@ -90,13 +90,14 @@ static int start_holder(struct keeper *keeper)
 	return gate;
 }
 
-/* Not inotify, whose instances are few, and slow to close. The folder must stay open. */
-static void watch_for_endings(struct keeper *keeper)
+/* Not inotify, whose instances are few, and slow to close. The folders must stay open. */
+static void watch_for_files(struct keeper *keeper)
 {
 	keeper->notices = signal_descriptor((const int[]){ SIGIO, 0 });
 	keeper->ended = open_folder(keeper->scratch, ENDED_FOLDER);
-	if (fcntl(keeper->ended, F_NOTIFY, DN_CREATE) < 0)
-		die_system("cannot watch for the end of a service");
+	if (fcntl(keeper->sockets, F_NOTIFY, DN_CREATE | DN_MULTISHOT) < 0 ||
+	    fcntl(keeper->ended, F_NOTIFY, DN_CREATE) < 0)
+		die_system("cannot watch the session's folders");
 }
 
 bool tree_start(struct keeper *keeper, int64_t deadline)
@@ -116,7 +117,7 @@ bool tree_start(struct keeper *keeper, int64_t deadline)
 	if (keeper->first.pidfd < 0 || keeper->scratch < 0)
 		return false;
 	scratch_fill(keeper);
-	watch_for_endings(keeper);
+	watch_for_files(keeper);
 	bool opened = write_all(gate, "\n", 1);
 
 	close(gate);

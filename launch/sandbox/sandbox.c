@@ -22,14 +22,13 @@ enum { SHARES_LIMIT = 1 << 20 };
 
 static const struct syntax syntax = {
 	"sandbox [OPTION...] PROGRAM [ARG...]\n"
-	"  --user UID:GID  --ro FROM TO  --rw FROM TO  --copy FROM TO  --link TARGET TO  --share "
-	"PATH  --keep-fd N  "
+	"  --user UID:GID  --ro FROM TO  --rw FROM TO  --copy FROM TO  --share PATH  --keep-fd N  "
 	"--env "
 	"NAME=VALUE\n"
 	"  --hostname NAME  --chdir DIR  --as-pid-1  --in-network  --net-admin  --tun  "
 	"--keep-root\n  --tmp-bytes N  --empty DIR  --session-ipc  --host-network  --ro-data N TO  "
 	"--shares FILE",
-	"env= user= ro== rw== copy== link== share= hostname= chdir= keep-fd= as-pid-1 in-network "
+	"env= user= ro== rw== copy== share= hostname= chdir= keep-fd= as-pid-1 in-network "
 	"net-admin tun "
 	"keep-root tmp-bytes= empty= session-ipc host-network ro-data== shares=",
 	.command_at = 1
@@ -98,8 +97,6 @@ static void add_callers_part(struct list *words, const struct arguments *argumen
 			LIST_ADD(words, "--bind", use->value, use->second);
 		else if (text_equal(use->name, "--copy"))
 			add_copied(words, use->value, use->second);
-		else if (text_equal(use->name, "--link"))
-			LIST_ADD(words, "--symlink", use->value, use->second);
 		else if (text_equal(use->name, "--env"))
 			add_variable(words, use->value);
 		else if (text_equal(use->name, "--share"))

@@ -173,8 +173,9 @@ AS_OURSELVES=()
 # needs_browser NAME: skips the test where that is missing, or is a snap as on Ubuntu.
 needs_browser() {
 	local path
-	path=$(command -v "$1") && [[ $path != /snap/* ]] && ! grep -qs /snap/bin/ "$path" ||
+	if ! path=$(command -v "$1") || [[ $path == /snap/* ]] || grep -qs /snap/bin/ "$path"; then
 		skip "needs $1, and not as a snap"
+	fi
 }
 
 # browse SCENARIO PAGE [ARGUMENT]: in Chromium, with no network but its own loopback.

@@ -55,7 +55,7 @@ on_small_disk() {
 	for n in 1 2 3 4 5 6; do
 		XWITNESS_SESSION=default ok xwitness play script
 	done
-	same "$(cat "$SESSION/set-aside/generation-0001/file") $(ls "$SESSION/set-aside" | xargs)" 'work generation-0001 last-script'
+	same "$(cat "$SESSION/set-aside/generation-0001/file") $(cd "$SESSION/set-aside" && echo *)" 'work generation-0001 last-script'
 	[ ! -e "$RUNTIME/file" ]
 	XWITNESS_SESSION=other start_script 'echo more >file'
 	ok xwitness stop --session other

@@ -123,7 +123,7 @@ verdict_is() {
 	# A stand-in for an observer that cannot begin.
 	cp "$(type -P false)" broken/libexec/xwitness/trace-input
 	fails 1 service-failed broken/bin/xwitness start --trace -- touch ran
-	says 'the tracer or the observer of input died'
+	says 'the observer of input did not start'
 	[ ! -e "$RUNTIME/ran" ]
 	ok xwitness stop --discard
 	start_traced --wm

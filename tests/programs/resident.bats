@@ -102,17 +102,18 @@ warm_up() {
 
 @test "between commands the sender has no window on the display, and listens to none" {
 	ok xwitness start --wm -- xterm -title one -e sh -c 'read -r _; xterm -title two'
-	look() { xwitness with sh -c 'xwininfo -root -children | grep -c " 1x1+"; xwininfo -events -name two | sed 1,2d'; }
-	warm_up
-	use key '{"keys": "Return"}'
-	use mouse '{"action": "click", "title": "two", "x": 9, "y": 9}'
-	use type '{"title": "two", "text": "x"}'
-	same "$(member "$SERVER" xinput-send)" "$SENDER"
-	# It has tidied up by the time that it answers another.
-	use mouse '{"action": "move", "title": "two", "x": 9, "y": 9}'
-	local during
-	during=$(look)
-	kill "$RECORDER"
-	await exit "$SENDER"
-	same "$during" "$(look)"
+	local look='xwininfo -root -children | grep -c " 1x1+"; xwininfo -events -name one; xwininfo -events -root'
+	# It has tidied up after one line by the time that it answers the next.
+	cat >script <<-END
+		key a
+		key a
+		key Return
+		type --title two --settle x
+		mouse click --title two 9 9
+		mouse move --title two 9 9
+		exec sh -c '{ $look; } >during'
+	END
+	ok xwitness play --attach script
+	xwitness exec sh -c "{ $look; } >after"
+	diff "$RUNTIME/during" "$RUNTIME/after"
 }

@@ -98,7 +98,7 @@ source "$BATS_TEST_DIRNAME/run.bash"
 
 @test "in an isolated run, --rw lets a test suite work in its checkout" {
 	mkdir fixed
-	printf '#!/bin/sh -e\ncat data >result\n! touch fixed/file 2>/dev/null\n' >test
+	printf '#!/bin/sh -e\ncat data >result\n! touch fixed/file 2>/dev/null\n' >./test
 	chmod 755 test
 	echo passed >data
 	run -1 xwitness run --isolated ./test
@@ -154,7 +154,7 @@ source "$BATS_TEST_DIRNAME/run.bash"
 	run -3 xwitness run sh -c 'exit 3'
 	run -3 xwitness run --session mine sh -c 'exit 3'
 	local kept=("$XWITNESS_ROOT"/run-*)
-	for n in $(seq 10 27); do cp -a "$kept" "$XWITNESS_ROOT/run-2020-01-01-000000$n"; done
+	for n in $(seq 10 27); do cp -a "${kept[0]}" "$XWITNESS_ROOT/run-2020-01-01-000000$n"; done
 	run -3 --separate-stderr xwitness run sh -c 'exit 3'
 	says '20 sessions of earlier runs are kept'
 	ok xwitness prune --older-than 1h
