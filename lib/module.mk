@@ -16,7 +16,8 @@ LOOKUP_SOURCES := $(addprefix lib/x11/,scene.c properties.c target.c connection.
 CAMERA_SOURCES := $(LOOKUP_SOURCES) $(addprefix lib/x11/,nodes.c camera.c capture.c picture.c pixels.c ppm.c)
 WATCH_SOURCES := $(addprefix lib/x11/,calm.c watch.c stillness.c)
 
-LIB_SOURCES := $(filter-out lib/base/sha256-% lib/x11/%,$(wildcard lib/*/*.c)) lib/x11/choice.c lib/x11/locator.c
+LIB_SOURCES := $(filter-out lib/base/sha256-% lib/x11/%,$(wildcard lib/*/*.c)) \
+	$(addprefix lib/x11/,choice.c locator.c locator-wording.c)
 $(ARCHIVE): $(call objects,$(LIB_SOURCES))
 	rm -f $@
 	$(AR) rcsD $@ $^

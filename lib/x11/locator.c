@@ -8,7 +8,8 @@
 #include "lib/base/die.h"
 #include "lib/base/text.h"
 
-enum { CANDIDATES_LISTED = 50, CANDIDATES_IN_MESSAGE = 5 };
+/* Each match is compared with the others, so only so many are. */
+enum { MOST_COMPARED = 50 };
 
 /* Roles that stand for several, since toolkits call the same thing by different names. */
 static const struct {
@@ -81,7 +82,7 @@ static int64_t depth_of(const cJSON *node)
 	return json_integer(node, "depth", 0);
 }
 
-static bool role_fits(const char *wanted, const cJSON *node)
+bool node_fits_role(const char *wanted, const cJSON *node)
 {
 	char *role = locator_plain_role(json_string(node, "role"));
 	bool fits = !*wanted || text_equal(wanted, role);
@@ -114,7 +115,7 @@ static size_t stem_length(const char *name, const char **ending)
 	return length;
 }
 
-static bool name_fits(const char *wanted, const cJSON *node)
+bool node_fits_name(const char *wanted, const cJSON *node)
 {
 	const char *name = json_string(node, "name"), *ending, *wanted_ending;
 
@@ -143,7 +144,7 @@ static bool is_below(const cJSON *node, const cJSON *above)
 	return false;
 }
 
-static bool is_label(const cJSON *node)
+bool node_is_label(const cJSON *node)
 {
 	return text_is_among(json_string(node, "role"), WORDS("label", "static"));
 }
@@ -155,10 +156,10 @@ static bool is_echo(const cJSON *node, struct matches others)
 	for (size_t i = 0; i < others.count; i++) {
 		const cJSON *other = others.items[i];
 
-		if (other == node || is_label(other) ||
+		if (other == node || node_is_label(other) ||
 		    !text_equal(json_string(other, "name"), json_string(node, "name")))
 			continue;
-		if (is_label(node) ||
+		if (node_is_label(node) ||
 		    (depth_of(other) > 0 && depth_of(node) <= depth_of(other) + 2 &&
 			is_below(node, other)))
 			return true;
@@ -174,7 +175,7 @@ static bool is_same(const cJSON *one, const cJSON *other, const char *key)
 /* GTK 3 and Java list an open menu twice: below what opened it, and as a window or a layer. */
 static bool is_among(const cJSON *node, struct matches matches)
 {
-	for (size_t i = 0; i < matches.count && i < CANDIDATES_LISTED; i++) {
+	for (size_t i = 0; i < matches.count && i < MOST_COMPARED; i++) {
 		const cJSON *other = matches.items[i];
 
 		if (is_same(node, other, "id") ||
@@ -191,7 +192,7 @@ static struct matches without_echoes(struct matches matches)
 
 	for (size_t i = 0; i < matches.count; i++)
 		if (!is_among(matches.items[i], kept) &&
-		    (matches.count > CANDIDATES_LISTED || !*json_string(matches.items[i], "name") ||
+		    (matches.count > MOST_COMPARED || !*json_string(matches.items[i], "name") ||
 			!is_echo(matches.items[i], matches)))
 			kept.items[kept.count++] = matches.items[i];
 	return kept;
@@ -212,7 +213,8 @@ static struct matches search(const cJSON *nodes, const cJSON *scope, const cJSON
 	for (const cJSON *node = scope ? scope->next : json_first(nodes);
 	     node && (!scope || depth_of(node) > depth_of(scope)); node = node->next)
 		if (json_string(node, "name") && json_string(node, "id") &&
-		    name_fits(json_string(query, "name"), node) && role_fits(role, node) &&
+		    node_fits_name(json_string(query, "name"), node) &&
+		    node_fits_role(role, node) &&
 		    (!id || text_starts_with(json_string(node, "id"), id)) &&
 		    (!pattern || regexec(&compiled, json_string(node, "name"), 0, NULL, 0) == 0))
 			matches.items[matches.count++] = node;
@@ -221,7 +223,7 @@ static struct matches search(const cJSON *nodes, const cJSON *scope, const cJSON
 	return without_echoes(matches);
 }
 
-static cJSON *scope_query(const char *given)
+cJSON *locator_scope(const char *given)
 {
 	size_t colon = strcspn(given, ":");
 	cJSON *query = json_object();
@@ -238,7 +240,7 @@ struct matches locator_match_all(const cJSON *nodes, const cJSON *query)
 	const cJSON *scope = NULL;
 
 	json_each (given, json_get(query, "within")) {
-		const cJSON *outer = scope_query(given->valuestring);
+		const cJSON *outer = locator_scope(given->valuestring);
 		struct matches found = search(nodes, scope, outer);
 
 		if (!found.count)
@@ -269,95 +271,6 @@ struct matches locator_take_nth(struct matches matches, const cJSON *query)
 struct matches locator_match(const cJSON *nodes, const cJSON *query)
 {
 	return locator_take_nth(locator_match_all(nodes, query), query);
-}
-
-char *locator_wording(const cJSON *query)
-{
-	const char *role = json_string(query, "role"), *name = json_string(query, "name"),
-		   *pattern = json_string(query, "name_matches");
-	struct list words = { 0 };
-
-	if (role && !pattern && !(name && *name))
-		list_add(&words, "control with the role");
-	list_add(&words, role ? role : "control");
-	if (name && *name)
-		list_add(&words, format("\"%s\"", name));
-	if (pattern)
-		list_add(&words, format("with a name matching \"%s\"", pattern));
-	if (json_string(query, "id") && !json_get(query, "top_level"))
-		list_add(&words, format("with the id %s", json_string(query, "id")));
-	json_each (scope, json_get(query, "within"))
-		list_add(
-		    &words, format("within %s", locator_wording(scope_query(scope->valuestring))));
-	if (json_get(query, "nth"))
-		list_add(&words, format("(number %d)", (int)json_integer(query, "nth", 0)));
-	return list_join(&words, " ");
-}
-
-static bool is_within_likeness(const cJSON *node, const cJSON *like)
-{
-	while ((node = node_parent(node)))
-		if (text_equal(json_string(node, "role"), json_string(like, "role")) &&
-		    text_equal(json_string(node, "name"), json_string(like, "name")))
-			return true;
-	return false;
-}
-
-static bool is_only_one_below(struct matches matches, const cJSON *above)
-{
-	size_t count = 0;
-
-	for (size_t i = 0; i < matches.count; i++)
-		count += is_within_likeness(matches.items[i], above);
-	return count == 1;
-}
-
-/* The flags to add so as to mean that match alone. */
-static char *distinction(struct matches matches, size_t which)
-{
-	const cJSON *node = matches.items[which];
-
-	for (const char *const *key = WORDS("name", "role"); *key; key++) {
-		size_t same = 0;
-
-		for (size_t i = 0; i < matches.count; i++)
-			same += text_equal(
-			    json_string(matches.items[i], *key), json_string(node, *key));
-		if (same == 1 && *json_string(node, *key))
-			return format("--%s \"%s\"", *key, json_string(node, *key));
-	}
-	for (const cJSON *above = node; (above = node_parent(above));)
-		if (*json_string(above, "name") && is_only_one_below(matches, above))
-			return format("--within \"%s:%s\"", json_string(above, "role"),
-			    json_string(above, "name"));
-	return format("--nth %zu", which + 1);
-}
-
-const cJSON *locator_require_one(struct matches matches, const cJSON *query)
-{
-	cJSON *details = json_object(), *candidates = json_set(details, "candidates", json_array());
-	struct list worded = { 0 };
-
-	if (matches.count == 1)
-		return matches.items[0];
-	if (!matches.count && json_string(query, "id"))
-		die(EXIT_REFUSED, "no-node",
-		    "the %s has gone or been replaced; see xwitness a11y tree",
-		    locator_wording(query));
-	if (!matches.count)
-		die(EXIT_REFUSED, "no-node", "no %s is showing; see xwitness a11y tree",
-		    locator_wording(query));
-	for (size_t i = 0; i < matches.count && i < CANDIDATES_LISTED; i++) {
-		const char *flags = distinction(matches, i);
-
-		json_set_string(json_append(candidates, node_for_caller(matches.items[i])),
-		    "told_apart_by", flags);
-		list_add_if(&worded, i < CANDIDATES_IN_MESSAGE, flags);
-	}
-	die_add_details(json_compact(details));
-	die(EXIT_REFUSED, "ambiguous-node", "%zu controls match %s; choose with %s%s",
-	    matches.count, locator_wording(query), list_join(&worded, ", or "),
-	    matches.count > worded.count ? ", and so on" : "");
 }
 
 const cJSON *locator_only(const cJSON *nodes, const cJSON *query)
@@ -409,25 +322,4 @@ cJSON *node_found_by(const cJSON *node, const cJSON *query)
 		if (alike.items[i] == node)
 			json_set_integer(shown, "nth", (int64_t)i + 1);
 	return shown;
-}
-
-const char *locator_suggestion(const cJSON *nodes, const cJSON *query)
-{
-	const char *wanted = json_string(query, "name");
-	struct list names = { 0 };
-
-	if (!wanted)
-		return "; see xwitness a11y tree";
-	json_each (node, nodes) {
-		if (name_fits(wanted, node) && !is_label(node) &&
-		    !role_fits(locator_plain_role(json_string(query, "role")), node))
-			return format("; the role of that name is %s",
-			    locator_plain_role(json_string(node, "role")));
-		list_add_if(&names, !name_fits(wanted, node) && *json_string(node, "name"),
-		    json_string(node, "name"));
-	}
-	const char *nearest = names.count ? text_nearest(wanted, names.items) : NULL;
-
-	return nearest ? format("; the nearest name is \"%s\"", nearest) :
-			 "; see xwitness a11y tree";
 }

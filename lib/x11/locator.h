@@ -31,6 +31,13 @@ char *locator_wording(const cJSON *query);
 /* push-button, PUSH_BUTTON and button are all one: toolkits and versions differ. */
 char *locator_plain_role(const char *role);
 
+/* The query that one --within stands for. */
+cJSON *locator_scope(const char *given);
+
+/* Whether it fits that part of a query. The role is a plain one. */
+bool node_fits_role(const char *wanted, const cJSON *node);
+bool node_fits_name(const char *wanted, const cJSON *node);
+bool node_is_label(const cJSON *node);
 /* NULL for a top-level. */
 const cJSON *node_parent(const cJSON *node);
 bool node_has_state(const cJSON *node, const char *state);
