@@ -2,8 +2,9 @@ VIEW_SOURCES := launch/probe/view.c launch/probe/judge.c launch/proc.c
 RELAY_SOURCES := launch/relay/relay.c launch/relay/flow.c
 
 $(call program,launch,$(BIN)/xvfb-guard,$(wildcard launch/guard/*.c) launch/proc.c launch/cookie.c lib/x11/dial.c,-lxcb -lXau -lcjson)
-$(call program,launch,$(LIBEXEC)/session-keeper,$(wildcard launch/keeper/*.c) launch/cookie.c,-lXau -lcjson)
+$(call program,launch,$(LIBEXEC)/session-keeper,$(wildcard launch/keeper/*.c) launch/cookie.c launch/memo-file.c,-lXau -lcjson)
 $(call program,launch,$(LIBEXEC)/xmaximize,launch/xmaximize.c lib/x11/dial.c,-lxcb -lXau)
+$(call program,launch,$(LIBEXEC)/xkb-memo,launch/xkb-memo.c,)
 $(call program,launch,$(LIBEXEC)/session-ns,launch/session-ns.c,)
 $(call program,launch,$(LIBEXEC)/sandbox,$(wildcard launch/sandbox/*.c),-lseccomp)
 $(call program,launch,$(LIBEXEC)/sandbox-probe,launch/probe/sandbox-probe.c $(VIEW_SOURCES),-lcjson)
@@ -18,7 +19,8 @@ $(call program,launch,$(LIBEXEC)/guest-file,launch/runtime/guest-file.c,-lcjson 
 $(call program,launch,$(LIBEXEC)/guest-wait,launch/runtime/guest-wait.c,-lcjson $(SHA256_LIBS))
 $(call program,launch,$(LIBEXEC)/guest-log,launch/guest-log.c,)
 $(call program,launch,$(LIBEXEC)/host-provenance,launch/host/host-provenance.c,-lcjson)
-$(call program,launch,$(LIBEXEC)/host-settings,$(addprefix launch/host/,host-settings.c memo.c settings.c packages.c), \
+$(call program,launch,$(LIBEXEC)/host-settings,$(addprefix launch/host/,host-settings.c memo.c settings.c packages.c) \
+	launch/memo-file.c, \
 	-lcjson $(SHA256_LIBS))
 $(call page,launch,xwitness-services,7)
 

@@ -14,7 +14,7 @@ int main(int argc, char **argv)
 	options_expect(&arguments, 1, 1);
 	const char *records = path_absolute(arguments.operands.items[0]);
 
-	memo_open(records);
+	memo_open(host_settings_may_meet(records) ? records : "");
 	confine(&(struct confinement){ CALLS_READ | CALLS_LINKS | CALLS_TRUNCATE,
 	    .readable = WORDS("/etc", "/usr", "/var/lib", "/var/cache") });
 	const cJSON *settings = memo_recall();

@@ -6,8 +6,8 @@
 
 #include "lib/base/json.h"
 
-/* Before confinement. The memo lies in that folder; without one, every survey is made afresh. */
-void memo_open(const char *folder);
+/* Before confinement. The answer holds only for the same question. */
+void memo_open(const char *question);
 /* NULL unless it still holds. */
 cJSON *memo_recall(void);
 /* Call it before looking at the path, whether that exists or not. */

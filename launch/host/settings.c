@@ -185,6 +185,14 @@ static bool may_follow(const struct survey *survey, const char *path)
 	return false;
 }
 
+bool host_settings_may_meet(const char *records)
+{
+	for (const char *const *place = places; *place; place++)
+		if (path_within(records, *place) || path_within(*place, records))
+			return true;
+	return false;
+}
+
 cJSON *host_settings(const char *records)
 {
 	struct survey survey = { .packages = packages_read(), .records = records };

@@ -8,3 +8,5 @@
  * and is private or seems to hold a credential. Nothing that overlaps records is in either.
  */
 cJSON *host_settings(const char *records);
+/* If not, the answer is the same for any such folder. */
+bool host_settings_may_meet(const char *records);

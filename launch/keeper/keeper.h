@@ -19,6 +19,11 @@ struct proxy {
 	struct child loggers[PROXY_LOGS];
 };
 
+struct keymap_memo {
+	int kept, lent; /* the file that lasts, and the X server's copy of it */
+	struct buffer text;
+};
+
 struct keeper {
 	const char *path; /* of the session directory */
 	const struct configuration *configuration;
@@ -43,6 +48,7 @@ struct keeper {
 	int spawn;		/* where requests for guest-init come, or -1 */
 	struct child relay;	/* port-relay; pid 0 unless it runs */
 	struct proxy proxy;
+	struct keymap_memo keymap;
 
 	pid_t guest_init;
 	bool socket_made, service_ended;
@@ -131,6 +137,12 @@ void guest_environment_mask(const struct keeper *keeper);
 void scratch_fill(struct keeper *keeper);
 /* For the guest's sandbox: the paths that host-settings(8) shows. */
 void scratch_put_settings(const struct keeper *keeper, const cJSON *settings);
+
+/* keymap.c: the options of the server's sandbox that put xkb-memo in it. */
+void keymap_add_options(struct list *words);
+void keymap_lend(struct keeper *keeper, struct command *holder);
+/* Once the server has started, and before the guest can have had any influence on it. */
+void keymap_take_back(struct keeper *keeper);
 
 /* forward.c: port-relay, which is outside the tree since it needs the host's network. */
 bool forward_start(struct keeper *keeper, int64_t deadline);

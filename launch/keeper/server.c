@@ -88,6 +88,8 @@ bool server_admit(struct keeper *keeper, int64_t deadline)
 	struct helper guard = launch(keeper, guard_command(keeper->configuration));
 	struct helper probe = launch(keeper, probe_command(keeper));
 	int watching = start_maximizer(keeper);
+
+	keymap_take_back(keeper);
 	bool fit = keeper_note(keeper, "x_sandbox", keeper_collect(keeper, probe, deadline));
 
 	fit &= keeper_note(keeper, "x_server", keeper_collect(keeper, guard, deadline));

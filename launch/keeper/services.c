@@ -94,6 +94,7 @@ static struct list server_sandbox_options(const struct configuration *configurat
 		words = user_options(configuration);
 	if (configuration->shared_memory)
 		list_add(&words, "--session-ipc");
+	keymap_add_options(&words);
 	return words;
 }
 

@@ -30,6 +30,7 @@ static const struct program programs[] = {
 	{ INNER "session-keeper", NULL, ALWAYS },
 	{ INNER "session-ns", NULL, ALWAYS },
 	{ INNER "xmaximize", NULL, ALWAYS },
+	{ INNER "xkb-memo", NULL, ALWAYS },
 	{ INNER "sandbox", NULL, ALWAYS },
 	{ INNER "sandbox-probe", NULL, ALWAYS },
 	{ INNER "session-audit", NULL, ALWAYS },

@@ -13,7 +13,7 @@ restricted() {
 	ok strace -f -z -o calls -e trace=execve xwitness doctor --profile xterm
 	is '[.ok, (.checks | all(.ok)), .checks[-1].check]' '[true,true,"session"]'
 	grep -q 'execve("/session/guest-init' calls
-	same "$(ls -A -I .host-settings "$XWITNESS_ROOT")$(mentions "$XWITNESS_ROOT")" ''
+	same "$(ls -A "$XWITNESS_ROOT")$(mentions "$XWITNESS_ROOT")" ''
 }
 
 @test "doctor and start name the package of a missing program" {
@@ -37,7 +37,7 @@ restricted() {
 @test "doctor says how to turn user namespaces on" {
 	fails 1 not-ready restricted 'echo 0 >/proc/sys/user/max_user_namespaces'
 	says 'sudo sysctl user.max_user_namespaces='
-	same "$(ls -A -I .host-settings "$XWITNESS_ROOT")" ''
+	same "$(ls -A "$XWITNESS_ROOT")" ''
 }
 
 @test "doctor gives the AppArmor rule, after a container's own fix (a stand-in setting, with a real refusal)" {

@@ -252,7 +252,7 @@ survives_kill() {
 	start_target
 	ok xwitness stop --discard
 	is '[.status, .discarded]' '["stopped",true]'
-	same "$(ls -A -I .host-settings "$XWITNESS_ROOT")" .seal-key
+	same "$(ls -A "$XWITNESS_ROOT")" .seal-key
 	ok xwitness stop --discard
 	is .status absent
 	fails 1 not-running xwitness status

@@ -95,7 +95,8 @@ readable() {
 @test "a kept survey is not used once a file has been given a credential" {
 	mkdir records
 	run -0 on_host 'package painter graphics; file /etc/painter/local "colour = red"' bash -ec '
-		until "$0" records >first && [ -s records/.host-settings ]; do :; done
+		mount -t tmpfs memos /dev/shm
+		until "$0" records >first && [ -s /dev/shm/xwitness-$(id -u)-settings ]; do :; done
 		strace -o calls -e trace=openat "$0" records >second
 		echo "password = hunter2" >/etc/painter/local
 		"$0" records >third' "$LIBEXEC/host-settings"
