@@ -8,7 +8,7 @@ source "$BATS_TEST_DIRNAME/helpers.bash"
 alone() {
 	keymap() {
 		strace -f -o calls -e trace=execve xwitness run --isolated -- sh -c "${2:-:}; xkbcomp -w 0 :0 -" >"$1"
-		grep -c 'execve("/session/xkbcomp"' calls || true
+		grep -c 'execve("/host/xkbcomp"' calls || true
 	}
 	# shellcheck disable=SC2016
 	run -0 unshare "${AS_OURSELVES[@]}" --mount sh -ec \

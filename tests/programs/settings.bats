@@ -3,12 +3,12 @@
 
 source "$BATS_TEST_DIRNAME/helpers.bash"
 
-# on_host 'SET-UP' COMMAND...: with a copy of /etc, and empty folders of /var, /opt and /usr/local.
+# on_host 'SET-UP' COMMAND...: with a copy of /etc, and empty folders of /var, /opt, /usr/local and /dev/shm.
 on_host() {
 	cp -RP /etc etc 2>/dev/null || true
 	unshare "${AS_OURSELVES[@]}" --mount bash -ec "
 		mount --bind etc /etc
-		for folder in /var/lib /opt /usr/local; do mount -t tmpfs -o mode=755 made-up \$folder; done
+		for folder in /var/lib /opt /usr/local /dev/shm; do mount -t tmpfs -o mode=755 made-up \$folder; done
 		umask 022
 		mkdir -p /var/lib/dpkg/info /usr/local/{bin,share}
 		$(declare -f file package)
@@ -95,7 +95,6 @@ readable() {
 @test "a kept survey is not used once a file has been given a credential" {
 	mkdir records
 	run -0 on_host 'package painter graphics; file /etc/painter/local "colour = red"' bash -ec '
-		mount -t tmpfs memos /dev/shm
 		until "$0" records >first && [ -s /dev/shm/xwitness-$(id -u)-settings ]; do :; done
 		strace -o calls -e trace=openat "$0" records >second
 		echo "password = hunter2" >/etc/painter/local
