@@ -92,7 +92,9 @@ int run_fill(struct plan plan, struct session *session)
 	const cJSON *focused = reply_require(
 	    errand_await(&errand, same_control(&errand, clicked, "--state", "focused"), NULL));
 
-	if (!node_has_state(json_get(focused, "node"), "editable"))
+	/* Qt does not say so of a spin button. */
+	if (!node_has_state(json_get(focused, "node"), "editable") &&
+	    !text_equal(role_in(focused), "spin button"))
 		die(EXIT_REFUSED, "unsupported", "%s cannot be edited",
 		    locator_wording(json_get(focused, "node")));
 	press(&errand, clicked, "ctrl+a");
@@ -153,16 +155,44 @@ static struct arguments named(const struct errand *errand, const char *family, c
 	return locator;
 }
 
-static int choose_in_list(const struct errand *errand, const cJSON *list, const char *option)
+static struct arguments option_within(
+    const struct errand *errand, const char *option, const char *scope)
 {
 	struct arguments locator = named(errand, "option", option);
 
-	arguments_add(&locator, "--within",
-	    format("%s:%s", json_string(list, "role"), json_string(list, "name")));
-	errand_click(errand, locator);
-	/* Not by its id, since Java makes a row's object afresh each time. */
+	arguments_add(&locator, "--within", scope);
+	return locator;
+}
+
+static struct reply await_selected(const struct errand *errand, struct arguments locator)
+{
 	arguments_add(&locator, "--state", "selected");
-	return finish("choose", reply_require(errand_await(errand, locator, NULL)), true);
+	return errand_await(errand, locator, NULL);
+}
+
+/* The option goes by its name wherever it can, since Java makes a row's object afresh each time. */
+static int choose_in_list(const struct errand *errand, const cJSON *found, const char *option)
+{
+	const cJSON *list = json_get(
+	    reply_require(errand_await(errand, same_control(errand, found, NULL, NULL), NULL)),
+	    "node");
+	struct arguments by_name = option_within(errand, option,
+			     format("%s:%s", json_string(list, "role"), json_string(list, "name"))),
+			 by_handle = option_within(errand, option,
+			     format("%c%.*s:", SCOPE_BY_HANDLE, HANDLE_DIGITS,
+				 json_string(list, "id")));
+	bool has_twin = json_get(list, "nth");
+
+	errand_click(errand,
+	    has_twin ? same_control(errand, reply_require(errand_reach(errand, by_handle, false)),
+			   NULL, NULL) :
+		       by_name);
+	struct reply chosen = await_selected(errand, has_twin ? by_handle : by_name);
+
+	/* The choice may have brought a second such list into view. */
+	if (reply_is(chosen, "ambiguous-node") && !has_twin)
+		chosen = await_selected(errand, by_handle);
+	return finish("choose", reply_require(chosen), true);
 }
 
 int run_choose(struct plan plan, struct session *session)
@@ -173,7 +203,7 @@ int run_choose(struct plan plan, struct session *session)
 	const char *option = plan.operands.items[0];
 
 	if (!text_equal(role_in(found), "combo box"))
-		return choose_in_list(&errand, json_get(found, "node"), option);
+		return choose_in_list(&errand, found, option);
 	if (text_equal(json_string(json_get(found, "node"), "value"), option))
 		return finish("choose", found, false);
 	errand_click(&errand, locator);

@@ -205,6 +205,11 @@ static void judge_ending(
 {
 	bool never_began = performance->failed == script->steps && !script->attached;
 
+	if (!never_began && text_equal(json_string(performance->error, "error"), "not-running") &&
+	    text_equal(json_string(status, "status"), "stopped") &&
+	    text_equal(json_string(status, "ended_by"), "program"))
+		performance->error = json_error(
+		    "not-running", "the program had exited with status 0, which ended the session");
 	if (never_began || expected_exit(script, performance) ||
 	    text_equal(json_string(performance->error, "error"), "interrupted") ||
 	    !text_equal(json_string(status, "status"), "failed"))

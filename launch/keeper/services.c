@@ -4,6 +4,7 @@
 #include <inttypes.h>
 #include <string.h>
 
+#include "lib/base/namespace-advice.h"
 #include "lib/base/number.h"
 #include "lib/base/path.h"
 #include "lib/base/text.h"
@@ -253,5 +254,6 @@ struct list service_environment(const struct keeper *keeper)
 	    list_variable("TRACER_OPTIONS", tracer_options(configuration)),
 	    format("GUEST_HOSTNAME=%s", configuration->hostname),
 	    format("LOG_LIMIT=%" PRId64, configuration->limits[LIMIT_LOG]));
+	list_add_if(&environment, in_container(), "container=yes");
 	return environment;
 }

@@ -107,6 +107,19 @@ static bool search(struct waiter *waiter, struct buffer text, const char *place)
 	return found != NULL;
 }
 
+/* The last lines are quoted without it. */
+static const char *unseen_ending(struct buffer text)
+{
+	size_t end = text.length - (text.length && text.data[text.length - 1] == '\n');
+
+	if (!end || !text.data[end - 1] || !strchr(" \t\r\n", text.data[end - 1]))
+		return "";
+	if (text.data[end - 1] == '\r')
+		return ", with a carriage return at its end";
+	return text.data[end - 1] == '\n' ? ", with a blank line at its end" :
+					    ", with a space at its end";
+}
+
 /* Frees text. */
 static bool has_digest(struct waiter *waiter, struct buffer text)
 {
@@ -116,7 +129,8 @@ static bool has_digest(struct waiter *waiter, struct buffer text)
 	for (size_t i = 0; i < waiter->digests.count; i++)
 		met |= strcasecmp(waiter->digests.items[i], digest.text) == 0;
 	json_set_string(waiter->result, "sha256", digest.text);
-	saw_content(waiter, format("%s had other content", waiter->name), text);
+	saw_content(
+	    waiter, format("%s had other content%s", waiter->name, unseen_ending(text)), text);
 	free(text.data);
 	return met;
 }

@@ -23,7 +23,7 @@ static bool setting_is(const char *path, const char *value)
 	return read_file(AT_FDCWD, path, 32, &text) && text_equal(text.data, value);
 }
 
-static bool in_container(void)
+bool in_container(void)
 {
 	for (const char *const *mark =
 		 WORDS("/.dockerenv", "/run/.containerenv", "/run/systemd/container");

@@ -4,7 +4,7 @@
 #include "lib/base/die.h"
 #include "lib/base/text.h"
 
-enum { CANDIDATES_LISTED = 50, CANDIDATES_IN_MESSAGE = 5 };
+enum { CANDIDATES_LISTED = 50, CANDIDATES_IN_MESSAGE = 5, OPTIONS_IN_MESSAGE = 8 };
 
 char *locator_wording(const cJSON *query)
 {
@@ -98,7 +98,8 @@ const cJSON *locator_require_one(struct matches matches, const cJSON *query)
 const char *locator_suggestion(const cJSON *nodes, const cJSON *query)
 {
 	const char *wanted = json_string(query, "name");
-	struct list names = { 0 };
+	bool is_popup = text_equal(json_string(query, "role"), "popup option");
+	struct list names = { 0 }, options = { 0 };
 
 	if (!wanted)
 		return "; see xwitness a11y tree";
@@ -107,9 +108,16 @@ const char *locator_suggestion(const cJSON *nodes, const cJSON *query)
 		    !node_fits_role(locator_plain_role(json_string(query, "role")), node))
 			return format("; the role of that name is %s",
 			    locator_plain_role(json_string(node, "role")));
+		if (is_popup && node_fits_role("popup option", node) &&
+		    *json_string(node, "name") &&
+		    !(options.count &&
+			text_is_among(format("\"%s\"", json_string(node, "name")), options.items)))
+			list_add(&options, format("\"%s\"", json_string(node, "name")));
 		list_add_if(&names, !node_fits_name(wanted, node) && *json_string(node, "name"),
 		    json_string(node, "name"));
 	}
+	if (options.count && options.count <= OPTIONS_IN_MESSAGE)
+		return format("; there are only %s", list_join(&options, ", "));
 	const char *nearest = names.count ? text_nearest(wanted, names.items) : NULL;
 
 	return nearest ? format("; the nearest name is \"%s\"", nearest) :

@@ -96,7 +96,8 @@ bool node_fits_role(const char *wanted, const cJSON *node)
 		return fits && depth_of(node) == 0;
 	if (text_equal(wanted, "field"))
 		return fits &&
-		    (node_has_state(node, "editable") || node_has_state(node, "disabled"));
+		    (node_has_state(node, "editable") || node_has_state(node, "disabled") ||
+			text_equal(json_string(node, "role"), "spin button"));
 	return fits && (!text_equal(wanted, "popup option") || json_true(node, "in_menu"));
 }
 
@@ -228,11 +229,31 @@ cJSON *locator_scope(const char *given)
 	size_t colon = strcspn(given, ":");
 	cJSON *query = json_object();
 
-	if (colon)
+	if (*given == SCOPE_BY_HANDLE)
+		json_set_string(query, "id", format("%.*s", (int)colon - 1, given + 1));
+	else if (colon)
 		json_set_string(query, "role", format("%.*s", (int)colon, given));
 	if (given[colon] && given[colon + 1])
 		json_set_string(query, "name", given + colon + 1);
 	return query;
+}
+
+/* A combo box that can be typed in has the name, and the field inside it has none. */
+static struct matches fields_of_combo_boxes(
+    const cJSON *nodes, const cJSON *scope, const cJSON *query)
+{
+	cJSON *outer = json_copy(query);
+
+	json_set_string(outer, "role", "combo box");
+	struct matches boxes = search(nodes, scope, outer), fields = { boxes.items, 0 };
+
+	for (size_t i = 0; i < boxes.count; i++) {
+		struct matches inside = search(nodes, boxes.items[i], locator_scope("field:"));
+
+		if (inside.count)
+			fields.items[fields.count++] = inside.items[0];
+	}
+	return fields;
 }
 
 struct matches locator_match_all(const cJSON *nodes, const cJSON *query)
@@ -249,6 +270,8 @@ struct matches locator_match_all(const cJSON *nodes, const cJSON *query)
 	}
 	struct matches matches = search(nodes, scope, query);
 
+	if (!matches.count && text_equal(json_string(query, "role"), "field"))
+		return fields_of_combo_boxes(nodes, scope, query);
 	if (matches.count || !text_equal(json_string(query, "role"), "menu entry"))
 		return matches;
 	/* Many programs have a button in place of a menu bar. */

@@ -9,6 +9,11 @@
 /* An id begins with the handle, which lasts as long as the program's object does. */
 enum { HANDLE_DIGITS = 8, ID_DIGITS = 12 };
 
+/* The height of the arrows that scroll a long menu. */
+enum { MENU_ARROW = 24 };
+/* A --within of this, a handle and a colon names that very control. It is not for the record. */
+enum { SCOPE_BY_HANDLE = '#' };
+
 /* Dies if the query, which may be NULL, is malformed. Call it before confinement. */
 void locator_prepare(const cJSON *query);
 

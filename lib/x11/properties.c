@@ -68,7 +68,12 @@ static void take_role(
     const struct scene *scene, struct window *window, xcb_get_property_reply_t *const *properties)
 {
 	const xcb_get_property_reply_t *hint = properties[TRANSIENT_FOR];
-	bool transient = hint && hint->format == 32 && hint->value_len > 0;
+	/* Java makes the frames that a modal dialog blocks transient for each other, to keep them
+	 * below it. */
+	bool is_java_frame = window->takes_own_focus && window->accepts_delete &&
+	    lists_atom(scene, properties[TYPE], ATOM_TYPE_NORMAL) &&
+	    !lists_atom(scene, properties[STATE], ATOM_STATE_MODAL);
+	bool transient = hint && hint->format == 32 && hint->value_len > 0 && !is_java_frame;
 	uint32_t owner = transient ? *(const uint32_t *)xcb_get_property_value(hint) : XCB_NONE;
 	/* SDL's only window is transient for the root, which makes it nobody's dialog. */
 	bool owned = transient && owner != scene->roots[window->screen].id;

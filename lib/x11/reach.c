@@ -4,9 +4,7 @@
 #include <sys/param.h>
 
 #include "lib/base/text.h"
-
-/* With less of it in view, a click might land on the edge of the view instead. */
-enum { LEAST_IN_VIEW = 8 };
+#include "lib/x11/scrolling.h"
 
 bool arguments_name_window(const struct arguments *arguments)
 {
@@ -49,90 +47,11 @@ struct matches reach_narrow(struct matches matches)
 	return kept.count ? kept : matches;
 }
 
-static struct reach fall_short(struct reach reach, const char *code, const char *problem)
+struct reach reach_fall_short(struct reach reach, const char *code, const char *problem)
 {
 	reach.code = code;
 	reach.problem = problem;
 	return reach;
-}
-
-static bool is_peer(const cJSON *one, const cJSON *other)
-{
-	return text_equal(json_string(one, "role"), json_string(other, "role")) &&
-	    json_integer(one, "depth", 0) == json_integer(other, "depth", 0);
-}
-
-/*
- * What is out of view may have no place. It is then after or before its peers in view, by as many
- * rows as lie between, if it has such peers.
- */
-static void advise_by_order(struct reach *reach)
-{
-	const cJSON *shown = reach->node, *row = NULL;
-	int count = 0, own = 0, first = 0, last = 0, columns = 0;
-
-	for (const cJSON *above;
-	     node_has_state(shown, "offscreen") && (above = node_parent(shown));)
-		shown = above;
-	reach->direction = "up";
-	for (const cJSON *node = shown ? shown->next : NULL;
-	     node && json_integer(node, "depth", 0) > json_integer(shown, "depth", 0);
-	     node = node->next) {
-		const cJSON *extents = json_get(node, "extents");
-		bool in_view = !node_has_state(node, "offscreen") && cJSON_IsObject(extents);
-
-		reach->direction = in_view && !own ? "down" : reach->direction;
-		count += is_peer(node, reach->node);
-		own = node == reach->node ? count : own;
-		if (!in_view || !is_peer(node, reach->node))
-			continue;
-		row = row ? row : extents;
-		first = first ? first : count;
-		last = count;
-		columns += json_integer(extents, "y", 0) == json_integer(row, "y", 0);
-	}
-	if (columns)
-		reach->distance =
-		    abs(own - (first + last) / 2) / columns * box_from_json(row).height;
-}
-
-/* The innermost view that is itself in view. */
-static struct box view_around(const cJSON *node, const struct scene *scene)
-{
-	while (node_parent(node) && node_has_state(node_parent(node), "offscreen"))
-		node = node_parent(node);
-	return node_locate(node, scene).clip;
-}
-
-static struct reach advise_scrolling(
-    struct reach reach, struct node_place place, const struct scene *scene)
-{
-	struct box view = box_intersect(view_around(reach.node, scene), place.window->area),
-		   box = place.box;
-	int down = box.y + box.height / 2 - (view.y + view.height / 2),
-	    right = box.x + box.width / 2 - (view.x + view.width / 2);
-	bool level = box.y < view.y + view.height - LEAST_IN_VIEW &&
-	    box.y + box.height > view.y + LEAST_IN_VIEW;
-
-	if (box_is_empty(view))
-		return fall_short(reach, "off-screen",
-		    format(
-			"%s is out of view, and nothing scrolls it", locator_wording(reach.node)));
-	reach.x = view.x + view.width / 2;
-	reach.y = view.y + view.height / 2;
-	if (box_is_empty(box) ||
-	    (level && box.x < view.x + view.width - LEAST_IN_VIEW &&
-		box.x + box.width > view.x + LEAST_IN_VIEW)) {
-		advise_by_order(&reach);
-	} else if (level) {
-		reach.direction = right > 0 ? "right" : "left";
-		reach.distance = abs(right);
-	} else {
-		reach.direction = down > 0 ? "down" : "up";
-		reach.distance = abs(down);
-	}
-	return fall_short(
-	    reach, "off-screen", format("%s is scrolled out of view", locator_wording(reach.node)));
 }
 
 static const cJSON *node_with_handle(const cJSON *nodes, const char *handle)
@@ -143,7 +62,7 @@ static const cJSON *node_with_handle(const cJSON *nodes, const char *handle)
 	return NULL;
 }
 
-static bool is_or_holds(const cJSON *outer, const cJSON *node)
+bool node_is_or_holds(const cJSON *outer, const cJSON *node)
 {
 	while (node && node != outer)
 		node = node_parent(node);
@@ -161,16 +80,17 @@ static const cJSON *find_interloper(
 	for (size_t i = 0; i < handles.count; i++) {
 		const cJSON *found = node_with_handle(nodes, handles.items[i]);
 
-		if (found && is_or_holds(reach.node, found))
+		if (found && node_is_or_holds(reach.node, found))
 			return NULL;
 		innermost = found ? found : innermost;
 	}
-	return innermost && !is_or_holds(innermost, reach.node) && !node_is_mere_layout(innermost) ?
+	return innermost && !node_is_or_holds(innermost, reach.node) &&
+		!node_is_mere_layout(innermost) ?
 	    innermost :
 	    NULL;
 }
 
-static const struct window *window_at(const struct scene *scene, int screen, int x, int y)
+const struct window *reach_window_at(const struct scene *scene, int screen, int x, int y)
 {
 	xcb_window_t root = scene->roots[screen].id;
 	xcb_translate_coordinates_reply_t *reply = xcb_translate_coordinates_reply(
@@ -182,6 +102,36 @@ static const struct window *window_at(const struct scene *scene, int screen, int
 	return found;
 }
 
+/* The only test for a grab is to try one, which programs notice; so there must be a menu to
+ * suspect. */
+static const struct window *find_open_menu(const struct scene *scene, const struct window *target)
+{
+	const struct window *menu = NULL;
+
+	for (size_t i = 0; i < scene->count && target->role != ROLE_POPUP; i++)
+		menu = target_owns_popup(scene, target, &scene->windows[i]) ? &scene->windows[i] :
+									      menu;
+	if (!menu)
+		return NULL;
+	xcb_grab_pointer_reply_t *reply = xcb_grab_pointer_reply(scene->connection,
+	    xcb_grab_pointer(scene->connection, false, scene->roots[target->screen].id, 0,
+		XCB_GRAB_MODE_ASYNC, XCB_GRAB_MODE_ASYNC, XCB_NONE, XCB_NONE, XCB_CURRENT_TIME),
+	    NULL);
+	bool grabbed = reply && reply->status == XCB_GRAB_STATUS_ALREADY_GRABBED;
+
+	free(reply);
+	xcb_ungrab_pointer(scene->connection, XCB_CURRENT_TIME);
+	xcb_flush(scene->connection);
+	return grabbed ? menu : NULL;
+}
+
+/* Any other click, outside an open menu or list, only closes that. */
+static bool is_part_of_menus(const cJSON *node)
+{
+	return json_true(node, "in_menu") || json_get(node, "popover") ||
+	    text_equal(json_string(node_parent(node), "role"), "menu bar");
+}
+
 /* A menu's items are in its window's tree, but lie in a popup. Any other control is under that. */
 static struct reach judge_windows(struct reach reach, const struct scene *scene)
 {
@@ -189,25 +139,38 @@ static struct reach judge_windows(struct reach reach, const struct scene *scene)
 
 	/* The server knows which parts of a window, such as its shadow, let a click through. */
 	if (target_next_cover(scene, reach.window, (struct box){ reach.x, reach.y, 1, 1 }, NULL))
-		top = window_at(scene, reach.window->screen, reach.x, reach.y);
+		top = reach_window_at(scene, reach.window->screen, reach.x, reach.y);
 	if (top && top <= reach.window)
 		top = NULL;
 	if (top && json_true(reach.node, "in_menu") && top->role == ROLE_POPUP) {
 		reach.window = top;
 	} else if (top) {
 		reach.cover = top;
-		return fall_short(reach, "occluded",
+		return reach_fall_short(reach, "occluded",
 		    format("%s covers %s", window_wording(top), locator_wording(reach.node)));
 	} else if ((blocker = target_blocker(scene, reach.window))) {
-		return fall_short(reach, "modal-dialog",
+		return reach_fall_short(reach, "modal-dialog",
 		    format("%s takes no input while %s is open", locator_wording(reach.node),
 			window_wording(blocker)));
 	}
 	if (!box_contains(reach.window->area, reach.x, reach.y) ||
 	    !box_contains(scene->roots[reach.window->screen].area, reach.x, reach.y))
-		return fall_short(reach, "off-screen",
+		return reach_fall_short(reach, "off-screen",
 		    format("%s is outside its window or the screen", locator_wording(reach.node)));
 	return reach;
+}
+
+/* Arrows may lie over the ends of a menu, unlisted, so an item there is clicked on its inner side.
+ */
+static int clear_of_arrows(int y, struct box item, struct box menu)
+{
+	int margin = MIN(item.height / 2, 3);
+
+	if (menu.height <= 3 * MENU_ARROW)
+		return y;
+	y = MAX(
+	    menu.y + MENU_ARROW + margin, MIN(y, menu.y + menu.height - 1 - MENU_ARROW - margin));
+	return MAX(item.y + margin, MIN(y, item.y + item.height - 1 - margin));
 }
 
 static bool is_mostly_hidden(struct node_place place)
@@ -225,7 +188,7 @@ struct reach reach_control(int socket, const cJSON *query, const struct window_c
 
 	nodes_require_whole(answer);
 	if (nodes_absence(answer))
-		return fall_short(
+		return reach_fall_short(
 		    reach, "no-node", format("there are no controls: %s", nodes_absence(answer)));
 	struct matches matches = reach_matches(nodes, query, choice, scene);
 
@@ -233,26 +196,26 @@ struct reach reach_control(int socket, const cJSON *query, const struct window_c
 		matches = reach_matches(nodes = json_get(nodes_ask(socket, ASK_ALL_NODES), "nodes"),
 		    query, choice, scene);
 	if (!matches.count)
-		return fall_short(reach, "no-node",
+		return reach_fall_short(reach, "no-node",
 		    format(json_string(query, "id") ? "the %s has gone or been replaced%s" :
 						      "no %s is showing%s",
 			locator_wording(query), locator_suggestion(nodes, query)));
 	if ((matches = reach_narrow(matches)).count > 1)
-		return fall_short((struct reach){ .rivals = matches }, "ambiguous-node",
+		return reach_fall_short((struct reach){ .rivals = matches }, "ambiguous-node",
 		    "several controls match");
 	reach.node = matches.items[0];
 	struct node_place place = node_locate(reach.node, scene);
 
 	if (!(reach.window = place.window))
-		return fall_short(reach, "no-window",
+		return reach_fall_short(reach, "no-window",
 		    format("what its program says of the place of %s fits no window",
 			locator_wording(reach.node)));
 	reach.box = place.box;
 	if (presses && node_has_state(reach.node, "disabled"))
-		return fall_short(
+		return reach_fall_short(
 		    reach, "disabled", format("%s is disabled", locator_wording(reach.node)));
 	if (is_mostly_hidden(place))
-		return advise_scrolling(reach, place, scene);
+		return advise_scrolling(reach, nodes, place, scene);
 	struct box shown = json_true(reach.node, "in_menu") ?
 	    place.visible :
 	    box_intersect(place.visible,
@@ -262,12 +225,20 @@ struct reach reach_control(int socket, const cJSON *query, const struct window_c
 	reach.x = shown.x + shown.width / 2;
 	reach.y = shown.y + shown.height / 2;
 	reach = judge_windows(reach, scene);
+	if (!reach.code && json_true(reach.node, "in_menu") && reach.window->role == ROLE_POPUP)
+		reach.y = clear_of_arrows(reach.y, shown, reach.window->area);
+	if (!reach.code && presses && !is_part_of_menus(reach.node) &&
+	    find_open_menu(scene, reach.window))
+		return reach_fall_short(reach, "occluded",
+		    format("a menu or list is open, and a click on %s would only close it; close "
+			   "it first, as with key Escape",
+			locator_wording(reach.node)));
 	const cJSON *interloper = reach.code || json_true(reach.node, "in_menu") ?
 	    NULL :
 	    find_interloper(socket, nodes, reach, place);
 
 	if (interloper)
-		return fall_short(reach, "occluded",
+		return reach_fall_short(reach, "occluded",
 		    format("%s would get the click that is meant for %s",
 			locator_wording(interloper), locator_wording(reach.node)));
 	return reach;

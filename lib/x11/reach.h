@@ -27,5 +27,9 @@ struct matches reach_narrow(struct matches matches);
  */
 struct reach reach_control(int socket, const cJSON *query, const struct window_choice *choice,
     struct scene *scene, bool presses);
+struct reach reach_fall_short(struct reach reach, const char *code, const char *problem);
+/* The window of the scene that the server has at that point of the screen, or NULL. */
+const struct window *reach_window_at(const struct scene *scene, int screen, int x, int y);
+bool node_is_or_holds(const cJSON *outer, const cJSON *node);
 /* Whether the arguments name a window, which a locator does not need. */
 bool arguments_name_window(const struct arguments *arguments);

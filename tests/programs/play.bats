@@ -187,3 +187,12 @@ play() {
 	sed -i 's/"refused"/"succeeded"/' "$SESSION/run.json"
 	fails 1 verification-failed xwitness verify
 }
+
+@test "a line that comes after the program has exited says so, and a blank last line is named" {
+	printf '%s\n' "start -- xterm -e sh -c 'read -r _'" 'key Return' 'try wait --exit' 'type late' >script
+	run -1 --separate-stderr xwitness play --session default script
+	says 'the program had exited with status 0'
+	printf '%s\n' "start -- xterm -e sh -c 'printf \"a\\n\\n\" >saved; read -r _'" 'wait --file saved' 'expect file saved a --timeout 1' >script
+	run -1 --separate-stderr xwitness play --session default script
+	says 'with a blank line at its end'
+}

@@ -195,3 +195,38 @@ pressed() {
 	run -0 xwitness a11y tree --outline --name Colour --timeout 60
 	same "$output" 'combo box "Colour" = "Red"'
 }
+
+# start_sample FILE: a program in controls/.
+start_sample() {
+	ok xwitness start --a11y --timeout 60 --put "$BATS_TEST_DIRNAME/controls/$1" -- /usr/bin/python3 "$1"
+}
+
+@test "choose reaches the far end of a long list, and one of two like rows of tabs" {
+	start_sample choices.py
+	ok xwitness choose --name Year 1999 --timeout 60
+	ok xwitness choose --name Year 1900 --timeout 60
+	ok xwitness choose --role 'page tab list' --nth 2 Second
+	ok xwitness fill --name Search new
+	ok xwitness wait --role 'combo box' --name Search --value new
+	same "$(paste -sd ' ' "$RUNTIME/received")" '1999 1900 lower 1'
+}
+
+@test "a click that would only close an open list is refused" {
+	start_sample choices.py
+	ok xwitness wait --name Size --timeout 60
+	fails 1 no-node xwitness choose --name Size Medium --timeout 3
+	says 'there are only "Small", "Large"'
+	fails 1 occluded xwitness mouse click --name Save --timeout 0.5
+	says 'would only close it'
+	ok xwitness key --window-kind popup Escape
+	ok xwitness mouse click --name Save
+	await text "$RUNTIME/received" Save
+}
+
+@test "a page of Qt's is scrolled without changing the controls that pass under the pointer" {
+	start_sample page.py
+	ok xwitness fill --name 'Width 20' 7 --timeout 60
+	ok xwitness check --name Bare
+	await text "$RUNTIME/received" bare
+	same "$(paste -sd ';' "$RUNTIME/received")" '20 is 7;bare True'
+}

@@ -58,3 +58,14 @@ row() {
 @test "SDL 2, with a window manager" { row sdl 'SDL 2' --wm; }
 @test "Xaw" { row xaw 'Xaw'; }
 @test "Xaw, with a window manager" { row xaw 'Xaw' --wm; }
+
+@test "Swing's frames do not become dialogs while a modal dialog blocks them" {
+	ok start_form swing --wm
+	ok xwitness key --title Form F3 --timeout 60
+	ok xwitness wait --title Second --timeout 60
+	ok xwitness key --title Form F2
+	ok xwitness wait --title Question --timeout 60
+	ok xwitness wait --title Question --stable-for 0.5
+	ok xwitness windows
+	is '[.windows[] | select(.window_kind == "dialog").window_title]' '["Question"]'
+}

@@ -186,7 +186,9 @@ static struct look look_for_condition(struct awaiting *awaiting)
 		return unmet(format("no %s was showing%s", locator_wording(query),
 				 locator_suggestion(nodes, query)),
 		    NULL, NULL);
-	return judge_node(awaiting, locator_require_one(matches, query), locator_wording(query));
+	const cJSON *node = locator_require_one(matches, query);
+
+	return judge_node(awaiting, node, locator_wording(json_get(query, "id") ? node : query));
 }
 
 cJSON *await_condition(struct awaiting *awaiting)

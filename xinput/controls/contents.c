@@ -100,12 +100,27 @@ static bool says_more(const struct control *control)
 	return true;
 }
 
+/* The text of the field inside a combo box that can be typed in; or NULL. */
+static const char *typed_text(const struct control *control)
+{
+	const char *text = NULL;
+
+	for (const struct control *child = control->first_child; child && !text;
+	     child = child->next)
+		if (child->role == ATSPI_ROLE_TEXT || child->role == ATSPI_ROLE_ENTRY)
+			text = control_is(child, ATSPI_STATE_EDITABLE) ? child->text : NULL;
+		else if (child->role == ATSPI_ROLE_FILLER || child->role == ATSPI_ROLE_PANEL)
+			text = typed_text(child);
+	return text;
+}
+
 static const char *value_of(const struct control *control, double number)
 {
 	bool editable = control_is(control, ATSPI_STATE_EDITABLE);
-	const char *choice =
-	    control->role == ATSPI_ROLE_COMBO_BOX && !editable ? contents_choice(control) : NULL;
+	const char *choice = control->role == ATSPI_ROLE_COMBO_BOX ? typed_text(control) : NULL;
 
+	if (!choice && control->role == ATSPI_ROLE_COMBO_BOX && !editable)
+		choice = contents_choice(control);
 	if (choice)
 		return choice;
 	if (!isnan(number) && (control->role != ATSPI_ROLE_SPIN_BUTTON || is_blank(control->text)))
@@ -144,9 +159,10 @@ void contents_read(struct tree *tree)
 			asked[i].text = bus_ask(tree->all[i]->object, "Text", "GetText", "ii", 0,
 			    length < CHARACTER_LIMIT ? (int)length : CHARACTER_LIMIT);
 	}
-	for (size_t i = 0; i < tree->count; i++) {
+	for (size_t i = 0; i < tree->count; i++)
 		if (asked[i].text)
 			tree->all[i]->text = without_children(answer_text(asked[i].text));
+	for (size_t i = 0; i < tree->count; i++) {
 		if (!is_secret(tree->all[i]))
 			tree->all[i]->value =
 			    value_of(tree->all[i], answer_number(asked[i].number, NAN));

@@ -63,6 +63,19 @@ static const char *nearest_label(
 	return nearest && nearest->role == ATSPI_ROLE_LABEL ? nearest->name : NULL;
 }
 
+/* Otherwise the label on its left is likely to be that of the box before it. */
+static bool is_bare_toggle(const struct tree *tree, const struct control *control)
+{
+	if (!is_blank(control->name) ||
+	    (control->role != ATSPI_ROLE_CHECK_BOX && control->role != ATSPI_ROLE_RADIO_BUTTON))
+		return false;
+	for (size_t i = 0; i < tree->count; i++)
+		if (tree->all[i]->top == control->top && tree->all[i]->role == ATSPI_ROLE_LABEL &&
+		    gap_beside(tree->all[i]->extents, control->extents) != INT_MAX)
+			return false;
+	return true;
+}
+
 static const char *related_label(const struct control *field)
 {
 	struct object label = answer_relation(
@@ -108,7 +121,7 @@ void labels_read(const struct tree *tree)
 			name_button(control);
 		if (control->role == ATSPI_ROLE_MENU_ITEM && is_blank(control->name))
 			control->name = related_label(control);
-		if (!control_takes_input(control))
+		if (!control_takes_input(control) && !is_bare_toggle(tree, control))
 			continue;
 		/* Qt, Java and GTK 4.18 give a combo box its choice as its name, as does GTK 3 to
 		 * one without a name. */

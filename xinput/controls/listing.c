@@ -87,6 +87,11 @@ void listing_print(const struct arguments *arguments, const cJSON *query, const 
 		nodes_require_whole(answer);
 	if ((query || outlines) && nodes_absence(answer))
 		die(EXIT_REFUSED, "no-node", "there are no controls: %s", nodes_absence(answer));
+	const cJSON *scopes = json_get(query, "within");
+
+	/* The tree within something is the tree of that thing. */
+	if (!finds && cJSON_GetArraySize(query) == 1 && cJSON_GetArraySize(scopes) == 1)
+		query = locator_scope(json_first(scopes)->valuestring);
 	const cJSON *match = query ? locator_only(json_get(answer, "nodes"), query) : NULL;
 
 	if (outlines)

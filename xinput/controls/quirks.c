@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "lib/base/text.h"
+#include "lib/x11/locator.h"
 
 enum toolkit quirks_toolkit(struct object program)
 {
@@ -54,6 +55,53 @@ bool quirks_is_showing(const struct control *control)
 		    ATSPI_ROLE_VIEWPORT);
 }
 
+/* A scroll area of Qt's is a filler, whose one child is larger than itself. */
+static void find_qt_view(struct control *control)
+{
+	struct control *parent = control->parent;
+
+	if (parent->role != ATSPI_ROLE_FILLER || parent->child_count != 1 ||
+	    box_is_empty(parent->extents) ||
+	    (control->extents.width <= parent->extents.width &&
+		control->extents.height <= parent->extents.height))
+		return;
+	parent->is_view = true;
+	control->clip = box_is_empty(control->clip) ? parent->extents :
+						      box_intersect(control->clip, parent->extents);
+}
+
+/* A popup of GTK 3's whose items do not fit. It is listed below its combo box, and as a window. */
+static bool is_long_menu(const struct control *control)
+{
+	if (control->role != ATSPI_ROLE_MENU || box_is_empty(control->extents) ||
+	    (control->parent->role != ATSPI_ROLE_COMBO_BOX &&
+		control->parent->role != ATSPI_ROLE_WINDOW))
+		return false;
+	for (int end = 0; end < 2 && control->child_count; end++) {
+		struct object item = answer_object(bus_ask(control->object, "Accessible",
+		    "GetChildAtIndex", "i", end * (control->child_count - 1)));
+		uint64_t states = answer_states(bus_ask(item, "Accessible", "GetState", ""));
+		struct box box = answer_box(
+		    bus_ask(item, "Component", "GetExtents", "u", control_coordinates(control)));
+
+		if (states >> ATSPI_STATE_VISIBLE & 1 &&
+		    (box_is_empty(box) || !box_equal(box_intersect(box, control->extents), box)))
+			return true;
+	}
+	return false;
+}
+
+struct box quirks_view(const struct control *control)
+{
+	struct box box = control->extents;
+
+	/* The arrows that scroll such a menu lie over its ends. */
+	if (control->role == ATSPI_ROLE_MENU && box.height > 3 * MENU_ARROW)
+		return (struct box){ box.x, box.y + MENU_ARROW, box.width,
+			box.height - 2 * MENU_ARROW };
+	return box;
+}
+
 /*
  * LibreOffice's own controls are counted as if there were no menu bar, and the GTK controls among
  * them are not. At each border between the two lies a pane that just fills its parent.
@@ -62,6 +110,8 @@ void quirks_place(struct control *control)
 {
 	const struct control *parent = control->parent;
 
+	if (control->toolkit == QT)
+		find_qt_view(control);
 	if (control->toolkit != LIBREOFFICE || box_is_empty(control->extents))
 		return;
 	control->drift = parent->drift;
@@ -95,6 +145,7 @@ bool quirks_admit(struct control *control)
 		control->popover = may_be_popover(control) ? control : control->parent->popover;
 		control->name = is_name_of_type(control->name) ? NULL : control->name;
 	}
+	control->is_view = control->toolkit == GTK3 && is_long_menu(control);
 	/* Qt lists the items of a closed combo box as showing, but gives their list no place. */
 	if (control->toolkit == QT && control->role == ATSPI_ROLE_LIST &&
 	    control->parent->role == ATSPI_ROLE_COMBO_BOX)

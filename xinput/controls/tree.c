@@ -42,7 +42,7 @@ bool control_scrolls(const struct control *control)
 	case ATSPI_ROLE_TABLE:
 		return !control_is_in_browser(control);
 	default:
-		return false;
+		return control->is_view;
 	}
 }
 
@@ -64,8 +64,9 @@ bool control_takes_input(const struct control *control)
 /* What it holds is in a window of its own, or in none while it is closed. */
 static bool pops_up(const struct control *control)
 {
-	return control->role == ATSPI_ROLE_MENU || control->role == ATSPI_ROLE_POPUP_MENU ||
-	    control->role == ATSPI_ROLE_MENU_ITEM || control->role == ATSPI_ROLE_COMBO_BOX;
+	return !control->is_view &&
+	    (control->role == ATSPI_ROLE_MENU || control->role == ATSPI_ROLE_POPUP_MENU ||
+		control->role == ATSPI_ROLE_MENU_ITEM || control->role == ATSPI_ROLE_COMBO_BOX);
 }
 
 static void level_add(struct level *level, struct control *control)
@@ -82,8 +83,9 @@ static struct box clip_below(const struct control *parent)
 		return (struct box){ 0 };
 	if (!control_scrolls(parent) || box_is_empty(parent->extents))
 		return parent->clip;
-	return box_is_empty(parent->clip) ? parent->extents :
-					    box_intersect(parent->clip, parent->extents);
+	struct box view = quirks_view(parent);
+
+	return box_is_empty(parent->clip) ? view : box_intersect(parent->clip, view);
 }
 
 static void add_children(

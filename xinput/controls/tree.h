@@ -28,6 +28,7 @@ struct control {
 	const struct control *popover; /* the nearest above it that may be in a window of its own */
 	int child_count;
 	bool offscreen; /* scrolled out of view */
+	bool is_view;	/* it scrolls, though its role does not say so */
 };
 
 struct tree {
@@ -62,6 +63,8 @@ void quirks_wake(const struct control *top);
 bool quirks_is_showing(const struct control *control);
 /* Once its extents have been read. */
 void quirks_place(struct control *control);
+/* The part of a control that scrolls in which its children show. */
+struct box quirks_view(const struct control *control);
 /* Once its role and name have been read. False if it is not really there. */
 bool quirks_admit(struct control *control);
 /* Once the whole tree has been read. */
