@@ -205,7 +205,9 @@ static void judge_ending(
 {
 	bool never_began = performance->failed == script->steps && !script->attached;
 
-	if (!never_began && text_equal(json_string(performance->error, "error"), "not-running") &&
+	if (!never_began &&
+	    text_is_among(
+		json_string(performance->error, "error"), WORDS("not-running", "no-display")) &&
 	    text_equal(json_string(status, "status"), "stopped") &&
 	    text_equal(json_string(status, "ended_by"), "program"))
 		performance->error = json_error(

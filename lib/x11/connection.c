@@ -103,9 +103,9 @@ void connection_refused(void)
 {
 	const char *display = getenv("DISPLAY");
 
-	/* Under a recorder the display is a session's, which is ending. */
 	if (getenv(RECORDER_VARIABLE))
-		connection_lost();
+		die(EXIT_REFUSED, "no-display",
+		    "the session's display has gone; see xwitness status");
 	if (!display || !*display)
 		die(EXIT_REFUSED, "no-display", "DISPLAY is not set");
 	die(EXIT_REFUSED, "no-display", "cannot open display %s; check DISPLAY and XAUTHORITY",

@@ -30,3 +30,12 @@ alone() {
 	same "${lines[*]}" '1 1 0 1'
 	cmp first second
 }
+
+@test "once the guest runs, not even the X server can change what is saved" {
+	start_target
+	local memo
+	memo=/proc/$(member "$(field .supervisor_pid)" Xvfb)/fd/14
+	same "$(readlink "$memo")" '/memfd:keymap (deleted)'
+	run -1 dd if=/dev/zero of="$memo" count=1 conv=notrunc
+	holds "$output" 'Operation not permitted'
+}

@@ -89,6 +89,28 @@ QTWEBENGINE_DISABLE_SANDBOX SDL_AUDIODRIVER SHELL USER WEBKIT_DISABLE_SANDBOX_TH
 	says 'it can write to /proc'
 }
 
+@test "if the X server can see the session's processes, the guest never runs" {
+	mkdir bin
+	# A stand-in for a broken bwrap: it leaves the server in the session's pid namespace.
+	cat >bin/bwrap <<-'END'
+		#!/bin/bash
+		[[ $* = *guest-init* ]] || shift
+		exec /usr/bin/bwrap "$@"
+	END
+	chmod 755 bin bin/bwrap
+	PATH=$PWD/bin:$PATH fails 1 unconfined xwitness start -- touch ran
+	says 'no pid namespace of its own'
+	[ ! -e "$RUNTIME/ran" ]
+}
+
+@test "a sandbox has no hold on its caller's terminal" {
+	local user=
+	[ "$(id -u)" != 0 ] || user='--user 65534:65534'
+	run -0 script -qec "sh -c ': </dev/tty && echo outside'; $LIBEXEC/sandbox $user head -c0 /dev/tty 2>&1 | cat" /dev/null
+	holds "$output" outside
+	holds "$output" 'No such device or address'
+}
+
 @test "if the sandbox lacks its filter, the guest never runs" {
 	mkdir bin
 	# A stand-in for a broken bwrap: it drops the guest's --seccomp.
