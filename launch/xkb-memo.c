@@ -31,13 +31,21 @@ static int note_change(const char *path, const struct stat *status, int kind)
 	return 0;
 }
 
+/* Not the whole of that folder, where a link may lead to the output of the host's own X servers. */
+static void note_changes_in(const char *root)
+{
+	for (const char *const *part = WORDS("keycodes", "types", "compat", "symbols", "geometry");
+	     *part; part++)
+		ftw(format("%s/%s", root, *part), note_change, FOLDERS_OPEN);
+}
+
 /* All that the answer depends on. */
 static char *describe_question(const struct list *words, struct buffer source)
 {
 	ftw(REAL_XKBCOMP, note_change, 1);
 	for (size_t i = 1; i < words->count; i++)
 		if (text_starts_with(words->items[i], "-R"))
-			ftw(words->items[i] + strlen("-R"), note_change, FOLDERS_OPEN);
+			note_changes_in(words->items[i] + strlen("-R"));
 	return format(
 	    "%jd %s\n%s", (intmax_t)last_change, list_join(words, " "), buffer_string(&source));
 }
