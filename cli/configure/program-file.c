@@ -4,6 +4,7 @@
 #include <limits.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/param.h>
 #include <unistd.h>
 
 #include "lib/base/file.h"
@@ -52,16 +53,28 @@ const char *program_interpreter(const char *path)
 }
 
 /* GTK and Qt Widgets can load OpenGL too, but do without it. */
-bool program_needs_gl(const char *path)
+static bool names_gl(const char *text)
 {
-	struct buffer text = beginning(path, LIBRARIES_REACH);
 	const char *const *name = WORDS("libGL.so.", "libGLX.so.", "libOpenGL.so.", "libGLU.so.",
 	    "libGLEW.so.", "libglut.so.", "libglfw.so.", "libQt5Quick.so.", "libQt6Quick.so.");
 
-	while (*name && !memmem(text.data, text.length, *name, strlen(*name)))
+	while (*name && !text_starts_with(text, *name))
 		name++;
-	release(text.data);
 	return *name != NULL;
+}
+
+bool program_needs_gl(const char *path)
+{
+	int file = open(path, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
+	char *text = allocate(LIBRARIES_REACH + 1, 1), *at = text;
+	ssize_t length = read(file, text, LIBRARIES_REACH);
+	const char *end = text + MAX(length, 0);
+
+	while ((at = memmem(at, (size_t)(end - at), "lib", strlen("lib"))) && !names_gl(at))
+		at++;
+	close(file);
+	release(text);
+	return at != NULL;
 }
 
 const char *program_container(const char *path)

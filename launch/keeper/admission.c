@@ -88,9 +88,11 @@ bool guest_admit(struct keeper *keeper, const cJSON *settings, int64_t deadline)
 	guest_environment_mask(keeper);
 	/* Xvfb makes its socket first, and then has long to go, so the sandbox is built meanwhile.
 	 */
+	int released = release_services(keeper, "settings-ready");
 	bool fit = keeper_await_flag(keeper, &keeper->socket_made, deadline);
-	int released = fit ? release_services(keeper, "x-begun") : -1;
 
+	if (fit)
+		close(keeper->socket_gate);
 	fit = fit && keeper_await_descriptor(keeper, keeper->server, deadline);
 	close(gate);
 	fit = fit && server_admit(keeper, deadline) && admit_sandbox(keeper, deadline);

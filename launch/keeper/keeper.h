@@ -41,7 +41,7 @@ struct keeper {
 	int scratch, sockets; /* the session's /tmp/xwitness and /tmp/.X11-unix, or -1 */
 	int ended;	      /* the folder ENDED_FOLDER, or -1 */
 	/* Our lines into the tree, or -1. */
-	int control, guest_input, logger, time_service, network_report, server;
+	int control, guest_input, logger, time_service, network_report, server, socket_gate;
 	int notices; /* readable when the server's socket, or a finish script's file, is made; or -1
 		      */
 	struct child maximizer; /* xmaximize; pid 0 unless it runs */
@@ -195,5 +195,7 @@ enum {
 	FD_LOGGER = 10,
 	FD_NETWORK_REPORT,
 	FD_ENVIRONMENT,
-	FD_SERVER
+	FD_SERVER,
+	/* 14 is xkb-memo's. */
+	FD_SOCKET_GATE = 15
 };

@@ -112,7 +112,7 @@ void scratch_fill(struct keeper *keeper)
 	each_program (program, keeper->configuration)
 		(program_script(program) ? put_script : put_program)(scratch, program);
 	for (const char *const *fifo =
-		 WORDS("x-begun", "x-ready", "wm-ready", "bus-ready", "a11y-ready");
+		 WORDS("settings-ready", "x-ready", "wm-ready", "bus-ready", "a11y-ready");
 	     *fifo; fifo++)
 		require(mkfifoat(scratch, *fifo, 0600) == 0, *fifo);
 	for (const char *const *fifo = WORDS("trace-ready", "observer-ready");

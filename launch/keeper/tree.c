@@ -69,6 +69,7 @@ static int start_holder(struct keeper *keeper)
 	keeper->logger = add_line(&command, SOCK_SEQPACKET, FD_LOGGER);
 	keeper->time_service = add_line(&command, SOCK_STREAM, FD_TIME);
 	keeper->server = add_line(&command, SOCK_STREAM, FD_SERVER);
+	keeper->socket_gate = add_line(&command, SOCK_STREAM, FD_SOCKET_GATE);
 	if (setsockopt(keeper->control, SOL_SOCKET, SO_PASSCRED, &(int){ 1 }, sizeof(int)) < 0)
 		die_system("cannot ask for credentials");
 	/* We hold it open, so that a guest that reads its input sees no end of file. */

@@ -27,10 +27,10 @@ static const struct syntax syntax = {
 	"NAME=VALUE\n"
 	"  --hostname NAME  --chdir DIR  --as-pid-1  --in-network  --net-admin  --tun  "
 	"--keep-root\n  --tmp-bytes N  --empty DIR  --session-ipc  --host-network  --ro-data N TO  "
-	"--shares FILE",
+	"--shares FILE  --gate-fd N",
 	"env= user= ro== rw== copy== share= hostname= chdir= keep-fd= as-pid-1 in-network "
 	"net-admin tun "
-	"keep-root tmp-bytes= empty= session-ipc host-network ro-data== shares=",
+	"keep-root tmp-bytes= empty= session-ipc host-network ro-data== shares= gate-fd=",
 	.command_at = 1
 };
 
@@ -141,8 +141,9 @@ static void keep_only(const struct arguments *arguments, int filter)
 {
 	struct list numbers = option_values(arguments, "--keep-fd");
 
-	/* bwrap reads these, and closes them. */
+	/* These are read, and closed, before the program runs. */
 	list_extend(&numbers, option_values(arguments, "--ro-data").items);
+	list_extend(&numbers, option_values(arguments, "--gate-fd").items);
 	int *kept = allocate(numbers.count + 1, sizeof(*kept));
 
 	for (size_t i = 0; i < numbers.count; i++)
@@ -182,6 +183,10 @@ int main(int argc, char **argv)
 	    "--chdir", option_value(&arguments, "--chdir", "/"), "--seccomp", format("%d", filter),
 	    "--");
 	list_extend(&words, arguments.operands.items);
+	int gate = option_descriptor(&arguments, "--gate-fd", false);
+
+	if (gate >= 0 && (read(gate, &(char){ 0 }, 1) < 0 || close(gate) < 0))
+		die_system("cannot read descriptor %d", gate);
 	/* bwrap leaves a process of its own inside, whose environment the sandbox could read. */
 	process_become(
 	    &(struct command){ .words = words.items, .environment = (const char *[]){ NULL } });
