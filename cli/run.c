@@ -1,6 +1,7 @@
 /* run: a session that lasts as long as one program, which has the caller's stdio. */
 #include <fcntl.h>
 #include <signal.h>
+#include <stdio.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -121,8 +122,9 @@ static void explain_failure(const struct session *session, const cJSON *report, 
 		list_add(&said, format("the program said: %s", cause));
 	if (hint)
 		list_add(&said, hint);
+	/* It is the program that failed, and not the command, so the line does not name that. */
 	if (!named || hint)
-		warn("%s", list_join(&said, "; "));
+		fprintf(stderr, "xwitness: %s\n", text_inert(list_join(&said, "; ")));
 }
 
 int verb_run(const struct arguments *arguments, struct session *session)

@@ -38,7 +38,7 @@ start_fails() {
 	start_fails 'cat /no/such/file nor-this'
 	[[ $stderr != *--* ]]
 	run -1 --separate-stderr xwitness run sh -c 'echo "AssertionError: 1 != 2" >&2; exit 1'
-	same "${stderr_lines[1]}" "xwitness run: kept session $(sessions | grep run-); the program said: AssertionError: 1 != 2"
+	same "${stderr_lines[1]}" "xwitness: kept session $(sessions | grep run-); the program said: AssertionError: 1 != 2"
 }
 
 @test "a missing bus or audio device is named" {

@@ -19,7 +19,7 @@ source "$BATS_TEST_DIRNAME/run.bash"
 
 @test "a failure passes its status, and keeps a session that verifies" {
 	run -3 --separate-stderr xwitness run sh -c 'exit 3'
-	same "$stderr" "xwitness run: kept session $(sessions)"
+	same "$stderr" "xwitness: kept session $(sessions)"
 	ok xwitness status --session "$(sessions)"
 	is .exit.code 3
 	ok xwitness verify --session "$(sessions)"
