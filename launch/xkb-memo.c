@@ -7,17 +7,17 @@
 #include <ftw.h>
 #include <stdlib.h>
 #include <string.h>
-#include <time.h>
 #include <unistd.h>
 
 #include "launch/xkb-memo.h"
+#include "lib/base/clock.h"
 #include "lib/base/die.h"
 #include "lib/base/file.h"
 #include "lib/base/options.h"
 #include "lib/base/process.h"
 #include "lib/base/text.h"
 
-enum { KEYMAP_LIMIT = 4 << 20, FOLDERS_OPEN = 8, LONGEST_TICK_SECONDS = 2 };
+enum { KEYMAP_LIMIT = 4 << 20, FOLDERS_OPEN = 8 };
 
 static const struct syntax syntax = { "xkb-memo XKBCOMP-OPTION... OUTPUT < KEYMAP", "",
 	.command_at = 0 };
@@ -70,10 +70,8 @@ static void remember(const char *question, const char *output)
 {
 	struct buffer answer = { 0 };
 
-	/* Another change within the clock's tick would leave the time as it is. */
-	if (last_change >= time(NULL) - LONGEST_TICK_SECONDS ||
-	    !read_file(AT_FDCWD, output, KEYMAP_LIMIT, &answer) || ftruncate(FD_KEYMAP, 0) < 0 ||
-	    lseek(FD_KEYMAP, 0, SEEK_SET) < 0)
+	if (clock_is_recent(last_change) || !read_file(AT_FDCWD, output, KEYMAP_LIMIT, &answer) ||
+	    ftruncate(FD_KEYMAP, 0) < 0 || lseek(FD_KEYMAP, 0, SEEK_SET) < 0)
 		return;
 	const char *length = format("%zu", answer.length);
 

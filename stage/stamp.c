@@ -5,14 +5,11 @@
 #include "stage/stage.h"
 
 #include <sys/stat.h>
-#include <time.h>
 #include <unistd.h>
 
+#include "lib/base/clock.h"
 #include "lib/base/die.h"
 #include "lib/base/text.h"
-
-/* A second change within a file system's tick would leave the time as it is. */
-enum { LONGEST_TICK_SECONDS = 2 };
 
 static char *stamp_of(const struct stat *status)
 {
@@ -25,7 +22,7 @@ bool stamp_take(cJSON *file)
 	struct stat status;
 	bool stamped = json_true(file, "hash_once") &&
 	    stat(json_string(file, "path"), &status) == 0 && S_ISREG(status.st_mode) &&
-	    status.st_ctim.tv_sec < time(NULL) - LONGEST_TICK_SECONDS;
+	    !clock_is_recent(status.st_ctim.tv_sec);
 
 	cJSON_DeleteItemFromObjectCaseSensitive(file, "hash_once");
 	if (stamped)

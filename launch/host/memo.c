@@ -3,10 +3,10 @@
 #include <fcntl.h>
 #include <string.h>
 #include <sys/stat.h>
-#include <time.h>
 #include <unistd.h>
 
 #include "launch/memo-file.h"
+#include "lib/base/clock.h"
 #include "lib/base/text.h"
 
 /* The file has the answer, and then pairs of a path and its state, each with a NUL after it. */
@@ -20,8 +20,7 @@ static const char *state_of(const char *path, int flags)
 	struct stat status = { 0 };
 
 	fstatat(AT_FDCWD, path, &status, flags);
-	/* Another change within the clock's tick would leave the time as it is. */
-	has_recent_change |= status.st_ctim.tv_sec >= time(NULL) - 2;
+	has_recent_change |= clock_is_recent(status.st_ctim.tv_sec);
 	return format("%jx %jx %jx.%lx", (uintmax_t)status.st_dev, (uintmax_t)status.st_ino,
 	    (uintmax_t)status.st_ctim.tv_sec, status.st_ctim.tv_nsec);
 }

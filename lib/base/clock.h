@@ -4,6 +4,7 @@
 #include <poll.h>
 #include <stdbool.h>
 #include <stdint.h>
+#include <time.h>
 
 #define NO_DEADLINE INT64_MAX
 
@@ -35,3 +36,5 @@ bool lock_by(int descriptor, int operation, int64_t deadline);
  */
 void watchdog_start(int64_t milliseconds, const char *message);
 void watchdog_stop(void);
+/* Whether a file that was changed then could change again, and keep that time. */
+bool clock_is_recent(time_t change);
