@@ -89,18 +89,22 @@ QTWEBENGINE_DISABLE_SANDBOX SDL_AUDIODRIVER SHELL USER WEBKIT_DISABLE_SANDBOX_TH
 	says 'it can write to /proc'
 }
 
+# refused_with_bwrap CAUSE: with the script on standard input as bwrap, the guest never runs.
+refused_with_bwrap() {
+	mkdir -m 755 bin
+	install -m 755 /dev/stdin bin/bwrap
+	PATH=$PWD/bin:$PATH fails 1 unconfined xwitness start -- touch ran
+	says "$1"
+	[ ! -e "$RUNTIME/ran" ]
+}
+
 @test "if the X server can see the session's processes, the guest never runs" {
-	mkdir bin
 	# A stand-in for a broken bwrap: it leaves the server in the session's pid namespace.
-	cat >bin/bwrap <<-'END'
+	refused_with_bwrap 'no pid namespace of its own' <<-'END'
 		#!/bin/bash
 		[[ $* = *guest-init* ]] || shift
 		exec /usr/bin/bwrap "$@"
 	END
-	chmod 755 bin bin/bwrap
-	PATH=$PWD/bin:$PATH fails 1 unconfined xwitness start -- touch ran
-	says 'no pid namespace of its own'
-	[ ! -e "$RUNTIME/ran" ]
 }
 
 @test "a sandbox has no hold on its caller's terminal" {
@@ -112,9 +116,8 @@ QTWEBENGINE_DISABLE_SANDBOX SDL_AUDIODRIVER SHELL USER WEBKIT_DISABLE_SANDBOX_TH
 }
 
 @test "if the sandbox lacks its filter, the guest never runs" {
-	mkdir bin
 	# A stand-in for a broken bwrap: it drops the guest's --seccomp.
-	cat >bin/bwrap <<-'END'
+	refused_with_bwrap 'no seccomp filter' <<-'END'
 		#!/bin/bash
 		words=("$@")
 		for i in "${!words[@]}"; do
@@ -122,10 +125,6 @@ QTWEBENGINE_DISABLE_SANDBOX SDL_AUDIODRIVER SHELL USER WEBKIT_DISABLE_SANDBOX_TH
 		done
 		exec /usr/bin/bwrap "${words[@]}"
 	END
-	chmod 755 bin bin/bwrap
-	PATH=$PWD/bin:$PATH fails 1 unconfined xwitness start -- touch ran
-	says 'no seccomp filter'
-	[ ! -e "$RUNTIME/ran" ]
 }
 
 @test "--ro shows a path, read-only, even below a private folder" {

@@ -33,7 +33,7 @@ each_victim() {
 		sleep "0.$(printf %03d $((RANDOM % 300)))"
 		mapfile -t pids < <({ family $COMMAND; pgrep -f "session-keeper.*$SESSION" | while read -r pid; do family "$pid"; done; } | sort -u)
 		echo "round $round"
-		! kill -KILL "${pids[RANDOM % ${#pids[@]}]}" 2>/dev/null || killed=$((killed + 1))
+		if kill -KILL "${pids[RANDOM % ${#pids[@]}]}" 2>/dev/null; then killed=$((killed + 1)); fi
 		await exit $COMMAND
 		# shellcheck disable=SC2046
 		await exit $(pgrep -s $COMMAND) $COMMAND
