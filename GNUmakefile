@@ -23,8 +23,8 @@ SANITIZERS := $(if $(filter yes,$(SANITIZE)),-g1 -fsanitize=address -fsanitize=u
 LANGUAGE := -std=c11 -I. -D_GNU_SOURCE -DVERSION='"$(VERSION)"' -DEXECLINE_DIR='"$(EXECLINE_DIR)"' \
 	$(if $(filter yes,$(ACCEL)),-DACCELERATE)
 COMPILE = $(CC) $(LANGUAGE) $(WARNINGS) -fPIE -fstack-protector-strong -fstack-clash-protection \
-	'-ffile-prefix-map=$(CURDIR)=.' $(CPPFLAGS) $(CFLAGS) $(SANITIZERS)
-LINK = $(CC) -pie -Wl,-z,relro,-z,now,--as-needed $(CFLAGS) $(SANITIZERS) $(LDFLAGS)
+	-ffunction-sections -fdata-sections '-ffile-prefix-map=$(CURDIR)=.' $(CPPFLAGS) $(CFLAGS) $(SANITIZERS)
+LINK = $(CC) -pie -Wl,-z,relro,-z,now,--as-needed,--gc-sections $(CFLAGS) $(SANITIZERS) $(LDFLAGS)
 
 BIN := bin
 LIBEXEC := libexec/xwitness

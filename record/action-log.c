@@ -94,7 +94,12 @@ static struct buffer line_before(const struct action_log *log, off_t *end)
 
 void action_log_refresh(struct action_log *log)
 {
-	off_t size = status_of(log).st_size, end = line_start(log, size);
+	off_t size = status_of(log).st_size;
+
+	/* No whole line is ever taken out. */
+	if (size == log->size)
+		return;
+	off_t end = line_start(log, size);
 
 	log->size = end;
 	log->count = 0;

@@ -4,7 +4,6 @@
 #include <limits.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/param.h>
 #include <unistd.h>
 
 #include "lib/base/file.h"
@@ -65,15 +64,22 @@ static bool names_gl(const char *text)
 
 bool program_needs_gl(const char *path)
 {
+	enum { STEP = 64 << 10, LONGEST_NAME = 32 };
+	static char text[STEP + LONGEST_NAME + 1];
 	int file = open(path, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
-	char *text = allocate(LIBRARIES_REACH + 1, 1), *at = text;
-	ssize_t length = read(file, text, LIBRARIES_REACH);
-	const char *end = text + MAX(length, 0);
+	const char *at = NULL;
+	ssize_t length;
 
-	while ((at = memmem(at, (size_t)(end - at), "lib", strlen("lib"))) && !names_gl(at))
-		at++;
+	for (off_t start = 0; !at && start < LIBRARIES_REACH &&
+	     (length = pread(file, text, sizeof(text) - 1, start)) > 0;
+	     start += STEP) {
+		text[length] = '\0';
+		for (at = text;
+		     (at = memmem(at, (size_t)(text + length - at), "lib", strlen("lib"))) &&
+		     !names_gl(at);)
+			at++;
+	}
 	close(file);
-	release(text);
 	return at != NULL;
 }
 

@@ -3,6 +3,7 @@
 #include <dirent.h>
 #include <fcntl.h>
 #include <glob.h>
+#include <limits.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -145,6 +146,15 @@ static void add_link_targets(struct search *search, const char *link)
 	}
 }
 
+/* Most of the thousand links in /usr/bin do. The neighbour is then looked at in its own turn. */
+static bool leads_to_neighbour(DIR *folder, const char *name)
+{
+	char target[PATH_MAX] = "";
+
+	return readlinkat(dirfd(folder), name, target, sizeof(target) - 1) > 0 &&
+	    !strchr(target, '/');
+}
+
 static void add_program_folder(struct search *search, const char *folder)
 {
 	const char *real = realpath(folder, NULL);
@@ -158,7 +168,8 @@ static void add_program_folder(struct search *search, const char *folder)
 	DIR *entries = is_new(search, real) ? opendir(real) : NULL;
 
 	for (const struct dirent *entry; entries && (entry = readdir(entries));)
-		if (entry->d_type == DT_LNK)
+		if (entry->d_type == DT_LNK &&
+		    !(in_system_tree(real) && leads_to_neighbour(entries, entry->d_name)))
 			add_link_targets(search, format("%s/%s", real, entry->d_name));
 	if (entries)
 		closedir(entries);

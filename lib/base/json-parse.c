@@ -125,8 +125,11 @@ static bool scan_escape(struct scanner *scanner)
  * that. */
 static bool scan_to_quote(struct scanner *scanner)
 {
-	for (int next; (next = peek(scanner)) >= ' ' && next < 0x80 && next != '"' && next != '\\';)
-		scanner->at++;
+	const char *at = scanner->at;
+
+	while (at < scanner->end && (signed char)*at >= ' ' && *at != '"' && *at != '\\')
+		at++;
+	scanner->at = at;
 	return accept(scanner, "\"");
 }
 

@@ -12,14 +12,6 @@
 
 enum { COMPACT = -1 };
 
-static void append_text(struct buffer *out, const char *text)
-{
-	char *quoted = text_json_string(text);
-
-	buffer_append_string(out, quoted);
-	release(quoted);
-}
-
 static void break_line(struct buffer *out, int depth)
 {
 	if (depth != COMPACT)
@@ -35,7 +27,7 @@ static void append_value(struct buffer *out, const cJSON *value, int depth)
 	char number[32];
 
 	if (cJSON_IsString(value)) {
-		append_text(out, value->valuestring);
+		text_append_json_string(out, value->valuestring);
 	} else if (cJSON_IsNumber(value)) {
 		snprintf(number, sizeof(number), "%.15g", value->valuedouble);
 		/* A parsed 1e999 is "inf", which JSON cannot say. */
@@ -47,7 +39,7 @@ static void append_value(struct buffer *out, const cJSON *value, int depth)
 		json_each (item, value) {
 			break_line(out, inner);
 			if (object) {
-				append_text(out, item->string);
+				text_append_json_string(out, item->string);
 				buffer_append_string(out, depth == COMPACT ? ":" : ": ");
 			}
 			append_value(out, item, inner);

@@ -144,13 +144,18 @@ char *text_inert(const char *text)
 	return buffer_string(&out);
 }
 
+void text_append_json_string(struct buffer *out, const char *text)
+{
+	buffer_append(out, "\"", 1);
+	append_escaped(out, text, true);
+	buffer_append(out, "\"", 1);
+}
+
 char *text_json_string(const char *text)
 {
 	struct buffer out = { 0 };
 
-	buffer_append_string(&out, "\"");
-	append_escaped(&out, text, true);
-	buffer_append_string(&out, "\"");
+	text_append_json_string(&out, text);
 	return out.data;
 }
 

@@ -38,6 +38,7 @@ char *text_inert(const char *text);
 struct buffer text_for_terminal(struct buffer text);
 /* A quoted JSON string with every active character escaped. */
 char *text_json_string(const char *text);
+void text_append_json_string(struct buffer *out, const char *text);
 
 /* Appends bytes in base 64, with padding and without line breaks. */
 void text_base64(struct buffer *out, const void *bytes, size_t length);
