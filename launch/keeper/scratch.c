@@ -106,6 +106,9 @@ void scratch_fill(struct keeper *keeper)
 	put_folder(scratch, "etc");
 	json_each (file, keeper->configuration->etc)
 		put_text(scratch, format("etc/%s", file->string), file->valuestring);
+	/* The guest's user makes its root there. */
+	put_folder(scratch, "roots");
+	require(fchmodat(scratch, "roots", 01777, 0) == 0, "roots");
 	put_folder(scratch, "programs");
 	put_folder(scratch, "scan");
 	put_folder(scratch, ENDED_FOLDER);

@@ -22,15 +22,14 @@ enum { SHARES_LIMIT = 1 << 20 };
 
 static const struct syntax syntax = {
 	"sandbox [OPTION...] PROGRAM [ARG...]\n"
-	"  --user UID:GID  --ro FROM TO  --rw FROM TO  --copy FROM TO  --share PATH  --keep-fd N  "
-	"--env "
-	"NAME=VALUE\n"
-	"  --hostname NAME  --chdir DIR  --as-pid-1  --in-network  --net-admin  --tun  "
-	"--keep-root\n  --tmp-bytes N  --empty DIR  --session-ipc  --host-network  --ro-data N TO  "
-	"--shares FILE  --gate-fd N",
-	"env= user= ro== rw== copy== share= hostname= chdir= keep-fd= as-pid-1 in-network "
-	"net-admin tun "
-	"keep-root tmp-bytes= empty= session-ipc host-network ro-data== shares= gate-fd=",
+	"  --user UID:GID  --keep-root  --in-network  --host-network  --net-admin  --tun\n"
+	"  --ro FROM TO  --rw FROM TO  --ro-data N TO  --empty DIR  --tmp-bytes N  --few-devices\n"
+	"  --root DIR  --copy FROM TO  --share PATH  --shares FILE\n"
+	"  --env NAME=VALUE  --keep-fd N  --gate-fd N  --session-ipc\n"
+	"  --hostname NAME  --chdir DIR  --as-pid-1",
+	"user= keep-root in-network host-network net-admin tun "
+	"ro== rw== ro-data== empty= tmp-bytes= few-devices root= copy== share= shares= "
+	"env= keep-fd= gate-fd= session-ipc hostname= chdir= as-pid-1",
 	.command_at = 1
 };
 
@@ -53,8 +52,10 @@ static void add_isolation(struct list *words, const struct arguments *arguments)
 		LIST_ADD(words, "--cap-add", "CAP_NET_ADMIN");
 }
 
-static void add_base(struct list *words, const char *size)
+static void add_base(struct list *words, const struct arguments *arguments)
 {
+	const char *size = option_value(arguments, "--tmp-bytes", TMP_BYTES);
+
 	for (const char *const *tree = system_trees; *tree; tree++) {
 		char link[PATH_MAX] = "";
 
@@ -63,9 +64,14 @@ static void add_base(struct list *words, const char *size)
 		else if (access(*tree, F_OK) == 0)
 			LIST_ADD(words, "--ro-bind", *tree, *tree);
 	}
-	LIST_ADD(words, "--ro-bind-try", "/etc/ld.so.cache", "/etc/ld.so.cache");
-	LIST_ADD(words, "--proc", "/proc", "--remount-ro", "/proc", "--dev", "/dev");
-	LIST_ADD(words, "--size", size, "--tmpfs", "/tmp", "--size", size, "--tmpfs", "/dev/shm");
+	add_shared(words, "/etc/ld.so.cache");
+	LIST_ADD(
+	    words, "--proc", "/proc", "--remount-ro", "/proc", "--size", size, "--tmpfs", "/tmp");
+	if (option_given(arguments, "--few-devices"))
+		LIST_ADD(words, "--dev-bind", "/dev/null", "/dev/null");
+	else
+		LIST_ADD(words, "--dev", "/dev");
+	LIST_ADD(words, "--size", size, "--tmpfs", "/dev/shm");
 }
 
 static void add_variable(struct list *words, const char *pair)
@@ -107,7 +113,9 @@ static void add_callers_part(struct list *words, const struct arguments *argumen
 	}
 	if (option_given(arguments, "--tun"))
 		LIST_ADD(words, "--dev-bind", "/dev/net/tun", "/dev/net/tun");
-	LIST_ADD(words, "--remount-ro", "/dev", "--remount-ro", "/");
+	if (!option_given(arguments, "--few-devices"))
+		LIST_ADD(words, "--remount-ro", "/dev");
+	LIST_ADD(words, "--remount-ro", "/");
 }
 
 /* bwrap's --uid only relabels: to the host's files and /proc/sys, root would still be root. */
@@ -173,7 +181,9 @@ int main(int argc, char **argv)
 
 	keep_only(&arguments, filter);
 	add_isolation(&words, &arguments);
-	add_base(&words, option_value(&arguments, "--tmp-bytes", TMP_BYTES));
+	if (option_given(&arguments, "--root"))
+		add_root(&words, option_value(&arguments, "--root", NULL));
+	add_base(&words, &arguments);
 	for (size_t at = 0; at < shares.length; at += strlen(shares.data + at) + 1)
 		add_shared(&words, shares.data + at);
 	add_callers_part(&words, &arguments);

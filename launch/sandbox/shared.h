@@ -2,7 +2,9 @@
 
 #include "lib/base/memory.h"
 
-/* bwrap's words for showing a path of the host, read-only, if it exists. It may open descriptors.
+/* Makes that folder, and adds bwrap's words for having it as the root. Before any other mount. */
+void add_root(struct list *words, const char *folder);
+/* Shows a path of the host, read-only, if it exists: as a copy in that root, or by bwrap's words.
  */
 void add_shared(struct list *words, const char *path);
 /* The same for one that must exist, and is shown at another place. */

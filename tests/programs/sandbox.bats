@@ -208,3 +208,21 @@ refused_with_bwrap() {
 	says 'another user'
 	ok xwitness verify
 }
+
+@test "what is copied into a sandbox's root is read-only, and is never put behind a link" {
+	local user=
+	[ "$(id -u)" != 0 ] || user=--keep-root
+	mkdir open open/outside
+	mkdir -m 755 folder
+	ln -s "$PWD/open/outside" folder/link
+	install -m 644 /dev/stdin folder/file <<<'text'
+	# shellcheck disable=SC2086
+	run -1 "$LIBEXEC/sandbox" $user --root "$PWD"/open/one --copy "$PWD/folder" /a sh -c 'cat /a/file; echo >/a/file || exit 1'
+	holds "$output" text
+	holds "$output" 'Read-only file system'
+	same "$(cat open/one/a/file)" text
+	# shellcheck disable=SC2086
+	"$LIBEXEC/sandbox" $user --root "$PWD"/open/two --copy "$PWD/folder" /a --copy "$PWD/folder/file" /a/link/planted true || true
+	[ -L open/two/a/link ]
+	same "$(ls open/outside)" ''
+}
