@@ -198,12 +198,25 @@ cJSON *store_current(const struct store *store)
 	return record;
 }
 
+/* Freeing the files that a save replaces takes as long as a sync, so it is put off until our end.
+ */
+static void hold_old_files(int runs, const char *original, int folder)
+{
+	static int held[] = { -1, -1 };
+
+	for (size_t i = 0; i < LENGTH(held); i++)
+		close(held[i]);
+	held[0] = open_regular(runs, original);
+	held[1] = open_regular(folder, SESSION_RECORD);
+}
+
 void store_save(const struct store *store, const cJSON *record)
 {
 	char *text = json_indented(record);
 	const char *name = run_record_name(json_integer(record, "generation", 0));
 	int runs = store_subfolder(store, SESSION_RUNS);
 
+	hold_old_files(runs, path_name(name), store->folder);
 	int original = write_ahead(
 	    runs, REPLACEMENT_NAME, text, strlen(text), record_has_ended(record) ? 0400 : 0600);
 	int copy = original < 0 ?

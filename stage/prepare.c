@@ -93,13 +93,12 @@ void stage_prepare(cJSON *file, const struct destination *destination)
 {
 	const char *name = json_string(file, "name"), *copy_name = json_string(file, "copy");
 
-	if (stamp_take(file))
-		return;
 	if (json_get(file, "from"))
 		json_set_string(file, "path", stage_unpack(file, destination));
 	int source = open_source(file), kept = open_kept(file, destination), copy = -1;
 	int64_t size;
 
+	stamp_take(file, source);
 	if (copy_name && kept < 0 && destination->folder >= 0)
 		copy = begin_copy(file, source, destination);
 	struct digest digest = stage_transfer(name, source, copy, &size);

@@ -47,7 +47,7 @@ static void check_entry(const cJSON *file, bool preparing, const struct destinat
 	    (!path || copy || json_get(file, "pin") || json_get(file, "from") ||
 		json_true(file, "folder") || json_true(file, "staging_only")))
 		die_usage("%s cannot have \"hash_once\": that is for a plain \"path\"", name);
-	if (!preparing && !json_string(file, "sha256") && !json_string(file, "stamp"))
+	if (!preparing && !json_string(file, "sha256"))
 		die_usage("%s has no \"sha256\"; check reads what prepare printed", name);
 	if (!preparing && copy && destination->folder < 0)
 		die_usage("%s is a copy, so --into is needed", name);
@@ -98,8 +98,6 @@ static void check(const cJSON *files, const struct destination *destination, con
 {
 	int *opened = room_for_descriptors(files, 1), *next = opened;
 
-	json_each (file, files)
-		stamp_hash(file, destination);
 	if (gate && read(require_int("--gate-fd", gate, 3, INT_MAX), &(char){ 0 }, 1) < 0)
 		die_system("cannot read descriptor %s", gate);
 	json_each (file, files)

@@ -25,10 +25,8 @@ void stage_check(cJSON *file, int descriptor);
 /* What has become of a mutable file, and of its source. Either may be -1. */
 cJSON *stage_review(const cJSON *file, int copy, int source);
 
-/* stamp.c. For a "hash_once" file, gives it a stamp in place of a digest, and says if it did. */
-bool stamp_take(cJSON *file);
-/* Gives a file with a stamp its digest. */
-void stamp_hash(cJSON *file, const struct destination *destination);
+/* stamp.c: gives a "hash_once" file its stamp. Call it before the file is hashed. */
+void stamp_take(cJSON *file, int descriptor);
 /* False if it has no stamp. Dies if the file has changed since that was taken. */
 bool stamp_confirm(cJSON *file, int descriptor);
 

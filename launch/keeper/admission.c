@@ -5,25 +5,8 @@
 #include <fcntl.h>
 #include <unistd.h>
 
+#include "lib/base/clock.h"
 #include "lib/base/path.h"
-#include "lib/session/scratch.h"
-
-/* It hashes the programs while the server starts, and checks every file once *gate is closed. */
-static struct helper launch_rehash(const struct keeper *keeper, int *gate)
-{
-	struct command command = keeper_joined(keeper,
-	    WORDS(SCRATCH_PROGRAMS "/stage-verify", "check", "--gate-fd", "3", "--into",
-		SCRATCH "/runtime", "-"));
-	int ends[2];
-
-	make_pipe(ends);
-	command_pass(&command, ends[0], 3);
-	struct helper helper = keeper_launch(keeper, &command, keeper->prepared);
-
-	close(ends[0]);
-	*gate = ends[1];
-	return helper;
-}
 
 static bool admit_sandbox(struct keeper *keeper, int64_t deadline)
 {
@@ -40,6 +23,31 @@ static bool admit_sandbox(struct keeper *keeper, int64_t deadline)
 		keeper_note(keeper, "network", json_read_back(keeper->network_report));
 	return keeper_note(keeper, "sandbox",
 	    keeper_run(keeper, &(struct command){ .words = probe.items }, NULL, deadline));
+}
+
+/* Whichever sandbox is ready first is checked first. The files' last check follows the server's
+ * start. */
+static bool admit_all(struct keeper *keeper, int64_t deadline)
+{
+	int gate;
+	struct helper rehash = hashing_check(keeper, &gate);
+
+	keeper_expect_change(keeper, "note");
+	while (!keeper->guest_waiting && !keeper_must_end(keeper) &&
+	    keeper_await(keeper, keeper->server, deadline) == WOKE_NEWS)
+		continue;
+	bool guest_is_first = keeper->guest_waiting && !readable_by(keeper->server, 0);
+	bool fit = (!guest_is_first || admit_sandbox(keeper, deadline)) &&
+	    keeper_await_descriptor(keeper, keeper->server, deadline);
+
+	close(gate);
+	if (fit) {
+		struct server_checks checks = server_begin_checks(keeper);
+
+		fit = guest_is_first || admit_sandbox(keeper, deadline);
+		fit &= server_admit(keeper, checks, deadline);
+	}
+	return keeper_note(keeper, "execution", keeper_collect(keeper, rehash, deadline)) && fit;
 }
 
 /* A service that waits to read this FIFO goes on while the descriptor is open. */
@@ -81,8 +89,6 @@ static bool await_trace(struct keeper *keeper, int64_t deadline)
 bool guest_admit(struct keeper *keeper, const cJSON *settings, int64_t deadline)
 {
 	const struct configuration *configuration = keeper->configuration;
-	int gate;
-	struct helper rehash = launch_rehash(keeper, &gate);
 
 	scratch_put_settings(keeper, settings);
 	guest_environment_mask(keeper);
@@ -93,11 +99,8 @@ bool guest_admit(struct keeper *keeper, const cJSON *settings, int64_t deadline)
 
 	if (fit)
 		close(keeper->socket_gate);
-	fit = fit && keeper_await_descriptor(keeper, keeper->server, deadline);
-	close(gate);
-	fit = fit && server_admit(keeper, deadline) && admit_sandbox(keeper, deadline);
+	fit = fit && hashing_finish(keeper) && admit_all(keeper, deadline);
 	close(released);
-	fit &= keeper_note(keeper, "execution", keeper_collect(keeper, rehash, deadline));
 	fit = fit && (!configuration->wm || await_manager(keeper, deadline)) &&
 	    (!configuration->trace || await_trace(keeper, deadline)) &&
 	    forward_start(keeper, deadline) && proxy_start(keeper, deadline);

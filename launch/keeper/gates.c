@@ -50,6 +50,7 @@ static bool release_guest(struct keeper *keeper, int64_t deadline)
 			return false;
 	}
 	keeper_tell_guest(keeper, GUEST_GO, in_foreground(keeper));
+	keeper_expect_change(keeper, "set");
 	return in_foreground(keeper) ||
 	    keeper_await_flag(keeper, &keeper->ending.guest_started, deadline);
 }

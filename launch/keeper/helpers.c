@@ -6,7 +6,7 @@
 #include "lib/base/clock.h"
 #include "lib/base/die.h"
 #include "lib/base/path.h"
-#include "lib/session/records.h"
+#include "lib/base/text.h"
 #include "lib/session/scratch.h"
 
 struct helper keeper_launch(
@@ -92,9 +92,25 @@ bool keeper_note(struct keeper *keeper, const char *key, cJSON *facts)
 	return facts != NULL;
 }
 
+void keeper_expect_change(struct keeper *keeper, const char *verb)
+{
+	change_close(&keeper->change);
+	keeper->change = change_prepare(verb, keeper->path);
+	keeper->change_is_unused = true;
+}
+
+cJSON *keeper_change_record(struct keeper *keeper, const char *verb, const cJSON *facts)
+{
+	if (!keeper->change_is_unused || !text_equal(keeper->change.verb, verb))
+		return change_record(verb, keeper->path, facts);
+	keeper->change_is_unused = false;
+	change_tell(&keeper->change, facts);
+	return change_hear(&keeper->change);
+}
+
 void keeper_store_notes(struct keeper *keeper)
 {
 	if (json_first(keeper->notes))
-		change_record("note", keeper->path, keeper->notes);
+		keeper_change_record(keeper, "note", keeper->notes);
 	keeper->notes = json_object();
 }

@@ -6,6 +6,7 @@
 #include "lib/base/process.h"
 #include "lib/session/configuration.h"
 #include "lib/session/log-watch.h"
+#include "lib/session/records.h"
 
 /* The ids of our watches on the guest's log. The markers of readiness take the rest. */
 enum { WATCH_PROMPT, WATCH_PROGRESS, WATCH_PROGRESS_AFTER_ANSWER, WATCH_FIRST_MARKER };
@@ -24,14 +25,26 @@ struct keymap_memo {
 	struct buffer text;
 };
 
+/* Another of our programs, which has been started. */
+struct helper {
+	const char *name;
+	struct child child;
+	int output;
+};
+
 struct keeper {
 	const char *path; /* of the session directory */
 	const struct configuration *configuration;
+	cJSON *programs; /* the manifest of those that are to run */
+	struct helper hashing;
 	const cJSON *prepared;	/* by stage-verify */
 	const cJSON *earlier;	/* the last generation's record, or NULL */
 	bool keeps_old_runtime; /* of a fresh start */
 	struct list set_aside;
 	cJSON *notes; /* parts of the provenance that are still to be stored */
+	/* The recordctl that was last started ahead of its facts. Nobody waits for its end. */
+	struct change change;
+	bool change_is_unused;
 	int folder, tree_lock, signals, notify, log;
 	int64_t generation;
 
@@ -81,12 +94,6 @@ void keeper_fail(struct keeper *keeper, const char *code, const char *message);
 
 /* helpers.c: running our other programs. input, if not NULL, goes to standard input. */
 
-struct helper {
-	const char *name;
-	struct child child;
-	int output;
-};
-
 struct helper keeper_launch(
     const struct keeper *keeper, struct command *command, const cJSON *input);
 /* Returns its JSON. NULL if it fails, noting why, or if the generation must end meanwhile. */
@@ -103,8 +110,27 @@ void keeper_dismiss(struct child *child);
 struct command keeper_joined(const struct keeper *keeper, const char *const *words);
 /* Keeps facts for that part of the provenance. False if there are none, as after a failure. */
 bool keeper_note(struct keeper *keeper, const char *key, cJSON *facts);
+/* Starts the recordctl for a change that will soon be made. */
+void keeper_expect_change(struct keeper *keeper, const char *verb);
+cJSON *keeper_change_record(struct keeper *keeper, const char *verb, const cJSON *facts);
 /* Has recordctl store all that has been kept, in one write. */
 void keeper_store_notes(struct keeper *keeper);
+
+/* hashing.c: the programs. They are hashed on those processors. */
+void hashing_begin(struct keeper *keeper, const cpu_set_t *processors);
+/* Waits for that, and puts them first among the prepared files. */
+bool hashing_finish(struct keeper *keeper);
+/* It checks every prepared file once *gate is closed. */
+struct helper hashing_check(const struct keeper *keeper, int *gate);
+/* If the configuration asks for it, notes the packages that they come from. */
+bool hashing_describe_host(struct keeper *keeper);
+cJSON *manifest_add_file(cJSON *files, const char *role, const char *name, const char *path);
+
+/* screens.c */
+void screens_make_files(int scratch, const struct configuration *configuration);
+/* For the server's sandbox, and for the server. */
+void screens_add_mounts(struct list *words, const struct configuration *configuration);
+void screens_add_options(struct list *words, const struct configuration *configuration);
 
 /* staging.c */
 bool keeper_stage(struct keeper *keeper);
@@ -169,8 +195,14 @@ void cleanup_observe(struct keeper *keeper);
 /* admission.c: what must be so, and on disk, before the guest runs. */
 bool guest_admit(struct keeper *keeper, const cJSON *settings, int64_t deadline);
 
-/* server.c: has the X server checked, once it accepts clients. */
-bool server_admit(struct keeper *keeper, int64_t deadline);
+struct server_checks {
+	struct helper guard, probe;
+	int watching; /* xmaximize's line */
+};
+
+/* server.c: has the X server checked, once it accepts clients; and hears the verdict. */
+struct server_checks server_begin_checks(struct keeper *keeper);
+bool server_admit(struct keeper *keeper, struct server_checks checks, int64_t deadline);
 /* Whether it still answers. */
 bool server_answers(struct keeper *keeper);
 

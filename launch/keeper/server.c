@@ -83,18 +83,25 @@ static int start_maximizer(struct keeper *keeper)
 	return ready[0];
 }
 
-bool server_admit(struct keeper *keeper, int64_t deadline)
+struct server_checks server_begin_checks(struct keeper *keeper)
 {
-	struct helper guard = launch(keeper, guard_command(keeper->configuration));
-	struct helper probe = launch(keeper, probe_command(keeper));
-	int watching = start_maximizer(keeper);
+	struct server_checks checks;
 
+	checks.guard = launch(keeper, guard_command(keeper->configuration));
+	checks.probe = launch(keeper, probe_command(keeper));
+	checks.watching = start_maximizer(keeper);
 	keymap_take_back(keeper);
-	bool fit = keeper_note(keeper, "x_sandbox", keeper_collect(keeper, probe, deadline));
+	return checks;
+}
 
-	fit &= keeper_note(keeper, "x_server", keeper_collect(keeper, guard, deadline));
-	fit = fit && keeper_await_line(keeper, watching, deadline, "xmaximize did not start");
-	close(watching);
+bool server_admit(struct keeper *keeper, struct server_checks checks, int64_t deadline)
+{
+	bool fit = keeper_note(keeper, "x_sandbox", keeper_collect(keeper, checks.probe, deadline));
+
+	fit &= keeper_note(keeper, "x_server", keeper_collect(keeper, checks.guard, deadline));
+	fit =
+	    fit && keeper_await_line(keeper, checks.watching, deadline, "xmaximize did not start");
+	close(checks.watching);
 	return fit;
 }
 

@@ -21,6 +21,7 @@
 #include "lib/base/number.h"
 #include "lib/base/options.h"
 #include "lib/base/path.h"
+#include "lib/base/processors.h"
 #include "lib/base/text.h"
 #include "lib/session/cause.h"
 #include "lib/session/hint.h"
@@ -37,6 +38,23 @@ static const struct syntax syntax = {
 	"session-keeper [--notify-fd N] [--detach] [--set-aside] DIR < CONFIGURATION",
 	"notify-fd= detach set-aside", .command_at = 0
 };
+
+/* Only the guest waits for these, so they have the other processors until then. */
+static struct helper begin_side_work(struct keeper *keeper)
+{
+	struct processors processors = processors_survey();
+	struct command survey = { .words = WORDS(path_installed(LIBEXEC_FOLDER "/host-settings"),
+				      path_parent(keeper->path)),
+		.processors = &processors.others };
+
+	/* There is no log yet, and they give their errors as JSON too. */
+	keeper->log = open("/dev/null", O_WRONLY | O_CLOEXEC);
+	hashing_begin(keeper, &processors.others);
+	struct helper helper = keeper_launch(keeper, &survey, NULL);
+
+	close(keeper->log);
+	return helper;
+}
 
 static void claim(struct keeper *keeper)
 {
@@ -57,7 +75,7 @@ static void claim(struct keeper *keeper)
 		die_system("the last generation's processes have not ended");
 }
 
-static void begin(struct keeper *keeper)
+static void describe_beginning(struct keeper *keeper)
 {
 	cJSON *facts = json_object(), *provenance = json_set(facts, "provenance", json_object());
 
@@ -71,24 +89,30 @@ static void begin(struct keeper *keeper)
 	json_set_string(provenance, "version", VERSION);
 	json_set_integer(provenance, "landlock_abi", landlock_abi());
 	json_set(provenance, "configuration", configuration_encode(keeper->configuration));
-	keeper->generation =
-	    json_integer(change_record("begin", keeper->path, facts), "generation", 0);
+	change_tell(&keeper->change, facts);
+}
+
+/* Returns the survey of the host's settings. */
+static struct helper begin(struct keeper *keeper)
+{
+	keeper->change = change_prepare("begin", keeper->path);
+	claim(keeper);
+	describe_beginning(keeper);
+	struct helper survey = begin_side_work(keeper);
+
+	keeper->generation = json_integer(change_hear(&keeper->change), "generation", 0);
 	keeper->log = openat(keeper->folder,
 	    format(SESSION_LOGS "/%s/supervisor.log", generation_name(keeper->generation)),
 	    O_WRONLY | O_APPEND | O_CREAT | O_CLOEXEC, 0600);
 	if (keeper->log < 0)
 		die_system("cannot make a log in %s", keeper->path);
+	return survey;
 }
 
 /* Returns the record, once it says "running"; NULL if it never will. */
-static cJSON *start(struct keeper *keeper)
+static cJSON *start(struct keeper *keeper, struct helper survey)
 {
-	/* Only the guest needs its answer, so it goes on beside the X server's start. */
-	struct helper survey = keeper_launch(keeper,
-	    &(struct command){ .words = WORDS(path_installed(LIBEXEC_FOLDER "/host-settings"),
-				   path_parent(keeper->path)) },
-	    NULL);
-	bool staged = keeper_stage(keeper);
+	bool staged = keeper_stage(keeper) && hashing_describe_host(keeper);
 	int64_t deadline = clock_now() + keeper->configuration->start_timeout_ms;
 	bool started = staged && tree_start(keeper, deadline);
 	cJSON *settings = keeper_collect(keeper, survey, NO_DEADLINE);
@@ -111,7 +135,7 @@ static cJSON *start(struct keeper *keeper)
 	json_merge(json_set(facts, "window", json_object()), window,
 	    WORDS("window_kind", "window_id", "window_title", "window_geometry"));
 	keeper->ending.was_ready = true;
-	return change_record("set", keeper->path, facts);
+	return keeper_change_record(keeper, "set", facts);
 }
 
 static void announce(struct keeper *keeper, const cJSON *record, bool detach)
@@ -133,6 +157,7 @@ static void live(struct keeper *keeper)
 {
 	int64_t lifetime = 1000 * keeper->configuration->limits[LIMIT_LIFETIME];
 
+	change_close(&keeper->change);
 	keeper_await_descriptor(keeper, -1, lifetime ? clock_now() + lifetime : NO_DEADLINE);
 	keeper->ending.limits_hit[LIMIT_LIFETIME] = keeper->ending.timed_out;
 	keeper->ending.stop_requested |= keeper->ending.timed_out;
@@ -142,6 +167,8 @@ static cJSON *conclude(struct keeper *keeper)
 {
 	struct ending *ending = &keeper->ending;
 
+	change_close(&keeper->change);
+	keeper_dismiss(&keeper->hashing.child);
 	if (keeper->kill_at == NO_DEADLINE)
 		keeper_limit_guest(keeper, keeper->configuration->stop_timeout_ms);
 	if (!ending->was_ready)
@@ -253,10 +280,8 @@ int main(int argc, char **argv)
 		if (!program_path(program))
 			die(EXIT_SYSTEM, "missing-dependency", "%s", program_advice(program));
 	require_mapped_user(keeper.configuration->user);
-	claim(&keeper);
-	begin(&keeper);
-
-	const cJSON *record = start(&keeper);
+	struct helper survey = begin(&keeper);
+	const cJSON *record = start(&keeper, survey);
 
 	if (record) {
 		announce(&keeper, record, option_given(&arguments, "--detach"));

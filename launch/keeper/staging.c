@@ -1,4 +1,4 @@
-/* Telling stage-verify what is about to run, and readying the guest's runtime folder. */
+/* Having stage-verify ready the guest's runtime folder. */
 #include "launch/keeper/keeper.h"
 
 #include <errno.h>
@@ -15,11 +15,8 @@
 #include "lib/base/file.h"
 #include "lib/base/number.h"
 #include "lib/base/path.h"
-#include "lib/session/programs.h"
 #include "lib/session/records.h"
-#include "lib/session/scratch.h"
 #include "lib/session/session-folder.h"
-#include "lib/session/trees.h"
 
 #define FRESH_RUNTIME ".fresh-runtime"
 /* Beside the sessions, which share it. No session's name begins with a dot. */
@@ -27,58 +24,14 @@
 
 enum { REVIEW_MS = 8000 };
 
-static cJSON *add_file(cJSON *files, const char *role, const char *name, const char *path)
-{
-	cJSON *file = json_append(files, json_object());
-
-	json_set_string(file, "role", role);
-	json_set_string(file, "name", name);
-	if (path)
-		json_set_string(file, "path", path);
-	return file;
-}
-
-/* The check goes through the same names that the services will run. */
-static void add_programs(cJSON *manifest, const struct configuration *configuration)
-{
-	cJSON *on_demand = json_set(manifest, "on_demand", json_array());
-
-	each_program (program, configuration) {
-		const char *script = program_script(program);
-		bool later = program_is_on_demand(program);
-		cJSON *file = add_file(later ? on_demand : json_get(manifest, "files"),
-		    script		 ? "script" :
-			program->package ? "system" :
-					   "tool",
-		    script ? script : path_name(program->name), program_path(program));
-
-		if (later)
-			continue;
-		json_set_string(file, "launch_path", program_launch_path(program));
-		json_set_bool(file, "hash_once", true);
-	}
-}
-
-static void add_guest_program(
-    cJSON *files, const char *role, const char *program, const struct configuration *configuration)
-{
-	/* A program in the runtime is one of the copies. */
-	if (path_within(program, GUEST_RUNTIME))
-		return;
-	cJSON *file = add_file(files, role, path_name(program), program);
-
-	json_set_bool(file, "hash_once", true);
-	if (!in_system_tree(program))
-		json_set_string(file, "launch_path", mounted_path(configuration, program));
-}
-
 /* Archives come before their members. */
 static void add_inputs(cJSON *files, const cJSON *inputs, bool members)
 {
 	json_each (input, inputs) {
 		if (members != (json_get(input, "from") != NULL))
 			continue;
-		cJSON *file = add_file(files, "input", input->string, json_string(input, "path"));
+		cJSON *file =
+		    manifest_add_file(files, "input", input->string, json_string(input, "path"));
 
 		json_merge(file, input, WORDS("copy", "mutable", "executable", "from", "member"));
 		json_set_string(file, "pin", json_string(input, "sha256"));
@@ -90,7 +43,7 @@ static void add_inputs(cJSON *files, const cJSON *inputs, bool members)
 static void add_copies(cJSON *files, const char *role, const cJSON *paths)
 {
 	json_each (path, paths) {
-		cJSON *file = add_file(files, role, path->string, path->valuestring);
+		cJSON *file = manifest_add_file(files, role, path->string, path->valuestring);
 		struct stat status;
 
 		json_set_string(file, "copy", path->string);
@@ -103,31 +56,22 @@ static void add_copies(cJSON *files, const char *role, const cJSON *paths)
 static void add_from(cJSON *files, const cJSON *from)
 {
 	if (from)
-		json_set_bool(add_file(files, "from", json_string(from, "session"),
+		json_set_bool(manifest_add_file(files, "from", json_string(from, "session"),
 				  format("%s/" SESSION_RUNTIME, json_string(from, "path"))),
 		    "folder", true);
 }
 
 static void add_guest_files(cJSON *files, const struct configuration *configuration)
 {
-	add_guest_program(files, "guest", configuration->program_path, configuration);
-	json_each (further, configuration->also)
-		add_guest_program(files, "also", json_string(further, "path"), configuration);
 	add_from(files, configuration->from);
 	add_inputs(files, configuration->inputs, false);
 	add_inputs(files, configuration->inputs, true);
 	add_copies(files, "put", configuration->put);
 	add_copies(files, "preload", configuration->preload);
 	json_each (text, configuration->files) {
-		cJSON *file = add_file(files, "generated", text->string, NULL);
+		cJSON *file = manifest_add_file(files, "generated", text->string, NULL);
 
 		json_set_string(file, "copy", text->string);
-		json_set_string(file, "text", text->valuestring);
-	}
-	json_each (text, configuration->etc) {
-		cJSON *file = add_file(files, "generated", format("/etc/%s", text->string), NULL);
-
-		json_set_string(file, "launch_path", format(SCRATCH "/etc/%s", text->string));
 		json_set_string(file, "text", text->valuestring);
 	}
 }
@@ -153,13 +97,18 @@ static cJSON *prepare(struct keeper *keeper, const char *into)
 	cJSON *manifest = json_object(), *files = json_set(manifest, "files", json_array());
 	struct list words = { 0 };
 
-	add_programs(manifest, keeper->configuration);
 	add_guest_files(files, keeper->configuration);
 	json_each (file, files)
 		if (json_string(file, "copy"))
 			json_set_string(file, "earlier_sha256",
 			    aside_earlier_digest(keeper, json_string(file, "copy")));
 	make_runtime(into, owner);
+	/* Most sessions have nothing to copy, but an interrupted start may have left half a copy.
+	 */
+	if (!json_first(files)) {
+		remove_tree(format("%s/" REPLACEMENT_NAME, into));
+		return manifest;
+	}
 	LIST_ADD(&words, path_installed(BIN_FOLDER "/stage-verify"), "prepare", "--progress-fd",
 	    "3", "--into", into, "--base", format("%s/" BASE_FOLDER, path_parent(keeper->path)));
 	/* What is copied from another session is safe there. */
@@ -175,21 +124,6 @@ static cJSON *prepare(struct keeper *keeper, const char *into)
 	command_pass(&command, STDERR_FILENO, 3);
 	/* It takes as long as the files are large. A stop interrupts it. */
 	return keeper_run(keeper, &command, manifest, NO_DEADLINE);
-}
-
-static bool record_host(struct keeper *keeper)
-{
-	struct list words = { 0 };
-
-	if (!keeper->configuration->host_provenance)
-		return true;
-	list_add(&words, path_installed(LIBEXEC_FOLDER "/host-provenance"));
-	for (const char *const *list = WORDS("files", "on_demand"); *list; list++)
-		json_each (file, json_get(keeper->prepared, *list))
-			if (json_string(file, "path") && in_system_tree(json_string(file, "path")))
-				list_add(&words, json_string(file, "path"));
-	return keeper_note(keeper, "host",
-	    keeper_run(keeper, &(struct command){ .words = words.items }, NULL, NO_DEADLINE));
 }
 
 /* So that nobody starts or deletes it while it is copied. Returns the lock, or -1 after a failure.
@@ -251,7 +185,7 @@ bool keeper_stage(struct keeper *keeper)
 {
 	keeper->prepared = prepare_runtime(keeper);
 	aside_note_files(keeper);
-	return keeper->prepared && record_host(keeper);
+	return keeper->prepared != NULL;
 }
 
 cJSON *keeper_review(struct keeper *keeper)

@@ -6,6 +6,7 @@
 #include <stdio.h>
 #include <string.h>
 #include <sys/mman.h>
+#include <sys/socket.h>
 #include <sys/stat.h>
 #include <sys/vfs.h>
 #include <unistd.h>
@@ -62,6 +63,14 @@ bool write_all(int descriptor, const void *bytes, size_t length)
 			return false;
 		at += (size_t)written;
 	}
+	return true;
+}
+
+bool send_all(int socket, const void *bytes, size_t length)
+{
+	for (ssize_t sent; length > 0; bytes = (const char *)bytes + sent, length -= (size_t)sent)
+		if ((sent = TEMP_FAILURE_RETRY(send(socket, bytes, length, MSG_NOSIGNAL))) < 0)
+			return false;
 	return true;
 }
 

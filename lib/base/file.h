@@ -15,6 +15,8 @@ bool read_bounded(int descriptor, size_t limit, struct buffer *out);
 /* The same for a regular file, not reached through a final link. */
 bool read_file(int folder, const char *name, size_t limit, struct buffer *out);
 bool write_all(int descriptor, const void *bytes, size_t length);
+/* The same for a socket, whose far end may have closed: that brings no signal. */
+bool send_all(int socket, const void *bytes, size_t length);
 
 /* Writes to a file of /proc, which wants its text in one piece. */
 bool write_setting(const char *path, const char *text);

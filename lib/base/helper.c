@@ -4,6 +4,8 @@
 #include <sys/socket.h>
 #include <unistd.h>
 
+#include "lib/base/file.h"
+
 enum { ANSWER_LIMIT = 16 << 20 };
 
 int helper_start(struct command *command)
@@ -28,9 +30,7 @@ cJSON *helper_ask(int socket, const void *question, size_t length)
 	ssize_t moved;
 
 	/* If it has ended already, its error is there to read. */
-	for (size_t at = 0; at < length &&
-	     (moved = send(socket, (const char *)question + at, length - at, MSG_NOSIGNAL)) > 0;)
-		at += (size_t)moved;
+	send_all(socket, question, length);
 	while (text.length < ANSWER_LIMIT && (moved = recv(socket, block, sizeof(block), 0)) > 0) {
 		buffer_append(&text, block, (size_t)moved);
 		if (block[moved - 1] == '\n')

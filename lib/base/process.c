@@ -15,6 +15,7 @@
 #include "lib/base/clock.h"
 #include "lib/base/die.h"
 #include "lib/base/file.h"
+#include "lib/base/processors.h"
 
 enum { OUTPUT_LIMIT = 16 << 20 };
 
@@ -58,7 +59,7 @@ static void reset_signals(void)
 }
 
 /* A parent of 0 means that there is none to die with. */
-static noreturn void execute(const struct command *command, pid_t parent)
+static void take_surroundings(const struct command *command, pid_t parent)
 {
 	/* Joined before the handover can overwrite the pidfd; reported after it, to the caller. */
 	bool joined = command->namespaces <= 0 ||
@@ -81,7 +82,13 @@ static noreturn void execute(const struct command *command, pid_t parent)
 		die_system("cannot detach %s", command->words[0]);
 	if (command->own_group)
 		setpgid(0, 0);
+}
+
+static noreturn void execute(const struct command *command)
+{
 	reset_signals();
+	if (command->processors)
+		processors_use(0, command->processors);
 	execvpe(command->words[0], (char *const *)command->words,
 	    command->environment ? (char *const *)command->environment : environ);
 	die_system("cannot run %s", command->words[0]);
@@ -89,10 +96,11 @@ static noreturn void execute(const struct command *command, pid_t parent)
 
 void process_become(const struct command *command)
 {
-	execute(command, 0);
+	take_surroundings(command, 0);
+	execute(command);
 }
 
-struct child process_start(const struct command *command)
+struct child process_branch(const struct command *command)
 {
 	pid_t parent = getpid();
 
@@ -104,9 +112,18 @@ struct child process_start(const struct command *command)
 	    (close(command->cue[0]) < 0 || read(command->cue[1], &(char){ 0 }, 1) != 1))
 		_exit(EXIT_DONE);
 	if (child.pid == 0)
-		execute(command, command->outlives_us ? 0 : parent);
-	if (child.pid < 0 || (child.pidfd = pidfd_open(child.pid, 0)) < 0)
+		take_surroundings(command, command->outlives_us ? 0 : parent);
+	else if (child.pid < 0 || (child.pidfd = pidfd_open(child.pid, 0)) < 0)
 		die_system("cannot start %s", command->words[0]);
+	return child;
+}
+
+struct child process_start(const struct command *command)
+{
+	struct child child = process_branch(command);
+
+	if (child.pid == 0)
+		execute(command);
 	return child;
 }
 
@@ -125,22 +142,36 @@ int process_wait(struct child child)
 	return process_shell_status(status);
 }
 
+bool process_pass_signals(int signals, struct child child, int until)
+{
+	struct pollfd watched[] = { { signals, POLLIN, 0 }, { until, POLLIN, 0 } };
+	struct signalfd_siginfo received;
+	bool signalled = false;
+
+	while (poll_until(watched, LENGTH(watched), NO_DEADLINE) && watched[0].revents) {
+		signalled = read(signals, &received, sizeof(received)) > 0;
+		if (signalled && received.ssi_code != SI_KERNEL)
+			pidfd_send_signal(child.pidfd, (int)received.ssi_signo, NULL, 0);
+	}
+	return signalled;
+}
+
+int process_see_out(int signals, struct child child)
+{
+	process_pass_signals(signals, child, child.pidfd);
+	close(signals);
+	signals_unblock();
+	return process_wait(child);
+}
+
 int process_stand_in(const struct command *command)
 {
 	int signals = signal_descriptor(passed_signals);
 	struct child child = process_start(command);
-	struct pollfd watched[] = { { signals, POLLIN, 0 }, { child.pidfd, POLLIN, 0 } };
-	struct signalfd_siginfo received;
 
 	if (command->given > 0)
 		close(command->given);
-	while (poll_until(watched, LENGTH(watched), NO_DEADLINE) && watched[0].revents)
-		if (read(signals, &received, sizeof(received)) > 0 &&
-		    received.ssi_code != SI_KERNEL)
-			kill(child.pid, (int)received.ssi_signo);
-	close(signals);
-	signals_unblock();
-	return process_wait(child);
+	return process_see_out(signals, child);
 }
 
 int process_capture(struct command *command, struct buffer *output)

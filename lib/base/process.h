@@ -1,6 +1,7 @@
 /* Starting other programs. Everything here dies on failure. */
 #pragma once
 
+#include <sched.h>
 #include <stdbool.h>
 #include <stdint.h>
 #include <sys/types.h>
@@ -24,6 +25,8 @@ struct command {
 	int namespaces;
 	/* If above 0, the pid namespace in which its own children are then born. */
 	int pids;
+	/* If set, the only processors that it may use. */
+	const cpu_set_t *processors;
 	/* What the child gets when we die: SIGKILL unless set. */
 	int death_signal;
 	bool outlives_us;
@@ -46,6 +49,8 @@ void command_pass(struct command *command, int ours, int theirs);
 /* The child starts with every signal unblocked and at its default. words[0] is sought on our PATH.
  */
 struct child process_start(const struct command *command);
+/* The same, but the child returns too, with a pid of 0, and is to become something itself. */
+struct child process_branch(const struct command *command);
 /* Becomes the command, without a death signal. */
 _Noreturn void process_become(const struct command *command);
 /* Reaps the child, and returns its status as a shell gives it: 128 + N for signal N. */
@@ -54,6 +59,10 @@ int process_shell_status(int wait_status);
 /* Runs the command to its end, and passes signals on to it, except those that a terminal sent to
  * both. */
 int process_stand_in(const struct command *command);
+/* Its second half, for a child that has been started. It closes signals, and unblocks them. */
+int process_see_out(int signals, struct child child);
+/* Passes them on only until that descriptor can be read, and tells if any came. */
+bool process_pass_signals(int signals, struct child child, int until);
 /* Runs the command to its end, and appends its standard output to output. */
 int process_capture(struct command *command, struct buffer *output);
 

@@ -1,32 +1,81 @@
 #include "lib/session/records.h"
 
 #include <fcntl.h>
+#include <signal.h>
 #include <stdlib.h>
+#include <string.h>
+#include <sys/socket.h>
 #include <unistd.h>
 
 #include "lib/base/die.h"
+#include "lib/base/file.h"
+#include "lib/base/helper.h"
 #include "lib/base/path.h"
-#include "lib/base/process.h"
 
-cJSON *change_record(const char *verb, const char *session_path, const cJSON *facts)
+struct change change_prepare(const char *verb, const char *session_path)
 {
-	int input = json_memory_file(facts);
 	struct command command = { .words = WORDS(path_installed(BIN_FOLDER "/recordctl"), verb,
 				       session_path) };
-	struct buffer output = { 0 };
+	int ends[2];
 
-	command_pass(&command, input, STDIN_FILENO);
-	int status = process_capture(&command, &output);
-	cJSON *said = json_parse_object(output.data, output.length);
+	make_socket_pair(SOCK_STREAM, ends);
+	command_pass(&command, ends[1], STDIN_FILENO);
+	command_pass(&command, ends[1], STDOUT_FILENO);
+	struct change change = { verb, process_start(&command), ends[0] };
 
-	close(input);
-	release(output.data);
+	close(ends[1]);
+	return change;
+}
+
+void change_tell(const struct change *change, const cJSON *facts)
+{
+	char *text = facts ? json_compact(facts) : copy_string("");
+
+	/* If it has ended already, its error is there to read. */
+	send_all(change->line, text, strlen(text));
+	shutdown(change->line, SHUT_WR);
+	release(text);
+}
+
+cJSON *change_hear(struct change *change)
+{
+	cJSON *said = helper_ask(change->line, "", 0);
+
+	if (said && !json_get(said, "error"))
+		return said;
+	/* Only its status tells its own error from one that it has put on record. */
+	int status = process_wait(change->recorder);
+
 	if (!said)
-		die(EXIT_SYSTEM, "not-recorded", "recordctl %s ended with status %d", verb, status);
+		die(EXIT_SYSTEM, "not-recorded", "recordctl %s ended with status %d", change->verb,
+		    status);
 	if (status != EXIT_DONE) {
 		json_print(said);
 		exit(status);
 	}
+	close(change->line);
+	change->verb = NULL;
+	return said;
+}
+
+void change_close(struct change *change)
+{
+	if (!change->verb)
+		return;
+	kill(change->recorder.pid, SIGKILL);
+	process_wait(change->recorder);
+	close(change->line);
+	change->verb = NULL;
+}
+
+cJSON *change_record(const char *verb, const char *session_path, const cJSON *facts)
+{
+	struct change change = change_prepare(verb, session_path);
+
+	change_tell(&change, facts);
+	cJSON *said = change_hear(&change);
+
+	change_close(&change);
 	return said;
 }
 

@@ -10,7 +10,8 @@ at() {
 }
 
 @test "SIGKILL during a start" {
-	at staging stage-verify
+	reach staging
+	survives "$(copier)"
 	at server session-keeper
 	at window guest-init
 }

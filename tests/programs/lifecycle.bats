@@ -325,3 +325,11 @@ survives_kill() {
 	ok xwitness stop
 	start_script "$script"
 }
+
+@test "the guest and its server may use every processor that the caller may" {
+	local allowed
+	allowed=$(grep Cpus_allowed_list /proc/self/status)
+	start_target
+	same "$(xwitness exec grep Cpus_allowed_list /proc/self/status)" "$allowed"
+	same "$(grep Cpus_allowed_list "/proc/$(member "$(recorded .supervisor_pid)" Xvfb)/status")" "$allowed"
+}

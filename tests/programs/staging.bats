@@ -141,7 +141,7 @@ meddle() {
 	echo '{"files": [{"name": "shell", "path": "program", "hash_once": true}]}' >manifest
 	ln -s /usr/bin/dash program
 	stage-verify prepare manifest >prepared
-	same "$(jq -c '.files[0] | keys' prepared)" '["name","path","stamp"]'
+	same "$(jq -c '.files[0] | keys' prepared)" '["bytes","name","path","sha256","stamp"]'
 	ok stage-verify check prepared
 	is '.files[0] | [.sha256, .stamp]' "[\"$(sha256 /usr/bin/dash)\",null]"
 	ln -sf /usr/bin/true program
