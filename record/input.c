@@ -188,7 +188,8 @@ static int conclude(struct attempt *attempt)
 	struct tool *tool = attempt->tool;
 	int status = attempt->refusal && !attempt->released ? EXIT_REFUSED : tool_finish(tool);
 
-	tool_dismiss(tool);
+	if (!tool->succeeded)
+		tool_dismiss(tool);
 	if (!attempt->refusal || status == EXIT_DONE)
 		return status;
 	if (!attempt->released)

@@ -174,6 +174,10 @@ bool tool_listen(struct tool *tool)
 			tool->went_ahead = true;
 		} else if (tool->intent && !tool->done && json_get(message, "done")) {
 			tool->done = json_get(message, "done");
+		} else if (tool->request && tool->reply && json_get(message, "end")) {
+			tool->succeeded = !tool->resident && !json_get(tool->reply, "error");
+			if (tool->succeeded)
+				return false;
 		} else {
 			cJSON_Delete(tool->reply);
 			tool->reply = message;
@@ -191,6 +195,8 @@ void tool_acknowledge(struct tool *tool)
 int tool_finish(struct tool *tool)
 {
 	close(tool->channel);
+	if (tool->succeeded)
+		return EXIT_DONE;
 	await(tool, tool->resident ? tool->resident->door : tool->child.pidfd);
 	int status = await_status(tool);
 

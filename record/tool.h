@@ -11,6 +11,7 @@ struct tool {
 	int channel, signals, session;
 	int64_t started, deadline;
 	bool overran, killed, went_ahead;
+	bool succeeded; /* it has said so, and may not have gone yet */
 	/* If set, it is asked at CONTROLS_SIGNAL and at review_at whether the tool is to be
 	 * stopped. */
 	bool (*must_stop)(void *context);
@@ -34,9 +35,10 @@ void tool_give_turn(struct tool *tool, const cJSON *turn);
 bool tool_await_news(const struct tool *tool, int64_t deadline);
 /* Lets the tool act on its intent. Its time starts anew. */
 void tool_acknowledge(struct tool *tool);
-/* Reaps the tool. Returns its exit status, after which reply is never NULL. */
+/* Returns its exit status, after which reply is never NULL. It is reaped unless it has succeeded.
+ */
 int tool_finish(struct tool *tool);
 /* Tells an undoer that it will not be needed, without waiting for it to go. */
 void tool_cancel(const struct tool *tool);
-/* Kills and reaps one that has done nothing, if it was started. */
+/* Kills and reaps one that has nothing more to do, if it was started. */
 void tool_dismiss(struct tool *tool);

@@ -159,8 +159,21 @@ static const struct window *heir_to_focus(const struct sender *sender, Window fo
 	return heir;
 }
 
+/* As give_focus() would leave it. */
+static bool has_been_given(const struct sender *sender, const struct window *window)
+{
+	Window focus;
+	int revert;
+
+	XGetInputFocus(sender->display, &focus, &revert);
+	return revert == RevertToNone && top_level_of(sender, focus) == window &&
+	    !follows_manager(sender, window);
+}
+
 void focus_take(struct sender *sender)
 {
+	if (takes_focus(sender->target) && has_been_given(sender, sender->target))
+		return;
 	if (takes_focus(sender->target)) {
 		give_focus(sender, sender->target);
 		/* Whether that matters depends on the input. */

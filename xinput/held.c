@@ -14,6 +14,11 @@
 enum { REPORTED_BUTTONS = 5 };
 
 static PER_COMMAND cJSON *held;
+/* What the server says is down. */
+static PER_COMMAND struct {
+	bool keys[KEYCODES];
+	unsigned int buttons;
+} found;
 
 static bool is_listed(const char *key, int number)
 {
@@ -79,29 +84,31 @@ void keys_down(Display *display, bool down[KEYCODES])
 		down[code] = bits[code / 8] >> code % 8 & 1;
 }
 
-void held_begin(struct sender *sender, bool everything)
+void held_look(const struct sender *sender)
 {
-	bool down[KEYCODES];
-
-	held = everything ? json_array() : recorder_held();
-	if (!held)
-		return;
 	xcb_connection_t *connection = sender->scene.connection;
 	xcb_query_pointer_cookie_t asked = xcb_query_pointer(connection, sender->scene.roots[0].id);
 
-	keys_down(sender->display, down);
-	for (int code = 1; code < KEYCODES; code++)
-		if (down[code] && !held_needs_key((KeyCode)code))
-			sender_key(sender, (KeyCode)code, false);
+	keys_down(sender->display, found.keys);
 	xcb_query_pointer_reply_t *pointer = xcb_query_pointer_reply(connection, asked, NULL);
-	unsigned int state = pointer ? pointer->mask : 0;
 
+	found.buttons = pointer ? pointer->mask : 0;
 	free(pointer);
+}
+
+void held_begin(struct sender *sender, bool everything)
+{
+	held = everything ? json_array() : recorder_held();
+	if (!held)
+		return;
+	for (int code = 1; code < KEYCODES; code++)
+		if (found.keys[code] && !held_needs_key((KeyCode)code))
+			sender_key(sender, (KeyCode)code, false);
 	/* The server ignores the release of a button that is up. */
 	for (int button = 1; button <= LAST_BUTTON; button++)
 		if (!is_listed("button", button) &&
 		    (button > REPORTED_BUTTONS ||
-			state & (unsigned int)Button1Mask << (button - 1)))
+			found.buttons & (unsigned int)Button1Mask << (button - 1)))
 			sender_button(sender, (unsigned int)button, false);
 }
 

@@ -74,6 +74,12 @@ static struct gesture read_gesture(const char *name, const cJSON *parameters)
 	return gesture;
 }
 
+/* Not down, with which a caller may be making a double click of its own. */
+static bool is_whole_click(const struct gesture *gesture)
+{
+	return gesture->presses && gesture->releases && !gesture->scrolls;
+}
+
 /* Refuses a point at which input would not reach the target. */
 static void require_reachable(
     struct sender *sender, struct point point, enum exit_status if_outside)
@@ -156,7 +162,7 @@ static void click_repeatedly(struct sender *sender, const struct gesture *gestur
 static void press_and_release(
     struct sender *sender, const struct gesture *gesture, const struct window *receiver)
 {
-	bool whole_click = gesture->presses && gesture->releases && !gesture->scrolls;
+	bool whole_click = is_whole_click(gesture);
 
 	for (int i = 1; i <= gesture->count; i++) {
 		if (gesture->presses) {
@@ -182,8 +188,7 @@ static void perform(struct sender *sender, const struct gesture *gesture)
 	    y = sender->target->area.y + gesture->from.y;
 	bool clicks = gesture->presses && !gesture->scrolls;
 
-	/* Not for down, with which a caller may be making a double click of its own. */
-	if (clicks && gesture->releases)
+	if (is_whole_click(gesture))
 		click_await_turn(sender, gesture->button, gesture->count, x, y);
 	if (gesture->presses)
 		focus_take_for_press(sender, false);
@@ -204,7 +209,7 @@ static void perform(struct sender *sender, const struct gesture *gesture)
 	hold_move(sender, false);
 	if (clicks)
 		click_note(sender, gesture->button, x, y);
-	if (clicks && gesture->releases)
+	if (is_whole_click(gesture))
 		pace_release(sender, receiver, false);
 	if (gesture->button)
 		held_set_button(gesture->button, !gesture->releases);
@@ -240,6 +245,8 @@ void verb_mouse(const struct arguments *arguments, const struct request *request
 		sender_refuse_if_blocked(sender);
 	if (gesture.dragged)
 		idle_begin(DRAG_IDLE_MS);
+	if (is_whole_click(&gesture))
+		click_ask(sender);
 	sender_commit(sender);
 	perform(sender, &gesture);
 	cJSON *pointer = json_set(sender->result, "pointer", json_object());

@@ -8,6 +8,7 @@
 
 #include "lib/base/clock.h"
 #include "lib/base/die.h"
+#include "lib/base/file.h"
 #include "lib/base/process.h"
 #include "lib/session/recorder.h"
 #include "lib/x11/calm.h"
@@ -57,12 +58,22 @@ static void lose_server(void)
 		report_and_exit(&the_sender);
 }
 
+/* Without the extension, libXtst does nothing and says nothing. */
+static void require_xtest(Display *display)
+{
+	static bool present;
+	int unused;
+
+	if (!present &&
+	    !(present = XTestQueryExtension(display, &unused, &unused, &unused, &unused)))
+		die(EXIT_REFUSED, "unsupported", "the X server has no XTEST extension");
+}
+
 struct sender *sender_connect(
     const struct arguments *arguments, const struct request *request, int64_t allowance)
 {
 	struct sender *sender = &the_sender;
 	int64_t limit = connection_timeout(arguments, X_TIMEOUT_MS + allowance);
-	int unused;
 
 	sender->arguments = arguments;
 	sender->choice = request->choice;
@@ -71,6 +82,7 @@ struct sender *sender_connect(
 	json_set_string(sender->result, "delivery", "sent");
 	if (option_given(arguments, "--no-ping"))
 		barrier_do_without_pings();
+	sender->listener = option_descriptor(arguments, "--sent-fd", false);
 	calm_open(arguments);
 	conditions_describe(arguments, request->parameters);
 	frame_describe(arguments, request->parameters);
@@ -86,9 +98,7 @@ struct sender *sender_connect(
 	sender->deadline = clock_now() + limit;
 	sender->signals = -1;
 	connection_on_loss(lose_server);
-	/* Without the extension, libXtst does nothing and says nothing. */
-	if (!XTestQueryExtension(sender->display, &unused, &unused, &unused, &unused))
-		die(EXIT_REFUSED, "unsupported", "the X server has no XTEST extension");
+	require_xtest(sender->display);
 	sender->scene.connection = XGetXCBConnection(sender->display);
 	scene_read(&sender->scene);
 	return sender;
@@ -158,6 +168,7 @@ static void look_again(struct sender *sender)
 	conditions_require(sender);
 	approval_require(sender);
 	settle_begin(sender);
+	held_look(sender);
 	recorder_go();
 }
 
@@ -181,7 +192,10 @@ void sender_commit(struct sender *sender)
 	if (sender->disclosed)
 		json_set(intent, "disclosed", sender->disclosed);
 	approval_describe(sender, intent);
-	if (recorder_intent(intent))
+	recorder_state_intent(intent);
+	/* While the intent goes to the disk. */
+	held_look(sender);
+	if (recorder_await_leave())
 		look_again(sender);
 	/* From here on a signal is taken between keys, so that none is left down. */
 	sender->signals = signal_descriptor((const int[]){ SIGTERM, SIGINT, SIGHUP, 0 });
@@ -291,12 +305,17 @@ bool sender_next_event(struct sender *sender, int64_t deadline, XEvent *event)
 	return wake == WOKE_EVENT;
 }
 
-void sender_sync(struct sender *sender)
+static void require_accepted(const struct sender *sender, bool accepted)
 {
-	if (!display_sync(sender->display))
+	if (!accepted)
 		die(EXIT_REFUSED, "rejected",
 		    "the X server rejected part of the input; is %s gone?",
 		    window_wording(sender->target));
+}
+
+void sender_sync(struct sender *sender)
+{
+	require_accepted(sender, display_sync(sender->display));
 }
 
 void sender_pause(struct sender *sender, int64_t milliseconds)
@@ -311,10 +330,13 @@ void sender_pause(struct sender *sender, int64_t milliseconds)
 void sender_dispatch(struct sender *sender)
 {
 	held_report(sender);
-	sender_sync(sender);
+	require_accepted(sender, display_catch_up(sender->display));
 	armed = false;
 	sender->dispatched = true;
 	recorder_done(sender->result);
+	/* It only lets the listener make a head start, so a failure does not matter. */
+	if (sender->listener >= 0)
+		write_all(sender->listener, "\n", 1);
 }
 
 void sender_finish(struct sender *sender)

@@ -22,6 +22,7 @@ struct sender {
 	cJSON *result;
 	cJSON *disclosed; /* parameters that the request withheld, for the intent; or NULL */
 	int signals;
+	int listener; /* is told when the input has been sent; or -1 */
 	int64_t limit, deadline;
 	int64_t patience;     /* how long the target may take to appear */
 	struct boxes ignored; /* relative to the target */
@@ -128,7 +129,9 @@ void barrier_pass_manager(struct sender *sender);
 /* Destroys the windows that those have made. */
 void barrier_close(const struct sender *sender);
 
-/* held.c: reads the list, and releases whatever is down and not on it. */
+/* held.c: asks what is down. */
+void held_look(const struct sender *sender);
+/* Reads the list, and releases whatever was down and is not on it. */
 void held_begin(struct sender *sender, bool everything);
 /* shift is the key that is held for its sake, or 0. Removing returns that. */
 void held_add_key(uint32_t keysym, KeyCode code, KeyCode shift);
@@ -138,7 +141,9 @@ void held_set_button(int button, bool down);
 void held_report(struct sender *sender);
 void keys_down(Display *display, bool down[KEYCODES]);
 
-/* click-pace.c: points are the screen's. The first waits if that spot was just clicked. */
+/* click-pace.c: asks where the last click was, without waiting for the answer. */
+void click_ask(const struct sender *sender);
+/* Then waits if that spot was just clicked. Points are the screen's. */
 void click_await_turn(struct sender *sender, int button, int count, int x, int y);
 void click_note(struct sender *sender, int button, int x, int y);
 

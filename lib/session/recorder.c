@@ -65,17 +65,25 @@ bool recorder_will_wait(void)
 	return json_true(turn, "confirm");
 }
 
-bool recorder_intent(const cJSON *target)
+void recorder_state_intent(const cJSON *target)
 {
 	recorder_await_turn();
-	bool waits = recorder_will_wait();
-	int recorder = tell("intent", target);
+	tell("intent", target);
+}
 
-	if (waits)
+bool recorder_await_leave(void)
+{
+	if (recorder_will_wait())
 		watchdog_stop();
-	if (recorder >= 0)
-		hear(recorder);
-	return waits;
+	if (asked >= 0)
+		hear(asked);
+	return recorder_will_wait();
+}
+
+bool recorder_intent(const cJSON *target)
+{
+	recorder_state_intent(target);
+	return recorder_await_leave();
 }
 
 void recorder_go(void)
@@ -86,6 +94,12 @@ void recorder_go(void)
 void recorder_done(const cJSON *result)
 {
 	tell("done", result);
+}
+
+int recorder_end(void)
+{
+	tell("end", NULL);
+	return EXIT_DONE;
 }
 
 cJSON *recorder_held(void)

@@ -24,9 +24,17 @@ void recorder_await_turn(void);
  * recorder_go().
  */
 bool recorder_intent(const cJSON *target);
+/* The same in two steps, for a tool that has something to look at meanwhile. */
+void recorder_state_intent(const cJSON *target);
+bool recorder_await_leave(void);
 void recorder_go(void);
 bool recorder_will_wait(void);
 /* Says that all the input has been sent, so that no later failure makes it partial. */
 void recorder_done(const cJSON *result);
+/*
+ * After its result, says that the tool has succeeded, and returns the status to exit with. The
+ * recorder then goes on while the kernel takes the process apart.
+ */
+int recorder_end(void);
 /* The keys and buttons that earlier commands hold on purpose; NULL if we run alone. */
 cJSON *recorder_held(void);

@@ -76,13 +76,20 @@ bool display_took_events(void)
 	return took;
 }
 
-bool display_sync(Display *display)
+bool display_catch_up(Display *display)
 {
-	XSync(display, False);
+	if (XNextRequest(display) != XLastKnownRequestProcessed(display) + 1)
+		XSync(display, False);
 	bool succeeded = !failed;
 
 	failed = false;
 	return succeeded;
+}
+
+bool display_sync(Display *display)
+{
+	XSync(display, False);
+	return display_catch_up(display);
 }
 
 enum display_wake display_next_event(Display *display, int other, int64_t deadline, XEvent *event)

@@ -14,6 +14,8 @@ Display *display_of(xcb_connection_t *connection);
 bool display_took_events(void);
 /* Waits until the server has handled everything. False if any request failed since last time. */
 bool display_sync(Display *display);
+/* The same, but without a round trip if the last request has been answered. */
+bool display_catch_up(Display *display);
 
 enum display_wake { WOKE_EVENT, WOKE_DESCRIPTOR, WOKE_DEADLINE };
 
