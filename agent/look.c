@@ -38,7 +38,7 @@ static const char *native_region(
 static bool shrink(
     const struct screen *screen, struct called shot, struct size size, struct answer *answer)
 {
-	struct called scaled = call("xshot",
+	struct called scaled = call(LIBEXEC_FOLDER "/xshot-files",
 	    WORDS("scale", format("%dx%d", size.width, size.height), "-", "-"), &shot.bytes, true);
 	cJSON *parameters = json_object();
 

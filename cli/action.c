@@ -12,6 +12,7 @@
 #include "lib/base/helper.h"
 #include "lib/base/message.h"
 #include "lib/base/path.h"
+#include "lib/base/processors.h"
 #include "lib/base/text.h"
 #include "lib/session/guest-protocol.h"
 #include "lib/session/origin.h"
@@ -21,9 +22,7 @@
 
 enum { JOIN_DESCRIPTOR = 9 };
 
-/* To guest-init. If the session has gone, the line just closes, and the action fails as any would.
- */
-static int open_idle_line(const struct session *session)
+int action_open_idle_line(const struct session *session)
 {
 	int door = unix_connect(format("%s" SCRATCH_SPAWN, session_root(session)), SOCK_DGRAM),
 	    line[2];
@@ -46,7 +45,9 @@ struct action action_begin(struct plan plan, struct session *session)
 	list_extend(&action.plan.options, plan.options.items);
 	if (plan.needs & NEEDS_IDLE_LINE)
 		LIST_ADD(&action.plan.options, "--idle-fd",
-		    plan_pass(&action.plan, open_idle_line(session)));
+		    plan_pass(&action.plan,
+			session->idle_line > 0 ? session->idle_line :
+						 action_open_idle_line(session)));
 	if (plan.needs & NEEDS_READER)
 		action_add_reader(&action);
 	if (plan.needs & NEEDS_CAMERA)
@@ -121,8 +122,14 @@ static pid_t launch_ahead(const struct action *action, bool captures, struct com
 		command_pass(&tool, picture, TOOL_OUTPUT);
 		command_pass(recorder, picture, TOOL_OUTPUT);
 	}
+	struct processors processors = processors_survey();
+
+	/* It is born here, and we leave, so that the two load side by side. */
+	processors_use(0, &processors.here);
+	tool.processors = &processors.all;
 	struct launched launched = tool_launch(tool, false);
 
+	processors_use(0, &processors.others);
 	command_pass(recorder, launched.channel, TOOL_CHANNEL);
 	return launched.child.pid;
 }
@@ -132,57 +139,113 @@ static struct action as_it_runs(const struct action *action, const char *const *
 	return how && action_needs_approval(action) ? action_with_approval(action) : *action;
 }
 
-void action_become(const struct action *action, const char *const *how)
+static noreturn void become(struct action action, const char *const *how)
 {
-	struct action adopting = as_it_runs(action, how);
-
-	if (how && !text_equal(how[0], "wait") && !action->plan.outside && !adopting.recorder.count)
-		LIST_ADD(&adopting.recorder, "--adopt",
+	if (how && !text_equal(how[0], "wait") && !action.plan.outside && !action.recorder.count)
+		LIST_ADD(&action.recorder, "--adopt",
 		    format("%d",
-			launch_ahead(
-			    action, text_equal(how[0], "capture"), &adopting.plan.passed)));
-	struct command command = compose(&adopting, how, tool_words(&adopting, NULL));
+			launch_ahead(&action, text_equal(how[0], "capture"), &action.plan.passed)));
+	struct command command = compose(&action, how, tool_words(&action, NULL));
 
 	process_become(&command);
 }
 
-struct reply action_run(const struct action *action, const char *const *how)
+void action_become(const struct action *action, const char *const *how)
 {
-	struct action running = as_it_runs(action, how);
-	struct command command = compose(&running, how, tool_words(&running, NULL));
-	int output = json_memory_file(NULL), errors = json_memory_file(NULL);
-	struct buffer warnings = { 0 };
+	become(as_it_runs(action, how), how);
+}
 
-	command_pass(&command, output, STDOUT_FILENO);
-	command_pass(&command, errors, STDERR_FILENO);
+/* Gives the command files for its output and its warnings. */
+static struct running listen_to(struct command *command)
+{
+	struct running running = { .output = json_memory_file(NULL),
+		.errors = json_memory_file(NULL) };
+
+	command_pass(command, running.output, STDOUT_FILENO);
+	command_pass(command, running.errors, STDERR_FILENO);
 	/* Not SIGKILL: the recorder is to log how it ended. */
-	command.death_signal = SIGTERM;
-	struct reply reply = { process_stand_in(&command), json_read_back(output), NULL };
+	command->death_signal = SIGTERM;
+	return running;
+}
+
+static struct reply read_reply(struct running running, int status)
+{
+	struct reply reply = { status, json_read_back(running.output), NULL };
+	struct buffer warnings = { 0 };
 
 	if (!reply.said)
 		die(EXIT_SYSTEM, "interrupted", "%s ended with status %d and no report",
-		    path_name(command.words[0]), reply.status);
-	if (lseek(errors, 0, SEEK_SET) == 0 && read_bounded(errors, SIZE_MAX, &warnings))
+		    running.name, reply.status);
+	if (lseek(running.errors, 0, SEEK_SET) == 0 &&
+	    read_bounded(running.errors, SIZE_MAX, &warnings))
 		reply.warnings = warnings.data;
 	return reply;
 }
 
-struct command action_resident_recorder(struct session *session)
+struct running action_start(const struct action *action, const char *const *how)
+{
+	struct action as_run = as_it_runs(action, how);
+	struct command command = compose(&as_run, how, tool_words(&as_run, NULL)),
+		       branch = { .words = command.words };
+	struct running running = listen_to(&branch);
+
+	running.name = path_name(command.words[0]);
+	running.signals = signal_descriptor(passed_signals);
+	if ((running.child = process_branch(&branch)).pid == 0)
+		become(as_run, how);
+	return running;
+}
+
+struct reply action_finish(struct running running)
+{
+	return read_reply(running, process_see_out(running.signals, running.child));
+}
+
+struct reply action_run(const struct action *action, const char *const *how)
+{
+	return action_finish(action_start(action, how));
+}
+
+struct reply action_run_in(
+    struct resident *recorder, const struct action *action, const char *const *how)
+{
+	struct action last = *action;
+
+	last.recorder = (struct list){ 0 };
+	list_add(&last.recorder, "--once");
+	struct command command = action_resident_order(&last, how);
+	struct running running = listen_to(&command);
+
+	running.name = path_name(command.words[0]);
+	int signals = signal_descriptor(passed_signals);
+
+	if (recorder->child.pid && resident_order(recorder, &command))
+		process_pass_signals(signals, recorder->child, recorder->child.pidfd);
+	close(signals);
+	signals_unblock();
+	int status = resident_stop(recorder);
+
+	return status == EXIT_NOT_TAKEN ? action_run(action, how) : read_reply(running, status);
+}
+
+struct resident action_start_recorder(
+    struct session *session, bool of_pictures, const char *const *rehearsed)
 {
 	struct list tool = { 0 };
 	struct command command;
 
-	list_add(&tool, "xinput-send");
+	list_add(&tool, of_pictures ? "xshot" : "xinput-send");
+	list_extend(&tool, rehearsed);
 	command = compose(
 	    &(struct action){ .plan.arguments = &(struct arguments){ 0 }, .session = session },
-	    WORDS("resident", UNDO_WORDS), tool);
+	    of_pictures ? WORDS("resident") : WORDS("resident", UNDO_WORDS), tool);
 	command.death_signal = SIGTERM;
-	return command;
+	return resident_start(command);
 }
 
-struct command action_resident_order(const struct action *action)
+struct command action_resident_order(const struct action *action, const char *const *how)
 {
-	return compose(action, WORDS("input"), tool_words(action, NULL));
+	return compose(action, how, tool_words(action, NULL));
 }
 
 void reply_finish(struct reply reply)

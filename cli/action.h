@@ -2,6 +2,7 @@
 #pragma once
 
 #include "cli/verbs.h"
+#include "lib/base/resident.h"
 
 struct action {
 	struct plan plan;
@@ -16,8 +17,18 @@ struct reply {
 	const char *warnings; /* its standard error; NULL to word the error afresh */
 };
 
+/* A step that has been started. */
+struct running {
+	const char *name;
+	struct child child;
+	int signals, output, errors;
+};
+
 /* Meets the plan's needs. */
 struct action action_begin(struct plan plan, struct session *session);
+/* To guest-init. If the session has gone, the line just closes, and an action fails as any would.
+ */
+int action_open_idle_line(const struct session *session);
 /* Starts a program in the session's namespaces, and gives the tool a socket to it as option. */
 void action_add_helper(struct action *action, const char *option, struct list words);
 /* If the profile asks for it, raises the target as an action of its own. */
@@ -26,6 +37,9 @@ void action_raise_first(const struct action *action, bool sends_input);
 _Noreturn void action_become(const struct action *action, const char *const *how);
 /* The same as a child, for when another step may follow. */
 struct reply action_run(const struct action *action, const char *const *how);
+/* The same in two steps. Signals that come between them are passed on afterwards. */
+struct running action_start(const struct action *action, const char *const *how);
+struct reply action_finish(struct running running);
 /* Has the sender check everything and send nothing. Returns what it said. */
 cJSON *action_try(const struct action *action);
 
@@ -36,9 +50,15 @@ struct action action_with_approval(const struct action *action);
 /* For recordctl input: what lets go of the keys of a sender that is killed. */
 #define UNDO_WORDS "--undo", "release", "--undo", "--strays"
 
-/* For command-resident(8): a recorder that stays, and what to tell it for one action of input. */
-struct command action_resident_recorder(struct session *session);
-struct command action_resident_order(const struct action *action);
+/* A recorder that stays, with its tool: see command-resident(8). rehearsed is NULL, or the options
+ * of a capture that is likely to come. */
+struct resident action_start_recorder(
+    struct session *session, bool of_pictures, const char *const *rehearsed);
+/* What to tell it for one action. */
+struct command action_resident_order(const struct action *action, const char *const *how);
+/* As action_run(), but as the last action of that recorder, if it is there to take it. */
+struct reply action_run_in(
+    struct resident *recorder, const struct action *action, const char *const *how);
 /* input-verbs.c: whether running that input's plan takes only the recorder and the sender. */
 bool input_is_one_step(
     const struct arguments *arguments, const struct configuration *configuration);
@@ -66,6 +86,10 @@ cJSON *sensitive_refusal(
 /* privacy.c: unless refusal is NULL, logs it under that name and dies. */
 void refuse_logged(const struct session *session, const char *name, const cJSON *refusal);
 
+/* picture-verbs.c: recordctl's words for a screenshot. */
+const char *const *screenshot_recording(const struct arguments *arguments);
+/* picture-verbs.c: action_run(), which also loads the programs for add_screenshot() meanwhile. */
+struct reply run_before_screenshot(struct action input, const char *const *how);
 /* picture-verbs.c: captures the window that reply names, or its screen, and adds that to it. */
 struct reply add_screenshot(struct reply *reply, const struct arguments *arguments,
     struct session *session, const char *label);

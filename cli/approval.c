@@ -45,8 +45,8 @@ static void let_drawing_end(const struct action *action, const char *screen)
 /* The sender has no PNG decoder. */
 static int bare_pixels(struct buffer png)
 {
-	struct command command = { .words = WORDS(path_installed(BIN_FOLDER "/xshot"), "pixels",
-				       "--output-fd", "3", "--", "-") };
+	struct command command = { .words = WORDS(path_installed(LIBEXEC_FOLDER "/xshot-files"),
+				       "pixels", "--output-fd", "3", "--", "-") };
 	int pixels = memory_file("", 0);
 
 	command_pass(&command, memory_file(png.data, png.length), STDIN_FILENO);

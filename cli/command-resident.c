@@ -1,14 +1,11 @@
 /*
- * command-resident: plan one command of input after another, for a script or a conversation. It
- * keeps a recorder and a sender loaded for them. Whatever takes more than one plain step it hands
- * back.
+ * command-resident: plan one input or screenshot after another, for a script or a conversation. It
+ * keeps a recorder and a tool loaded for each of the two kinds. Whatever takes more than one plain
+ * step it hands back.
  */
 #include <fcntl.h>
-#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/pidfd.h>
-#include <sys/signalfd.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -23,23 +20,50 @@
 static const struct syntax syntax = { "command-resident (with a socket on descriptor 128)",
 	.options = "" };
 
-/* The recorder and the sender leave their memory to exit, so fresh ones take over after this many.
+/* A recorder and its tool leave small things to exit, so fresh ones take over after this many.
  */
 enum { COMMANDS_A_RECORDER = 200 };
+
+struct crew {
+	struct resident recorder;
+	int commands;
+};
 
 static struct {
 	struct arena arena;
 	struct session session;
 	int record_file; /* the run record is only ever replaced, so this tells whether it is the
 			    same */
-	struct resident recorder;
-	int commands;
+	struct crew for_input, for_pictures;
 } kept = { .session = { .folder = -1, .keeper_pidfd = -1 }, .record_file = -1 };
 
-static void stop_recorder(void)
+static void close_idle_line(void)
 {
-	resident_stop(&kept.recorder);
-	kept.commands = 0;
+	if (kept.session.idle_line > 0)
+		close(kept.session.idle_line);
+	kept.session.idle_line = 0;
+}
+
+/* One that can be read has been closed, or holds an answer that came too late. */
+static void renew_idle_line(struct session *session)
+{
+	if (session->idle_line > 0 && readable_by(session->idle_line, 0))
+		close_idle_line();
+	if (!session->idle_line)
+		session->idle_line = resident_keep(action_open_idle_line(session));
+}
+
+static void dismiss(struct crew *crew)
+{
+	resident_stop(&crew->recorder);
+	crew->commands = 0;
+}
+
+static void dismiss_all(void)
+{
+	close_idle_line();
+	dismiss(&kept.for_input);
+	dismiss(&kept.for_pictures);
 }
 
 static bool is_kept(const struct session *session)
@@ -59,7 +83,7 @@ static struct session *require_session(const char *name)
 		session_prune_if_due(&kept.session);
 		return &kept.session;
 	}
-	stop_recorder();
+	dismiss_all();
 	session_close(&kept.session);
 	if (kept.record_file >= 0)
 		close(kept.record_file);
@@ -79,39 +103,34 @@ static struct session *require_session(const char *name)
 }
 
 /* A signal is passed on, and then ends us too. */
-static int await_recorder(void)
+static int await_recorder(struct resident *recorder)
 {
-	struct pollfd watched[] = { { signal_descriptor(passed_signals), POLLIN, 0 },
-		{ kept.recorder.door, POLLIN, 0 } };
-	struct signalfd_siginfo received;
-	bool signalled = false;
-
-	while (poll_until(watched, LENGTH(watched), NO_DEADLINE) && watched[0].revents) {
-		signalled = read(watched[0].fd, &received, sizeof(received)) > 0;
-		if (signalled && received.ssi_code != SI_KERNEL)
-			pidfd_send_signal(
-			    kept.recorder.child.pidfd, (int)received.ssi_signo, NULL, 0);
-	}
-	int status = resident_wait(&kept.recorder);
+	bool signalled = process_pass_signals(
+	    signal_descriptor(passed_signals), recorder->child, recorder->door);
+	int status = resident_wait(recorder);
 
 	if (signalled)
 		exit(status);
 	return status;
 }
 
-static int send_input(struct plan plan, struct session *session)
+static int hand_over(struct plan plan, struct session *session)
 {
-	if (!kept.recorder.child.pid) {
-		kept.recorder = resident_start(action_resident_recorder(session));
-		kept.commands = 0;
-	}
-	struct action action = action_begin(plan, session);
-	struct command command = action_resident_order(&action);
+	bool captures = plan.verb == VERB_SCREENSHOT;
+	struct crew *crew = captures ? &kept.for_pictures : &kept.for_input;
 
-	kept.commands++;
-	if (resident_order(&kept.recorder, &command))
-		return await_recorder();
-	stop_recorder();
+	if (!crew->recorder.child.pid)
+		*crew = (struct crew){ action_start_recorder(session, captures, NULL), 0 };
+	if (plan.needs & NEEDS_IDLE_LINE)
+		renew_idle_line(session);
+	struct action action = action_begin(plan, session);
+	struct command command = action_resident_order(
+	    &action, captures ? screenshot_recording(plan.arguments) : WORDS("input"));
+
+	crew->commands++;
+	if (resident_order(&crew->recorder, &command))
+		return await_recorder(&crew->recorder);
+	dismiss(crew);
 	return EXIT_NOT_TAKEN;
 }
 
@@ -120,16 +139,20 @@ static int carry_out(const char *const *words)
 	const char *name = text_equal(words[0], "--session") ? words[1] : NULL;
 	enum verb verb = verb_named(words[name ? 2 : 0]);
 
-	if (verb != VERB_KEY && verb != VERB_TYPE && verb != VERB_MOUSE)
+	if (verb != VERB_KEY && verb != VERB_TYPE && verb != VERB_MOUSE && verb != VERB_SCREENSHOT)
 		return EXIT_NOT_TAKEN;
 	struct arguments arguments = command_parse(verb, AS_COMMAND, words + (name ? 3 : 1));
+
+	if (option_given(&arguments, "--stdout"))
+		die_without_json();
 	struct session *session = require_session(option_value(&arguments, "--session", name));
 	const struct configuration *configuration = configuration_of(session->record);
 
-	if (!input_is_one_step(&arguments, configuration))
+	if (verb == VERB_SCREENSHOT ? configuration->raise_first :
+				      !input_is_one_step(&arguments, configuration))
 		return EXIT_NOT_TAKEN;
 	session_refuse_if_taken_over(session);
-	return send_input(handlers[verb].plan(&arguments, configuration), session);
+	return hand_over(handlers[verb].plan(&arguments, configuration), session);
 }
 
 int main(int argc, char **argv)
@@ -138,7 +161,7 @@ int main(int argc, char **argv)
 
 	options_expect(&arguments, 0, 0);
 	json_use_arenas();
-	atexit(stop_recorder);
+	atexit(dismiss_all);
 	for (;;) {
 		const char *const *words = resident_next(NULL, 0);
 		struct arena arena = { 0 };
@@ -148,7 +171,9 @@ int main(int argc, char **argv)
 		arena_use(NULL);
 		arena_free(&arena);
 		signals_unblock();
-		if (kept.commands == COMMANDS_A_RECORDER)
-			stop_recorder();
+		if (kept.for_input.commands == COMMANDS_A_RECORDER)
+			dismiss(&kept.for_input);
+		if (kept.for_pictures.commands == COMMANDS_A_RECORDER)
+			dismiss(&kept.for_pictures);
 	}
 }

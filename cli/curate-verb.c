@@ -99,8 +99,8 @@ static struct buffer read_picture(
 		die(EXIT_REFUSED, "verification-failed", "%s has just changed", path);
 	json_set(asset, "crop", crop ? box_json(require_box("--crop", crop)) : json_text(NULL));
 	if (crop) {
-		struct called cropped =
-		    call("xshot", WORDS("crop", "--", crop, "-", "-"), &png, true);
+		struct called cropped = call(
+		    LIBEXEC_FOLDER "/xshot-files", WORDS("crop", "--", crop, "-", "-"), &png, true);
 
 		if (!cropped.ok)
 			die_usage("%s", json_string(cropped.said, "message"));

@@ -30,8 +30,8 @@ static void add_frame(struct plan *plan, const char *given)
 		LIST_ADD(&plan->options, "--if-frame", given);
 		return;
 	}
-	struct command command = { .words = WORDS(path_installed(BIN_FOLDER "/xshot"), "pixels",
-				       "--output-fd", "3", "--", given) };
+	struct command command = { .words = WORDS(path_installed(LIBEXEC_FOLDER "/xshot-files"),
+				       "pixels", "--output-fd", "3", "--", given) };
 	int pixels = memory_file("", 0);
 
 	command_pass(&command, pixels, 3);
@@ -186,7 +186,9 @@ static noreturn void send_input(struct plan plan, struct session *session, const
 		action_raise_first(&action, true);
 	if (!option_given(arguments, "--screenshot") && !match)
 		action_become(&action, how);
-	struct reply reply = action_run(&action, how);
+	struct reply reply = option_given(arguments, "--screenshot") ?
+	    run_before_screenshot(action, how) :
+	    action_run(&action, how);
 
 	json_merge(reply.said, match, WORDS("image", "match"));
 	if (!option_given(arguments, "--screenshot") || !json_get(reply.said, "settled"))

@@ -1,14 +1,19 @@
 /* screenshot, by itself and after another command. */
+#include <stdlib.h>
 #include <unistd.h>
 
 #include "cli/action.h"
 #include "lib/base/box.h"
+#include "lib/base/clock.h"
 #include "lib/base/die.h"
 #include "lib/base/digest.h"
 #include "lib/base/path.h"
 #include "lib/session/recorder.h"
 
 #define FOLLOWING_SECONDS "5"
+
+/* For the program's answer to the input, which should have the processors to itself. */
+enum { HEAD_START_MS = 60 };
 
 struct plan plan_screenshot(
     const struct arguments *arguments, const struct configuration *configuration)
@@ -25,15 +30,60 @@ struct plan plan_screenshot(
 	return plan;
 }
 
+const char *const *screenshot_recording(const struct arguments *arguments)
+{
+	struct list how = { 0 };
+
+	LIST_ADD(&how, "capture", "--label", option_value(arguments, "--label", "screenshot"));
+	list_add_if(&how, option_given(arguments, "--stdout"), "--stdout");
+	return how.items;
+}
+
 int run_screenshot(struct plan plan, struct session *session)
 {
 	struct action action = action_begin(plan, session);
-	struct list how = { 0 };
 
-	LIST_ADD(&how, "capture", "--label", option_value(plan.arguments, "--label", "screenshot"));
-	list_add_if(&how, option_given(plan.arguments, "--stdout"), "--stdout");
 	action_raise_first(&action, false);
-	action_become(&action, how.items);
+	action_become(&action, screenshot_recording(plan.arguments));
+}
+
+static struct resident photographer;
+
+static void dismiss_photographer(void)
+{
+	resident_stop(&photographer);
+}
+
+static void hire_photographer(const struct action *input)
+{
+	const struct configuration *configuration = input->plan.configuration;
+	struct arguments aim = arguments_only(input->plan.arguments, WORDS(WINDOW_CHOICE));
+
+	aim.syntax = command_syntax(VERB_SCREENSHOT, AS_COMMAND);
+	struct plan likely = plan_screenshot(&aim, configuration);
+	bool hides = configuration->sensitive || configuration->a11y ||
+	    option_given(input->plan.arguments, "--redact");
+
+	photographer =
+	    action_start_recorder(input->session, true, hides ? NULL : plan_words(&likely).items);
+	atexit(dismiss_photographer);
+}
+
+/* Only once the input has been sent, since a rehearsal holds up the X server. */
+struct reply run_before_screenshot(struct action input, const char *const *how)
+{
+	int sent[2];
+
+	make_pipe(sent);
+	LIST_ADD(&input.plan.options, "--sent-fd", plan_pass(&input.plan, sent[1]));
+	struct running running = action_start(&input, how);
+
+	close(sent[1]);
+	if (!process_pass_signals(running.signals, running.child, sent[0]) &&
+	    !readable_by(running.child.pidfd, clock_now() + HEAD_START_MS) &&
+	    session_try_namespaces(input.session) >= 0)
+		hire_photographer(&input);
+	return action_finish(running);
 }
 
 static struct reply capture(const cJSON *earlier, const struct arguments *arguments,
@@ -53,7 +103,8 @@ static struct reply capture(const cJSON *earlier, const struct arguments *argume
 	arguments_aim(&aimed, earlier, whole_screen);
 	struct action action =
 	    action_begin(plan_screenshot(&aimed, configuration_of(session->record)), session);
-	struct reply reply = action_run(&action, WORDS("capture", "--label", label));
+	struct reply reply =
+	    action_run_in(&photographer, &action, WORDS("capture", "--label", label));
 
 	return reply_is(reply, "no-display") ? ended : reply;
 }
@@ -126,7 +177,7 @@ void add_timeout_pictures(
 	LIST_ADD(&comparing.operands, expected, json_string(seen, "path"));
 	struct list tool = { 0 };
 
-	LIST_ADD(&tool, path_installed(BIN_FOLDER "/xshot"), "difference");
+	LIST_ADD(&tool, path_installed(LIBEXEC_FOLDER "/xshot-files"), "difference");
 	struct reply made = store_made(session, tool, &comparing, "difference");
 
 	store_reference(session, expected, seen, arguments->syntax);

@@ -100,8 +100,8 @@ cJSON *run_first(struct command command, bool fatal)
 
 cJSON *anchor_measure(cJSON *place, const char *path)
 {
-	struct command command = { .words = WORDS(
-				       path_installed(BIN_FOLDER "/xshot"), "digest", "--", path) };
+	struct command command = { .words = WORDS(path_installed(LIBEXEC_FOLDER "/xshot-files"),
+				       "digest", "--", path) };
 
 	json_merge(place, run_first(command, true), WORDS("width", "height", "pixel_sha256"));
 	return place;

@@ -90,7 +90,7 @@ static struct list animation_words(const struct arguments *arguments, const char
 
 	if (strcasecmp(output + (strlen(output) > 4 ? strlen(output) - 4 : 0), ".gif") == 0)
 		die_usage("the animation is a PNG; give it a name that ends in .png");
-	LIST_ADD(&words, path_installed(BIN_FOLDER "/xshot"), "animate", "--frame-ms",
+	LIST_ADD(&words, path_installed(LIBEXEC_FOLDER "/xshot-files"), "animate", "--frame-ms",
 	    option_value(arguments, "--frame-ms", "1000"), "--");
 	do
 		add_pictures(&words, &evidence, strsep(&rest, ","));

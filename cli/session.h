@@ -17,7 +17,8 @@ struct session {
 	cJSON *record; /* NULL if it has never been started */
 	pid_t keeper;  /* 0 if there is none */
 	int keeper_pidfd;
-	bool doomed; /* it is about to be deleted, so nothing need be written in it */
+	int idle_line; /* if above 0, one to guest-init that serves every action */
+	bool doomed;   /* it is about to be deleted, so nothing need be written in it */
 };
 
 /* name may be NULL, for the default. Checks the name; opens nothing. */

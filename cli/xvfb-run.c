@@ -7,6 +7,7 @@
 #include "lib/base/die.h"
 #include "lib/base/text.h"
 #include "lib/command/command.h"
+#include "lib/session/configuration.h"
 
 static const struct flag {
 	char letter;

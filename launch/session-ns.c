@@ -159,6 +159,8 @@ static void mount_scratch(const struct arguments *arguments)
 	}
 	if (mount("scratch", "/tmp", "tmpfs", MS_NOSUID | MS_NODEV, "mode=755") < 0)
 		refuse("mount a private /tmp");
+	/* For the X server's screens, where the kernel can. */
+	mount(NULL, "/tmp", NULL, MS_REMOUNT | MS_NOSUID | MS_NODEV, "huge=within_size");
 	list_add(&sockets, "/tmp/.X11-unix");
 	for (size_t i = 0; i < sockets.count; i++)
 		mount_sockets(sockets.items[i]);

@@ -112,11 +112,12 @@ int log_capture(const struct store *store, struct command *command, int64_t pati
 	    entry);
 	store_unlock(store);
 	/* A slow reader of our output must not hold the session up. */
-	close(turn);
+	flock(turn, LOCK_UN);
 	json_set_string(the_tool.reply, "mode", format("%04o", mode));
 	json_write(echo ? STDERR_FILENO : STDOUT_FILENO, the_tool.reply);
 	if (echo && !write_all(STDOUT_FILENO, picture.data, picture.length))
 		die_system("cannot print the picture");
+	munmap(picture.data, picture.length);
 	return EXIT_DONE;
 }
 

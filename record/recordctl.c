@@ -162,24 +162,6 @@ static int run_input(const struct arguments *arguments)
 	return record_input(&store, arguments);
 }
 
-/* Each command has the words of recordctl input. */
-static int run_resident(const struct arguments *arguments)
-{
-	struct store store = store_open(directory(arguments));
-
-	if (!undo_words(arguments))
-		die_usage("resident needs --undo");
-	recording_stay(&store, tool_command(arguments), undo_words(arguments));
-	for (;; recording_done()) {
-		struct arguments order =
-		    options_parse(arguments->syntax, (char *const *)recording_next() + 2);
-		int status = record_input(&store, &order);
-
-		if (status != EXIT_DONE || !recording_stays())
-			return status;
-	}
-}
-
 static int run_event(const struct arguments *arguments)
 {
 	struct store store = open_confined(arguments);
@@ -240,17 +222,41 @@ static int run_wait(const struct arguments *arguments)
 	return log_wait(&store, &command, patience(arguments));
 }
 
+static int record_capture(const struct store *store, const struct arguments *arguments)
+{
+	struct command command = tool_command(arguments);
+
+	return log_capture(store, &command, patience(arguments),
+	    option_value(arguments, "--label", "screenshot"), option_given(arguments, "--stdout"));
+}
+
 static int run_capture(const struct arguments *arguments)
 {
-	bool echo = option_given(arguments, "--stdout");
-
-	if (echo)
+	if (option_given(arguments, "--stdout"))
 		die_without_json();
-	struct command command = tool_command(arguments);
 	struct store store = store_open(directory(arguments));
 
-	return log_capture(&store, &command, patience(arguments),
-	    option_value(arguments, "--label", "screenshot"), echo);
+	return record_capture(&store, arguments);
+}
+
+/* With --undo each command has the words of recordctl input, and without it those of capture. */
+static int run_resident(const struct arguments *arguments)
+{
+	struct store store = store_open(directory(arguments));
+	const char *const *undo = undo_words(arguments);
+
+	recording_stay(&store, tool_command(arguments), undo);
+	for (;; recording_done()) {
+		struct arguments order =
+		    options_parse(arguments->syntax, (char *const *)recording_next() + 2);
+
+		if (option_given(&order, "--stdout"))
+			die_without_json();
+		int status = (undo ? record_input : record_capture)(&store, &order);
+
+		if (status != EXIT_DONE || !recording_stays() || option_given(&order, "--once"))
+			return status;
+	}
 }
 
 /* A service inherits the keeper's lines to the rest of the tree, and has no use for them. */
@@ -361,7 +367,8 @@ static const struct {
 	    { TOOL_USAGE("input [--automatic] [--picture JSON] [--undo ARG]..."),
 		TOOL_OPTIONS "automatic picture= undo=", .command_at = 2 } },
 	{ "resident", run_resident, 2,
-	    { TOOL_USAGE("resident --undo ARG..."), TOOL_OPTIONS "undo=", .command_at = 2 } },
+	    { TOOL_USAGE("resident [--undo ARG]..."), TOOL_OPTIONS "undo= label= stdout once",
+		.command_at = 2 } },
 	{ "event", run_event, 2,
 	    { "recordctl event [--as-input | --of-agent] DIR ACTION < FACTS", "as-input of-agent",
 		.command_at = 0 } },

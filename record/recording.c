@@ -182,7 +182,7 @@ void add_frame(cJSON *entry, const char *key, int64_t frame)
 
 static void dismiss_tools(void)
 {
-	if (the_tool.signals < 0)
+	if (the_tool.signals < 0 || the_tool.succeeded)
 		tool_dismiss(&the_tool);
 	tool_dismiss(&the_undoer);
 	if (!the_tool.child.pid)
@@ -194,31 +194,38 @@ static void settle_in(const struct store *store, unsigned int calls)
 	atexit(dismiss_tools);
 	recording_join_trace(store);
 	store_confine(store, CALLS_CHILD | calls);
-	/* The tool takes a while to load. */
+	/* The tool takes a while to load, and the first digest a while to set up. */
 	early.file = open_regular(store->folder, SESSION_RECORD);
 	early.record = early.file < 0 ? NULL : json_read_back(early.file);
+	digest_bytes("", 0);
 }
 
-void recording_stay(struct store *store, struct command tool, const char *const *undo)
+static void keep_undoer(struct command undoer, const char *const *undo)
 {
-	struct command undoer = tool;
-
-	store->folder = resident_keep(store->folder);
-	staying.turn = resident_keep(store_open_lock(store, TURN_LOCK));
 	undoer.words = undo;
-	command_pass(&undoer, staying.turn, TOOL_TURN);
 	struct launched cued = tool_launch(undoer, true);
 
 	cued.channel = resident_keep(cued.channel);
 	cued.child.pidfd = resident_keep(cued.child.pidfd);
-	undoer.namespaces = resident_keep(undoer.namespaces);
 	the_undoer = tool_follow(&undoer, cued);
-	tool.words = WORDS(tool.words[0], "resident");
-	tool.namespaces = undoer.namespaces;
-	tool.death_signal = SIGTERM;
+}
+
+void recording_stay(struct store *store, struct command tool, const char *const *undo)
+{
+	store->folder = resident_keep(store->folder);
+	staying.turn = resident_keep(store_open_lock(store, TURN_LOCK));
+	tool.namespaces = resident_keep(tool.namespaces);
 	command_pass(&tool, staying.turn, TOOL_TURN);
+	if (undo)
+		keep_undoer(tool, undo);
+	struct list words = { 0 };
+
+	LIST_ADD(&words, tool.words[0], "resident");
+	list_extend(&words, tool.words + 1);
+	tool.words = words.items;
+	tool.death_signal = SIGTERM;
 	staying.tool = resident_start(tool);
-	settle_in(store, CALLS_RESIDENT);
+	settle_in(store, CALLS_RESIDENT | (undo ? 0 : CALLS_PICTURES));
 	early.file = resident_keep(early.file);
 	for (size_t i = 0; i < LENGTH(trace.sockets); i++)
 		trace.sockets[i] = resident_keep(trace.sockets[i]);

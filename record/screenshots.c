@@ -132,6 +132,7 @@ char *screenshot_commit(const struct store *store, struct action_log *log, const
 	json_set_integer(stored, "number", number);
 	json_set_string(stored, "name", name);
 	json_set_string(stored, "sidecar_sha256", digest_bytes(sidecar, strlen(sidecar)).text);
+	free(sidecar);
 	action_log_append(log, entry);
 	publish(store, name);
 	return format(SESSION_SCREENSHOTS "/%s", name);

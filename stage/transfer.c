@@ -10,9 +10,10 @@
 
 #include "lib/base/die.h"
 #include "lib/base/file.h"
+#include "lib/base/hasher.h"
 #include "lib/base/text.h"
 
-enum { PROGRESS_STEP = 8 << 20 };
+enum { PROGRESS_STEP = 8 << 20, BLOCK = 128 << 10, BLOCKS = 8 };
 
 static int progress = STDERR_FILENO;
 
@@ -68,20 +69,35 @@ void stage_show_progress(const char *name, int file)
 		    (int)(100 * lseek(file, 0, SEEK_CUR) / status.st_size));
 }
 
+static size_t pass_block(const char *name, int from, int to, char *block)
+{
+	ssize_t length = TEMP_FAILURE_RETRY(read(from, block, BLOCK));
+
+	if (length < 0)
+		die_system("cannot read %s", name);
+	if (to >= 0 && !write_all(to, block, (size_t)length))
+		die_system("cannot copy %s", name);
+	return (size_t)length;
+}
+
+static bool is_worth_a_thread(int from, int to)
+{
+	struct stat status;
+
+	return to >= 0 && fstat(from, &status) == 0 && status.st_size > BLOCKS * BLOCK;
+}
+
 struct digest stage_transfer(const char *name, int from, int to, int64_t *size)
 {
-	static char block[1 << 17];
-	struct sha256 *hash = sha256_begin();
+	static char blocks[BLOCKS][BLOCK];
+	struct hasher *hasher = hasher_begin(is_worth_a_thread(from, to) ? BLOCKS - 1 : 0);
 	int64_t shown = 0;
 
 	*size = 0;
-	for (ssize_t length; (length = TEMP_FAILURE_RETRY(read(from, block, sizeof(block))));) {
-		if (length < 0)
-			die_system("cannot read %s", name);
-		if (to >= 0 && !write_all(to, block, (size_t)length))
-			die_system("cannot copy %s", name);
-		sha256_add(hash, block, (size_t)length);
-		*size += length;
+	for (size_t turn = 0, length; (length = pass_block(name, from, to, blocks[turn]));) {
+		hasher_add(hasher, blocks[turn], length);
+		turn = (turn + (to >= 0)) % BLOCKS;
+		*size += (int64_t)length;
 		if (*size - shown >= PROGRESS_STEP) {
 			stage_show_progress(name, from);
 			shown = *size;
@@ -89,5 +105,5 @@ struct digest stage_transfer(const char *name, int from, int to, int64_t *size)
 	}
 	if (shown)
 		stage_show_progress(NULL, -1);
-	return digest_finish(hash);
+	return hasher_end(hasher);
 }

@@ -1,6 +1,4 @@
-# Pictures are written and read by xshot's modules.
-PNG_SOURCES := $(PNG_WRITER) xshot/palette.c xshot/png-chunk.c
-PNG_LIBS := -lpng -lz $(PNG_WRITER_LIBS) $(SHA256_LIBS) -lcjson
+# Pictures are written and read by xshot's modules, whose module.mk has PNG_SOURCES and PNG_LIBS.
 DAMAGE_LIBS := -lXdamage -lX11-xcb -lX11 $(X_LIBS)
 
 $(call program,trace,$(LIBEXEC)/trace-screen,$(addprefix trace/,trace-screen.c patches.c questions.c) \

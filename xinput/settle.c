@@ -5,12 +5,11 @@
 #include "lib/base/die.h"
 
 static PER_COMMAND struct {
-	bool asked;
+	bool asked, watching;
 	int64_t quiet, limit;
 	struct scene scene;
 	struct window_choice screen;
 	struct camera camera;
-	struct picture before;
 } settling;
 
 int64_t settle_expect(const cJSON *parameters)
@@ -44,14 +43,16 @@ static void watch_screen(struct sender *sender, const struct arguments *privacy)
 	sender_watch(sender);
 	struct shot shot = shoot_screen();
 
-	watch_aim(&sender->watch, &shot, ignored);
-	settling.before = shot.picture;
+	watch_take(&sender->watch, &shot, ignored);
+	settling.watching = sender->watch.keeps_original = true;
 }
 
 void settle_begin(struct sender *sender)
 {
 	if (!settling.asked)
 		return;
+	/* As it stands if the input ends the program, and the server with it. */
+	json_set_bool(sender->result, "settled", false);
 	idle_begin(settling.limit / 2);
 	watch_screen(sender, sender->arguments);
 }
@@ -86,7 +87,7 @@ static int64_t await_program(struct sender *sender, int64_t deadline)
 
 static bool is_as_before(const struct watch *watch, struct box box)
 {
-	struct picture then = picture_crop(&settling.before, box),
+	struct picture then = picture_crop(&watch->original, box),
 		       now = picture_crop(&watch->stillness.frame, box);
 	bool same = box_is_empty(picture_difference(&then, &now));
 
@@ -143,25 +144,26 @@ static bool await_rest(struct sender *sender, int64_t deadline)
 void settle_briefly(struct sender *sender, int64_t milliseconds)
 {
 	/* No box is reported, so there is nothing to hide. */
-	if (!settling.before.rgb)
+	if (!settling.watching)
 		watch_screen(sender, &(struct arguments){ 0 });
 	await_rest(sender, MIN(clock_now() + milliseconds, sender->deadline));
 }
 
 static struct box find_change(const struct sender *sender)
 {
-	const struct stillness *stillness = &sender->watch.stillness;
-	struct picture after = stillness->frame;
-
+	const struct watch *watch = &sender->watch;
+	const struct picture *frame = &watch->stillness.frame,
+			     *before = watch->original.rgb ? &watch->original : frame;
 	/* What is sensitive may have moved, and even a box around it could tell its length. */
-	if (!camera_is_plain(&settling.camera)) {
-		struct shot shot = shoot_screen();
+	struct picture after = camera_is_plain(&settling.camera) ? *frame : shoot_screen().picture;
 
-		after = shot.picture;
-	}
-	stillness_mask(stillness, &settling.before);
-	stillness_mask(stillness, &after);
-	return picture_difference(&settling.before, &after);
+	stillness_mask(&watch->stillness, before);
+	stillness_mask(&watch->stillness, &after);
+	struct box change = picture_difference(before, &after);
+
+	if (after.rgb != frame->rgb)
+		free(after.rgb);
+	return change;
 }
 
 static bool has_closed(const struct window *target)
@@ -187,8 +189,6 @@ void settle_finish(struct sender *sender)
 	sender->deadline = NO_DEADLINE;
 	watchdog_start(settling.limit + LOOK_MS,
 	    "the input was sent, but then the X server stopped answering");
-	/* As it stands if the input ends the program, and the server with it. */
-	json_set_bool(sender->result, "settled", false);
 	bool settled = await_rest(sender, started + settling.limit);
 	struct box last = sender->watch.last_change;
 

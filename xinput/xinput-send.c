@@ -4,6 +4,7 @@
 #include "lib/base/clock.h"
 #include "lib/base/die.h"
 #include "lib/base/text.h"
+#include "lib/session/recorder.h"
 #include "lib/session/tool-launch.h"
 #include "lib/x11/connection.h"
 
@@ -34,16 +35,15 @@ static void send_input(const char *const *words)
 static noreturn void stay(void)
 {
 	resident_keep(TOOL_TURN);
-	connection_prepare_resident();
-	struct pollfd server = { ConnectionNumber(display_open(X_TIMEOUT_MS)), POLLRDHUP, 0 };
+	struct pollfd server = { connection_prepare_resident(0), POLLRDHUP, 0 };
 
 	for (;;) {
-		watchdog_stop();
 		send_input(resident_next(&server, 1) + 1);
 		connection_on_loss(NULL);
 		resident_done(EXIT_DONE);
 		signals_unblock();
 		sender_leave_nothing();
+		watchdog_stop();
 	}
 }
 
@@ -52,5 +52,5 @@ int main(int argc, char **argv)
 	if (argc == 2 && text_equal(argv[1], "resident"))
 		stay();
 	send_input((const char *const *)argv + (argc > 0));
-	return EXIT_DONE;
+	return recorder_end();
 }

@@ -30,7 +30,6 @@ static void await_window(const struct camera *camera, int64_t deadline)
 {
 	struct scene *scene = camera->scene;
 
-	scene_watch(scene);
 	do
 		scene_read(scene);
 	while (!target_find(camera->choice, scene) && await_events(scene->connection, deadline));
@@ -73,19 +72,24 @@ static bool may_be_unpainted(const struct shot *shot, struct box region)
 }
 
 struct shot shoot_on_arrival(
-    struct camera *camera, struct box region, int64_t patience, int64_t limit)
+    struct camera *camera, struct box region, int64_t patience, int64_t limit, bool with_digest)
 {
 	int64_t deadline = clock_now() + patience;
 	struct shot shot =
-	    camera_shoot(camera, patience ? target_find : target_require, region, true);
+	    camera_shoot(camera, patience ? target_find : target_require, region, with_digest);
 
 	if (shot.target && (!patience || !may_be_unpainted(&shot, region)))
 		return shot;
 	connection_limit_time(patience + limit);
-	if (shot.target)
+	scene_watch(camera->scene);
+	if (shot.target) {
+		if (shot.hasher)
+			hasher_end(shot.hasher);
+		free(shot.picture.rgb);
 		deadline = MIN(deadline, clock_now() + PAINTING_MS);
-	else
+	} else {
 		await_window(camera, deadline);
+	}
 	await_painting(camera, target_require(camera->choice, camera->scene)->id, deadline);
 	return camera_shoot(camera, target_require, region, true);
 }

@@ -8,4 +8,4 @@
  * comes; one that stays blank is shot so.
  */
 struct shot shoot_on_arrival(
-    struct camera *camera, struct box region, int64_t patience, int64_t limit);
+    struct camera *camera, struct box region, int64_t patience, int64_t limit, bool with_digest);

@@ -1,14 +1,22 @@
 #include "xshot/palette.h"
 
 #include <endian.h>
-#include <stdlib.h>
 #include <string.h>
 
 enum { BUCKET_BITS = 13, BUCKETS = 1 << BUCKET_BITS, OCCUPIED = 1 << 24, GROUP = 8 };
+enum { MEMORY_BITS = 10 };
+
+/* A group of pixels that has been seen, and its indices. */
+struct group {
+	uint64_t pixels[3];
+	uint8_t indices[GROUP];
+};
 
 struct index {
 	uint32_t keys[BUCKETS];
 	uint8_t values[BUCKETS];
+	struct group groups[1 << MEMORY_BITS];
+	bool is_full;
 };
 
 /* Reads one byte past the pixel. */
@@ -45,7 +53,7 @@ static int probe(struct index *index, struct png_rows *rows, const uint8_t *pixe
 
 /* Looking each pixel up is quicker than asking whether it repeats the last: in text, that is a
  * toss-up. */
-static bool index_row(struct index *restrict index, struct png_rows *rows,
+static bool index_each(struct index *restrict index, struct png_rows *rows,
     const uint8_t *restrict pixel, uint8_t *restrict indices, size_t width)
 {
 	for (size_t x = 0; x < width; x++, pixel += 3) {
@@ -59,20 +67,44 @@ static bool index_row(struct index *restrict index, struct png_rows *rows,
 	return true;
 }
 
-static bool index_pixels(const struct picture *picture, struct png_rows *rows, uint8_t *indices)
+static bool learn(
+    struct index *index, struct png_rows *rows, struct group *group, const uint8_t *pixel)
 {
-	struct index index = { { 0 }, { 0 } };
-	size_t width = (size_t)picture->width, stride = picture_stride(picture);
+	memcpy(group->pixels, pixel, sizeof(group->pixels));
+	return index_each(index, rows, pixel, group->indices, GROUP);
+}
 
-	for (int y = 0; y < picture->height; y++, indices += width) {
-		const uint8_t *row = picture_row(picture, y);
+/* A screen of few colours is mostly the same few groups, so those are looked up whole. */
+static bool index_row(struct index *restrict index, struct png_rows *rows,
+    const uint8_t *restrict pixel, uint8_t *restrict indices, size_t width)
+{
+	const uint64_t odd = 0x9e3779b97f4a7c15;
 
-		if (y > 0 && memcmp(row, row - stride, stride) == 0)
-			memcpy(indices, indices - width, width);
-		else if (!index_row(&index, rows, row, indices, width))
+	for (; width >= GROUP; width -= GROUP, pixel += 3 * GROUP, indices += GROUP) {
+		uint64_t words[3];
+
+		memcpy(words, pixel, sizeof(words));
+		uint64_t hash = ((words[0] * odd + words[1]) * odd + words[2]) * odd;
+		struct group *group = &index->groups[hash >> (64 - MEMORY_BITS)];
+
+		if (memcmp(group->pixels, words, sizeof(words)) != 0 &&
+		    !learn(index, rows, group, pixel))
 			return false;
+		memcpy(indices, group->indices, GROUP);
 	}
-	return true;
+	return index_each(index, rows, pixel, indices, width);
+}
+
+/* Every place begins as a group of the first pixel's colour, whose index is 0. */
+static void begin_groups(struct index *index, struct png_rows *rows, const uint8_t *first)
+{
+	uint8_t pixels[3 * GROUP + 1] = { 0 };
+
+	for (size_t i = 0; i < GROUP; i++)
+		memcpy(pixels + 3 * i, first, 3);
+	learn(index, rows, &index->groups[0], pixels);
+	for (size_t i = 1; i < LENGTH(index->groups); i++)
+		index->groups[i] = index->groups[0];
 }
 
 /* Eight indices become depth bytes, at the top of the result: neighbours join, three times over. */
@@ -85,44 +117,70 @@ static uint64_t fold(uint64_t indices, int depth)
 	return htobe64(indices << (64 - 8 * depth));
 }
 
-/* In place: the packed rows never catch up with the unpacked ones. */
-static void pack(uint8_t *indices, size_t width, size_t height, const struct png_rows *rows)
+/* indices has zeros up to a whole group, and it writes up to a group too far. */
+static void pack(uint8_t *packed, const uint8_t *indices, size_t width, int depth)
 {
-	uint8_t packed[PICTURE_SIDE_LIMIT / 2 + 2 * GROUP];
+	for (size_t x = 0; x < width; x += GROUP, packed += depth) {
+		uint64_t group;
 
-	for (size_t y = 0; y < height; y++) {
-		const uint8_t *row = indices + y * width;
-
-		for (size_t x = 0; x < width; x += GROUP) {
-			uint64_t group = 0;
-
-			if (width - x >= GROUP)
-				memcpy(&group, row + x, GROUP);
-			else
-				memcpy(&group, row + x, width - x);
-			group = fold(group, rows->depth);
-			memcpy(packed + x / GROUP * (size_t)rows->depth, &group, GROUP);
-		}
-		memcpy(indices + y * rows->stride, packed, rows->stride);
+		memcpy(&group, indices + x, GROUP);
+		group = fold(group, depth);
+		memcpy(packed, &group, GROUP);
 	}
 }
 
+/* False if the colours outgrow the depth that rows has. */
+static bool fill_rows(
+    struct index *index, const struct picture *picture, struct png_rows *rows, uint8_t *out)
+{
+	size_t width = (size_t)picture->width, stride = picture_stride(picture);
+	uint8_t indices[PICTURE_SIDE_LIMIT + GROUP];
+
+	memset(indices + width, 0, GROUP);
+	for (int y = 0; y < picture->height; y++, out += rows->stride) {
+		const uint8_t *row = picture_row(picture, y);
+
+		if (y > 0 && memcmp(row, row - stride, stride) == 0) {
+			memcpy(out, out - rows->stride, rows->stride);
+			continue;
+		}
+		if (!index_row(index, rows, row, rows->depth == 8 ? out : indices, width)) {
+			index->is_full = true;
+			return false;
+		}
+		if (rows->colour_count > 1U << rows->depth)
+			return false;
+		if (rows->depth < 8)
+			pack(out, indices, width, rows->depth);
+	}
+	return true;
+}
+
+/* It begins again when it finds that it needs more bits, which is mostly within a few rows. */
 struct png_rows palette_reduce(const struct picture *picture)
 {
-	size_t width = (size_t)picture->width, height = (size_t)picture->height;
-	uint8_t *indices = allocate_bulk(width * height);
-	struct png_rows rows = { .bytes = indices, .depth = 1 };
+	struct index index = { .is_full = false };
+	struct png_rows rows = { .depth = 1 };
 
-	if (!index_pixels(picture, &rows, indices)) {
-		free(indices);
-		return (struct png_rows){
-			.depth = 8, .bytes = picture->rgb, .stride = picture_stride(picture)
-		};
+	begin_groups(&index, &rows, picture->rgb);
+	while (!index.is_full) {
+		while (1U << rows.depth < rows.colour_count)
+			rows.depth *= 2;
+		rows.stride = ((size_t)picture->width * (size_t)rows.depth + 7) / 8;
+		uint8_t *out = allocate(rows.stride * (size_t)picture->height + GROUP, 1);
+
+		rows.bytes = out;
+		if (fill_rows(&index, picture, &rows, out))
+			return rows;
+		release(out);
 	}
-	while ((1U << rows.depth) < rows.colour_count)
-		rows.depth *= 2;
-	rows.stride = (width * (size_t)rows.depth + 7) / 8;
-	if (rows.depth < 8)
-		pack(indices, width, height, &rows);
-	return rows;
+	return (struct png_rows){
+		.depth = 8, .bytes = picture->rgb, .stride = picture_stride(picture)
+	};
+}
+
+void palette_free(const struct png_rows *rows)
+{
+	if (rows->colour_count)
+		release((void *)rows->bytes);
 }

@@ -12,3 +12,4 @@ struct png_rows {
 };
 
 struct png_rows palette_reduce(const struct picture *picture);
+void palette_free(const struct png_rows *rows);

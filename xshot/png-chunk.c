@@ -3,7 +3,14 @@
 #include <endian.h>
 #include <stdint.h>
 #include <stdlib.h>
+
+#ifdef ACCELERATE
+#include <isa-l/crc.h>
+#define CRC32 crc32_gzip_refl
+#else
 #include <zlib.h>
+#define CRC32 crc32_z
+#endif
 
 enum { COLOUR_RGB = 2, COLOUR_PALETTE = 3 };
 
@@ -20,7 +27,7 @@ void png_append_chunk(struct buffer *out, const char *type, const void *bytes, s
 	buffer_append_string(out, type);
 	buffer_append(out, bytes, length);
 	png_append_word(
-	    out, crc32_z(0, (const uint8_t *)out->data + out->length - length - 4, length + 4));
+	    out, CRC32(0, (const uint8_t *)out->data + out->length - length - 4, length + 4));
 }
 
 void png_append_header(struct buffer *out, int width, int height, int depth, bool indexed)

@@ -21,8 +21,9 @@ static void flush(png_structp png)
 	(void)png;
 }
 
-struct buffer png_encode(const struct picture *picture)
+struct buffer png_encode_with(const struct picture *picture, struct worker *worker)
 {
+	(void)worker;
 	struct png_rows rows = palette_reduce(picture);
 	struct buffer out = { 0 };
 	png_structp png = png_create_write_struct(PNG_LIBPNG_VER_STRING, NULL, fail, NULL);
@@ -43,5 +44,6 @@ struct buffer png_encode(const struct picture *picture)
 		png_write_row(png, rows.bytes + y * rows.stride);
 	png_write_end(png, NULL);
 	png_destroy_write_struct(&png, &info);
+	palette_free(&rows);
 	return out;
 }

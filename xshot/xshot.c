@@ -1,15 +1,20 @@
-/* xshot: capture a window, a region or a screen as PNG; compare PNGs; give their digests. */
+/* xshot: capture a window, a region or a screen as PNG. */
+#include <unistd.h>
+
 #include "lib/base/clock.h"
 #include "lib/base/die.h"
+#include "lib/base/path.h"
 #include "lib/base/text.h"
 #include "lib/command/request.h"
 #include "lib/session/recorder.h"
+#include "lib/session/tool-launch.h"
 #include "lib/x11/camera.h"
 #include "lib/x11/connection.h"
 #include "xshot/arrival.h"
-#include "xshot/files.h"
+#include "xshot/output.h"
+#include "xshot/rehearsal.h"
 
-enum { COVERS_LISTED = 50 };
+enum { COVERS_LISTED = 50, REHEARSAL_MS = 1000 };
 
 static const char usage[] =
     "xshot capture [OPTION...] FILE | - | --output-fd N\n"
@@ -40,10 +45,10 @@ static void describe_view(
 		json_append(covers, window_json(cover));
 }
 
-static int capture(char **words)
+/* Returns whether it has left anything on its connection. */
+static bool capture(const char *const *words)
 {
-	struct arguments arguments =
-	    command_parse(VERB_SCREENSHOT, AS_TOOL, (const char *const *)words);
+	struct arguments arguments = command_parse(VERB_SCREENSHOT, AS_TOOL, words);
 	struct request request = capture_request(&arguments);
 	struct box region = box_from_json(json_get(request.parameters, "region"));
 	int64_t limit = connection_timeout(&arguments, X_TIMEOUT_MS);
@@ -55,40 +60,64 @@ static int capture(char **words)
 	struct output output = open_last(&arguments, 0);
 
 	output.needs.calls |= CALLS_THREAD;
-	connection_prepare(&output.needs);
 	recorder_request(request.action, request.parameters, patience + limit);
+	connection_prepare(&output.needs);
 	scene.connection = connection_open(limit);
-	struct shot shot = shoot_on_arrival(&camera, region, patience, limit);
+	struct shot shot = shoot_on_arrival(&camera, region, patience, limit, !rehearsal_is_kept());
 
 	watchdog_stop();
-	struct buffer png = png_encode(&shot.picture);
+	struct print print = rehearsal_print(&shot);
 	cJSON *result = window_json(shot.target);
 
-	output_finish(output, &png, result);
-	describe_picture(result, &shot.picture, hasher_end(shot.hasher), &png);
+	output_finish(output, &print.png, result);
+	describe_picture(result, &shot.picture, print.pixels, &print.png);
 	describe_view(result, &scene, shot.target, shot.view);
 	json_set(result, "redactions", shot.redactions);
 	if (shot.unexamined)
 		json_set(result, "unexamined", shot.unexamined);
-	return report_beside(output, result);
+	report_beside(output, result);
+	free(shot.picture.rgb);
+	free(print.png.data);
+	return scene.watch;
+}
+
+static void rehearse_with(const char *const *words)
+{
+	struct arguments arguments = command_parse(VERB_SCREENSHOT, AS_TOOL, words);
+	struct request request = capture_request(&arguments);
+	struct scene scene = { .connection = connection_open(REHEARSAL_MS) };
+	struct camera camera = camera_make(&arguments, &scene, &request.choice);
+
+	rehearse(&camera);
+	watchdog_stop();
+}
+
+/* Any words are those of a capture that is likely to come. */
+static int stay(const char *const *words)
+{
+	resident_keep(TOOL_TURN);
+	struct pollfd server = { connection_prepare_resident(CALLS_THREAD), POLLRDHUP, 0 };
+
+	if (*words)
+		rehearse_with(words);
+	while (!capture(resident_next(&server, 1) + 2))
+		resident_done(EXIT_DONE);
+	return EXIT_DONE;
 }
 
 int main(int argc, char **argv)
 {
 	const char *verb = argc > 1 ? argv[1] : NULL;
 
-	if (text_equal(verb, "capture"))
-		return capture(argv + 2);
-	if (text_is_among(verb, WORDS("compare", "difference")))
-		return compare_files(argv + 2, text_equal(verb, "difference"));
-	if (text_is_among(verb, WORDS("scale", "crop", "pixels")))
-		return convert_file(argv + 2, verb);
-	if (text_equal(verb, "animate"))
-		return animate_files(argv + 2);
-	if (text_equal(verb, "digest"))
-		return digest_of_file(argv + 2);
-	options_refuse_verb(verb,
-	    WORDS(
-		"capture", "compare", "difference", "scale", "crop", "pixels", "animate", "digest"),
-	    usage);
+	if (text_equal(verb, "capture")) {
+		capture((const char *const *)argv + 2);
+		return recorder_end();
+	}
+	if (text_equal(verb, "resident"))
+		return stay((const char *const *)argv + 2);
+	if (!text_is_among(verb, WORDS(FILE_VERBS)))
+		options_refuse_verb(verb, WORDS("capture", FILE_VERBS), usage);
+	/* So that a capture loads no decoder of PNG. It keeps our name, for its messages. */
+	execv(path_installed(LIBEXEC_FOLDER "/xshot-files"), argv);
+	die_system("cannot run xshot-files");
 }

@@ -11,6 +11,7 @@
 #include "lib/base/box.h"
 #include "lib/base/number.h"
 #include "lib/base/text.h"
+#include "lib/session/configuration.h"
 #include "lib/session/host-rule.h"
 #include "lib/session/keysyms.h"
 #include "lib/session/limits.h"

@@ -5,7 +5,7 @@
 #include "lib/base/digest.h"
 #include "lib/base/json.h"
 
-enum { PROFILE_LIMIT = 1 << 20, SCREEN_LIMIT = 8, DPI_LEAST = 24, DPI_MOST = 960 };
+enum { PROFILE_LIMIT = 1 << 20, DPI_LEAST = 24, DPI_MOST = 960 };
 
 #define DEFAULT_SCREEN "1280x1024x24"
 

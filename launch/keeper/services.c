@@ -64,14 +64,13 @@ static char *list_variable(const char *name, struct list words)
 
 static struct list server_options(const struct configuration *configuration)
 {
-	struct list screens = configuration->screens, words = { 0 };
+	struct list words = { 0 };
 
 	/* GLX doubles the server's start, and quadruples its memory. */
 	LIST_ADD(&words, configuration->gl ? "+extension" : "-extension", "GLX");
 	LIST_ADD(&words, configuration->shared_memory ? "+extension" : "-extension", "MIT-SHM");
 	LIST_ADD(&words, "-dpi", format("%" PRId64, configuration->dpi));
-	for (size_t i = 0; i < screens.count; i++)
-		LIST_ADD(&words, "-screen", format("%zu", i), screens.items[i]);
+	screens_add_options(&words, configuration);
 	return words;
 }
 
@@ -95,6 +94,7 @@ static struct list server_sandbox_options(const struct configuration *configurat
 		words = user_options(configuration);
 	if (configuration->shared_memory)
 		list_add(&words, "--session-ipc");
+	screens_add_mounts(&words, configuration);
 	keymap_add_options(&words);
 	return words;
 }

@@ -12,9 +12,10 @@
 #define SUPERVISORS                                                                                \
 	"session-keeper", "session-ns", "s6-svscan", "s6-supervise", "s6-ipcserverd", "bwrap"
 #define TOOLS                                                                                      \
-	"recordctl", "xinput-send", "xshot", "xwait", "xwindows", "xselection", "guest-log",       \
-	    "guest-file", "guest-wait", "port-relay", "watch-relay", "with-display", "rfc868d",    \
-	    "trace-screen", "trace-input", "trace-viewer", "trace-scribe", "xmaximize", "xcontrol"
+	"recordctl", "xinput-send", "xshot", "xshot-files", "xwait", "xwindows", "xselection",     \
+	    "guest-log", "guest-file", "guest-wait", "port-relay", "watch-relay", "with-display",  \
+	    "rfc868d", "trace-screen", "trace-input", "trace-viewer", "trace-scribe", "xmaximize", \
+	    "xcontrol"
 
 static const struct syntax syntax = { "session-audit < RECORD", "", .command_at = 0 };
 

@@ -89,10 +89,11 @@ static const struct rule {
 	WITH(prlimit64, CALLS_EXEC | CALLS_GLIB, 0, 0),
 
 	ANY(dup3, CALLS_RESIDENT), ANY(close_range, CALLS_RESIDENT), WITH(fcntl, CALLS_RESIDENT, 1, F_DUPFD_CLOEXEC),
-	WITH(socketpair, CALLS_RESIDENT, 0, AF_UNIX),
+	WITH(socketpair, CALLS_RESIDENT, 0, AF_UNIX), ANY(memfd_create, CALLS_PICTURES),
 
 	{ SYS_clone, CALLS_THREAD, 0, CLONE_THREAD | NEW_NAMESPACES, CLONE_THREAD },
-	ANY(set_robust_list, CALLS_THREAD), ANY(rseq, CALLS_THREAD),
+	ANY(set_robust_list, CALLS_THREAD), ANY(rseq, CALLS_THREAD), ANY(getcpu, CALLS_THREAD),
+	WITH(sched_setaffinity, CALLS_THREAD, 0, 0),
 
 	ANY(accept4, CALLS_ACCEPT), ANY(setsockopt, CALLS_ACCEPT),
 	WITH(socket, CALLS_UNIX, 0, AF_UNIX), ANY(connect, CALLS_UNIX | CALLS_TCP),

@@ -25,6 +25,7 @@ enum calls {
 	CALLS_RESIDENT = 1 << 12, /* make, renumber and close descriptors between commands */
 	CALLS_TRUNCATE = 1 << 13, /* a file that it has open for writing */
 	CALLS_THREAD = 1 << 14,
+	CALLS_PICTURES = 1 << 15, /* make files in memory */
 };
 
 struct confinement {

@@ -9,13 +9,14 @@
 #include <sys/stat.h>
 
 #include "lib/base/memory.h"
+#include "lib/base/resident.h"
 #include "lib/base/text.h"
 
 #define REPORT_VARIABLE "XWITNESS_REPORT_INODE"
 
 static const char *details, *script;
 static size_t script_line;
-static bool without_json, runner;
+static PER_COMMAND bool without_json, runner;
 
 bool die_command_is_named(void)
 {

@@ -74,8 +74,15 @@ static bool pack_texts(const char *const *text, size_t *used)
 /* Those that are handed over, and those that exec would leave open. */
 static void pack_descriptors(const struct command *command, int *ours)
 {
+	struct pollfd all[MOST_DESCRIPTORS];
+
+	/* One call tells which are open. */
+	for (int number = 0; number < MOST_DESCRIPTORS; number++)
+		all[number] = (struct pollfd){ number, 0, 0 };
+	poll(all, MOST_DESCRIPTORS, 0);
 	for (int number = 0; number < MOST_DESCRIPTORS; number++) {
-		int source = fcntl(number, F_GETFD) == 0 ? number : -1;
+		int source =
+		    all[number].revents != POLLNVAL && fcntl(number, F_GETFD) == 0 ? number : -1;
 
 		for (size_t i = 0; i < command->handover_count; i++)
 			source = command->handovers[i].theirs == number ?
@@ -134,10 +141,9 @@ int resident_wait(struct resident *resident)
 	    reap(resident);
 }
 
-void resident_stop(struct resident *resident)
+int resident_stop(struct resident *resident)
 {
-	if (resident->child.pid)
-		reap(resident);
+	return resident->child.pid ? reap(resident) : EXIT_NOT_TAKEN;
 }
 
 /* In two steps, because they arrive under the very numbers that they are to have. */

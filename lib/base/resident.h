@@ -26,8 +26,8 @@ struct resident resident_start(struct command command);
 bool resident_order(const struct resident *resident, const struct command *command);
 /* The command's status. If the resident has ended with it, it is reaped. */
 int resident_wait(struct resident *resident);
-/* Lets an idle one end, and reaps it. It does nothing if there is none. */
-void resident_stop(struct resident *resident);
+/* Lets an idle one end, and returns its status. It does nothing if there is none. */
+int resident_stop(struct resident *resident);
 
 /* For the resident. Each command's end closes every descriptor but those that this has moved. */
 int resident_keep(int descriptor);

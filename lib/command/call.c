@@ -65,21 +65,21 @@ static void stop_planner(void)
 	resident_stop(&planner);
 }
 
-/* See command-resident(8). A caller that sends only a little input is spared the cost of starting
- * it. */
+/* See command-resident(8). A caller that takes only a few steps is spared the cost of starting it.
+ */
 static int run_in_resident(const struct command *command)
 {
-	enum { FIRST_RESIDENT_INPUT = 3 };
-	static int inputs;
+	enum { FIRST_RESIDENT_STEP = 3 };
+	static int steps;
 	const char *const *words =
 	    command->words + (text_equal(command->words[1], "--session") ? 3 : 1);
 
-	if (!text_is_among(*words, WORDS("key", "type", "mouse")))
+	if (!text_is_among(*words, WORDS("key", "type", "mouse", "screenshot")))
 		return EXIT_NOT_TAKEN;
-	if (inputs == 0)
+	if (steps == 0)
 		atexit(stop_planner);
-	inputs += inputs < FIRST_RESIDENT_INPUT;
-	if (inputs < FIRST_RESIDENT_INPUT)
+	steps += steps < FIRST_RESIDENT_STEP;
+	if (steps < FIRST_RESIDENT_STEP)
 		return EXIT_NOT_TAKEN;
 	if (!planner.child.pid)
 		planner = resident_start((struct command){

@@ -7,7 +7,7 @@
 #include "lib/base/json.h"
 #include "lib/session/limits.h"
 
-enum { UNSET = -1, FORWARD_LIMIT = 16 };
+enum { UNSET = -1, FORWARD_LIMIT = 16, SCREEN_LIMIT = 8 };
 
 /* A number that is absent is UNSET. A part that is JSON has the shape in xwitness-profile(5). */
 struct configuration {

@@ -29,6 +29,7 @@ static const struct program programs[] = {
 	{ BIN "rfc868d", NULL, FOR_TIME_SERVICE },
 	{ INNER "session-keeper", NULL, ALWAYS },
 	{ INNER "session-ns", NULL, ALWAYS },
+	{ INNER "xshot-files", NULL, ALWAYS },
 	{ INNER "xmaximize", NULL, ALWAYS },
 	{ INNER "xkb-memo", NULL, ALWAYS },
 	{ INNER "sandbox", NULL, ALWAYS },

@@ -11,4 +11,11 @@
 /* The keeper's socket, for requests to run a program in the guest's sandbox. */
 #define SCRATCH_SPAWN SCRATCH "/spawn"
 #define SESSION_X_SOCKET "/tmp/.X11-unix/X0"
-#define JOINED_ENVIRONMENT "DISPLAY=:0", "XAUTHORITY=" SCRATCH_COOKIE, "PATH=" SCRATCH_PROGRAMS
+/* The server's screens, a file for each number, and the variable that tells a tool of the folder.
+ */
+#define SCRATCH_SCREENS SCRATCH "/screens"
+#define SCREEN_FILE "Xvfb_screen%d"
+#define SCREENS_VARIABLE "XWITNESS_SCREENS"
+#define JOINED_ENVIRONMENT                                                                         \
+	"DISPLAY=:0", "XAUTHORITY=" SCRATCH_COOKIE, "PATH=" SCRATCH_PROGRAMS,                      \
+	    SCREENS_VARIABLE "=" SCRATCH_SCREENS

@@ -1,6 +1,7 @@
 #include "lib/x11/calm.h"
 
 #include <sys/param.h>
+#include <sys/socket.h>
 
 #include "lib/base/clock.h"
 #include "lib/base/message.h"
@@ -31,8 +32,11 @@ static int busy_streak(void)
 
 	if (line >= 0 &&
 	    !(message_say(line, GUEST_BUSY, 0) && readable_by(line, clock_now() + ANSWER_MS) &&
-		message_receive(line, &answer) && message_is(&answer, GUEST_BUSY, &busy)))
+		message_receive(line, &answer) && message_is(&answer, GUEST_BUSY, &busy))) {
+		/* So that no later command takes a late answer for its own. */
+		shutdown(line, SHUT_RDWR);
 		line = -1;
+	}
 	return busy;
 }
 

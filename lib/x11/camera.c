@@ -7,6 +7,8 @@
 
 /* Controls are located before and after the capture, which is repeated if they moved. */
 enum { ATTEMPTS = 3 };
+/* So many that the server is not kept frozen for the sake of the hash. */
+enum { STRIPS_AHEAD = 1024 };
 
 static bool is_node(const cJSON *place)
 {
@@ -194,19 +196,29 @@ static void note_unexamined(struct shot *shot, struct camera *camera)
 	}
 }
 
+struct hasher *camera_hash(const struct picture *picture)
+{
+	struct hasher *hasher = hasher_begin(STRIPS_AHEAD);
+
+	hasher_add(hasher, picture->rgb, picture_stride(picture) * (size_t)picture->height);
+	return hasher;
+}
+
 static struct shot expose(
     const struct camera *camera, target_chooser *choose, struct box region, bool hashing)
 {
-	struct shot shot = { 0 };
+	/* First, so that its thread is ready by the time that the pixels come. */
+	struct shot shot = { .hasher = hashing ? hasher_begin(STRIPS_AHEAD) : NULL };
 
 	capture_freeze(camera->scene);
 	scene_read(camera->scene);
 	if (!(shot.target = choose(camera->choice, camera->scene))) {
 		capture_thaw(camera->scene);
-		return shot;
+		if (hashing)
+			hasher_end(shot.hasher);
+		return (struct shot){ 0 };
 	}
 	shot.view = capture_view(camera->scene, shot.target, region);
-	shot.hasher = hashing ? hasher_begin() : NULL;
 	shot.picture = capture_pixels(camera->scene, shot.target, shot.view, shot.hasher);
 	return shot;
 }
@@ -236,8 +248,7 @@ static struct shot shoot(
 		if (shot.target && camera->a11y >= 0)
 			note_unexamined(&shot, camera);
 		if (shot.target && with_digest && !hashing && !camera->refusal)
-			hasher_advance(shot.hasher = hasher_begin(), shot.picture.rgb,
-			    picture_stride(&shot.picture) * (size_t)shot.picture.height);
+			shot.hasher = camera_hash(&shot.picture);
 		return shot;
 	}
 	refuse(camera, "controls", "kept moving");

@@ -41,6 +41,9 @@ typedef const struct window *target_chooser(
  */
 struct boxes shot_blind_spots(const struct shot *shot, struct boxes ignored);
 
+/* For a shot that was taken without its digest. */
+struct hasher *camera_hash(const struct picture *picture);
+
 /* Reads the scene afresh. Dies if a sensitive place cannot be located. */
 struct shot camera_shoot(
     struct camera *camera, target_chooser *choose, struct box region, bool with_digest);

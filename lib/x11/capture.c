@@ -5,10 +5,13 @@
 
 #include "lib/base/die.h"
 #include "lib/x11/connection.h"
+#include "lib/x11/framebuffer.h"
 #include "lib/x11/pixels.h"
 
 /* Strips that fit the socket's buffer, so that the server fills one while we convert another. */
 enum { STRIP_BYTES = 96 << 10, IN_FLIGHT = 2 };
+/* A large screen is not to be in our memory twice over. */
+enum { STRIPS_HELD = 80 };
 
 struct view capture_view(const struct scene *scene, const struct window *target, struct box region)
 {
@@ -102,19 +105,55 @@ static struct pixel_format read_format(xcb_connection_t *connection, const xcb_s
 	return format;
 }
 
-static void take_strip(const struct scene *scene, xcb_get_image_cookie_t cookie,
-    const struct pixel_format *format, const struct picture *picture, int top, int rows)
-{
-	xcb_get_image_reply_t *strip = xcb_get_image_reply(scene->connection, cookie, NULL);
-	size_t stride = strip ? (size_t)xcb_get_image_data_length(strip) / (size_t)rows : 0;
+/* Filling a picture from a box of a screen, a strip at a time. */
+struct transfer {
+	const struct scene *scene;
+	int screen;
+	struct box box;
+	int rows; /* of a whole strip */
+	struct pixel_format format;
+	struct picture picture;
+	struct hasher *hasher;
+};
 
-	connection_check(scene->connection);
-	if (stride < format->size * (size_t)picture->width)
-		die(EXIT_REFUSED, "rejected", "the X server refused to give its pixels");
+static struct box strip_box(const struct transfer *transfer, int top)
+{
+	struct box box = transfer->box;
+
+	return (struct box){ box.x, box.y + top, box.width, MIN(transfer->rows, box.height - top) };
+}
+
+static void take_strip(const struct transfer *transfer, struct strip strip, int top)
+{
+	const struct picture *picture = &transfer->picture;
+	int rows = strip_box(transfer, top).height;
+
 	for (int y = 0; y < rows; y++)
-		pixels_to_rgb(format, xcb_get_image_data(strip) + (size_t)y * stride,
+		pixels_to_rgb(&transfer->format, strip.pixels + (size_t)y * strip.stride,
 		    (size_t)picture->width, picture_row(picture, top + y));
-	free(strip);
+	if (transfer->hasher)
+		hasher_add(transfer->hasher, picture_row(picture, top),
+		    picture_stride(picture) * (size_t)rows);
+}
+
+static xcb_get_image_cookie_t ask_for(
+    const struct transfer *transfer, struct box box, uint8_t form, uint32_t planes)
+{
+	return xcb_get_image(transfer->scene->connection, form,
+	    transfer->scene->roots[transfer->screen].id, (int16_t)box.x, (int16_t)box.y,
+	    (uint16_t)box.width, (uint16_t)box.height, planes);
+}
+
+static xcb_get_image_reply_t *await_reply(
+    const struct transfer *transfer, xcb_get_image_cookie_t cookie, size_t least_bytes)
+{
+	xcb_connection_t *connection = transfer->scene->connection;
+	xcb_get_image_reply_t *reply = xcb_get_image_reply(connection, cookie, NULL);
+
+	connection_check(connection);
+	if (!reply || (size_t)xcb_get_image_data_length(reply) < least_bytes)
+		die(EXIT_REFUSED, "rejected", "the X server refused to give its pixels");
+	return reply;
 }
 
 /*
@@ -122,41 +161,64 @@ static void take_strip(const struct scene *scene, xcb_get_image_cookie_t cookie,
  * a damage event that this causes lands in the middle of the pixels. A reply of no planes has no
  * middle.
  */
-static void flush_painting(xcb_connection_t *connection, xcb_window_t root, struct box box)
+static xcb_get_image_cookie_t flush_painting(const struct transfer *transfer)
 {
-	xcb_discard_reply(connection,
-	    xcb_get_image(connection, XCB_IMAGE_FORMAT_XY_PIXMAP, root, (int16_t)box.x,
-		(int16_t)box.y, (uint16_t)box.width, (uint16_t)box.height, 0)
-		.sequence);
+	return ask_for(transfer, transfer->box, XCB_IMAGE_FORMAT_XY_PIXMAP, 0);
+}
+
+static void read_socket(const struct transfer *transfer)
+{
+	xcb_connection_t *connection = transfer->scene->connection;
+	size_t width = transfer->format.size * (size_t)transfer->box.width;
+	int rows = transfer->rows, strips = (transfer->box.height + rows - 1) / rows;
+	xcb_get_image_cookie_t cookies[IN_FLIGHT] = { 0 };
+
+	xcb_discard_reply(connection, flush_painting(transfer).sequence);
+	for (int asked = 0, taken = 0; taken < strips; taken++) {
+		for (; asked < strips && asked < taken + IN_FLIGHT; asked++) {
+			cookies[asked % IN_FLIGHT] =
+			    ask_for(transfer, strip_box(transfer, asked * rows),
+				XCB_IMAGE_FORMAT_Z_PIXMAP, UINT32_MAX);
+			if (asked == strips - 1)
+				capture_thaw(transfer->scene);
+		}
+		xcb_flush(connection);
+		size_t height = (size_t)strip_box(transfer, taken * rows).height;
+		xcb_get_image_reply_t *reply =
+		    await_reply(transfer, cookies[taken % IN_FLIGHT], width * height);
+
+		take_strip(transfer,
+		    (struct strip){ xcb_get_image_data(reply),
+			(size_t)xcb_get_image_data_length(reply) / height },
+		    taken * rows);
+		free(reply);
+	}
+}
+
+/* The reply shows that the server is frozen, and has drawn all that it was asked to. */
+static void read_file_of_screen(const struct transfer *transfer)
+{
+	free(await_reply(transfer, flush_painting(transfer), 0));
+	struct strip all = framebuffer_view(transfer->screen, transfer->box, transfer->format.size);
+
+	for (int top = 0, taken = 1; top < transfer->box.height; top += transfer->rows, taken++) {
+		take_strip(transfer,
+		    (struct strip){ all.pixels + (size_t)top * all.stride, all.stride }, top);
+		if (taken % STRIPS_HELD == 0)
+			framebuffer_let_go(transfer->screen);
+	}
+	capture_thaw(transfer->scene);
 }
 
 struct picture capture_pixels(
     const struct scene *scene, const struct window *target, struct view view, struct hasher *hasher)
 {
-	const xcb_screen_t *screen = scene_screen(scene, target->screen);
-	struct pixel_format format = read_format(scene->connection, screen);
 	struct box box = box_shift(view.shown, target->area.x, target->area.y);
-	struct picture picture = picture_reserve(box.width, box.height);
-	int rows = MAX(1, STRIP_BYTES / (4 * box.width)), strips = (box.height + rows - 1) / rows;
-	xcb_get_image_cookie_t cookies[IN_FLIGHT] = { 0 };
+	struct transfer transfer = { scene, target->screen, box,
+		MAX(1, STRIP_BYTES / (4 * box.width)),
+		.format = read_format(scene->connection, scene_screen(scene, target->screen)),
+		.picture = picture_reserve(box.width, box.height), .hasher = hasher };
 
-	flush_painting(scene->connection, screen->root, box);
-	for (int asked = 0, taken = 0; taken < strips; taken++) {
-		for (; asked < strips && asked < taken + IN_FLIGHT; asked++) {
-			cookies[asked % IN_FLIGHT] = xcb_get_image(scene->connection,
-			    XCB_IMAGE_FORMAT_Z_PIXMAP, screen->root, (int16_t)box.x,
-			    (int16_t)(box.y + asked * rows), (uint16_t)box.width,
-			    (uint16_t)MIN(rows, box.height - asked * rows), UINT32_MAX);
-			if (asked == strips - 1)
-				capture_thaw(scene);
-		}
-		int top = taken * rows, height = MIN(rows, box.height - top);
-
-		xcb_flush(scene->connection);
-		take_strip(scene, cookies[taken % IN_FLIGHT], &format, &picture, top, height);
-		if (hasher)
-			hasher_advance(
-			    hasher, picture.rgb, picture_stride(&picture) * (size_t)(top + height));
-	}
-	return picture;
+	(framebuffer_is_open(target->screen) ? read_file_of_screen : read_socket)(&transfer);
+	return transfer.picture;
 }

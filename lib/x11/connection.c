@@ -12,6 +12,7 @@
 #include "lib/session/recorder.h"
 #include "lib/x11/compound-text.h"
 #include "lib/x11/dial.h"
+#include "lib/x11/framebuffer.h"
 
 static struct line line;
 static xcb_connection_t *greeted;
@@ -51,14 +52,17 @@ void connection_prepare(const struct confinement *confinement)
 	fill_standard_descriptors();
 	signal(SIGPIPE, SIG_IGN);
 	line = dial();
+	framebuffer_open();
 	compound_text_prepare();
 	confine(confinement);
 }
 
-void connection_prepare_resident(void)
+int connection_prepare_resident(unsigned int calls)
 {
-	connection_prepare(&(struct confinement){ .calls = CALLS_RESIDENT });
+	connection_prepare(&(struct confinement){ .calls = CALLS_RESIDENT | calls });
 	line.socket = resident_keep(line.socket);
+	framebuffer_keep();
+	return line.socket;
 }
 
 void connection_limit_time(int64_t milliseconds)

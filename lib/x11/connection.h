@@ -17,8 +17,8 @@ bool connection_is_hurried(const struct arguments *arguments);
 int64_t connection_patience(const struct arguments *arguments);
 /* Opens the socket to $DISPLAY, and confines the tool. Only the first call does anything. */
 void connection_prepare(const struct confinement *confinement);
-/* The same for a resident. */
-void connection_prepare_resident(void);
+/* The same for a resident, which needs those calls too. Returns the socket. */
+int connection_prepare_resident(unsigned int calls);
 /*
  * Prepares, if need be, with nothing allowed. Makes the handshake, waits for the recorder to give
  * us the turn, and starts the watchdog.

@@ -51,6 +51,11 @@ struct picture picture_crop(const struct picture *picture, struct box box)
 	return part;
 }
 
+struct picture picture_band(const struct picture *picture, int top, int height)
+{
+	return (struct picture){ picture->width, height, picture_row(picture, top) };
+}
+
 void picture_paste(const struct picture *picture, const struct picture *part, int x, int y)
 {
 	for (int row = 0; row < part->height; row++)
@@ -76,22 +81,22 @@ void picture_blank_all(const struct picture *picture, struct boxes boxes)
 		picture_blank(picture, boxes.items[i]);
 }
 
-struct box picture_difference(const struct picture *before, const struct picture *after)
+struct box picture_difference_at(
+    const struct picture *before, int at_x, int at_y, const struct picture *after)
 {
 	size_t stride = picture_stride(after), left = stride, right = 0;
 	int top = -1, bottom = -1;
 
-	if (before->width != after->width || before->height != after->height)
-		return picture_box(after);
 	for (int y = 0; y < after->height; y++) {
-		const uint8_t *old = picture_row(before, y), *new = picture_row(after, y);
+		const uint8_t *old = picture_row(before, at_y + y) + 3 * at_x,
+			      *new = picture_row(after, y);
 		size_t first = 0, last = stride - 1;
 
 		if (memcmp(old, new, stride) == 0)
 			continue;
-		while (old[first] == new[first])
+		while (first < left && old[first] == new[first])
 			first++;
-		while (old[last] == new[last])
+		while (last > right && old[last] == new[last])
 			last--;
 		left = MIN(left, first);
 		right = MAX(right, last);
@@ -102,6 +107,13 @@ struct box picture_difference(const struct picture *before, const struct picture
 		return (struct box){ 0 };
 	return (
 	    struct box){ (int)(left / 3), top, (int)(right / 3 - left / 3 + 1), bottom - top + 1 };
+}
+
+struct box picture_difference(const struct picture *before, const struct picture *after)
+{
+	if (before->width != after->width || before->height != after->height)
+		return picture_box(after);
+	return picture_difference_at(before, 0, 0, after);
 }
 
 bool picture_is_one_colour(const struct picture *picture)

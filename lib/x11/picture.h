@@ -9,6 +9,7 @@
 
 #include "lib/base/box.h"
 #include "lib/base/digest.h"
+#include "lib/base/worker.h"
 
 struct picture {
 	int width, height;
@@ -38,6 +39,8 @@ uint8_t *picture_row(const struct picture *picture, int y);
 struct digest picture_digest(const struct picture *picture);
 /* box must lie inside the picture. */
 struct picture picture_crop(const struct picture *picture, struct box box);
+/* Those rows, in place. */
+struct picture picture_band(const struct picture *picture, int top, int height);
 /* part must fit there. */
 void picture_paste(const struct picture *picture, const struct picture *part, int x, int y);
 struct box picture_box(const struct picture *picture);
@@ -47,12 +50,17 @@ void picture_blank(const struct picture *picture, struct box box);
 void picture_blank_all(const struct picture *picture, struct boxes boxes);
 /* The smallest box around all that differs: empty if nothing, all of after if the size did. */
 struct box picture_difference(const struct picture *before, const struct picture *after);
+/* The same for a part of before, which after must fit. The box is relative to that part. */
+struct box picture_difference_at(
+    const struct picture *before, int at_x, int at_y, const struct picture *after);
 
 /* Any PNG. Transparency is dropped, and gamma is not applied. Dies if it is no PNG. */
 struct picture png_decode(const struct buffer *file, const char *name);
 /* The same, and a byte a pixel that says whether it is wholly opaque. */
 struct picture png_decode_masked(const struct buffer *file, const char *name, bool **opaque);
-struct buffer png_encode(const struct picture *picture);
+/* The worker, which may be NULL, does part of it if it is free in time. End it before the next. */
+struct buffer png_encode_with(const struct picture *picture, struct worker *worker);
+#define png_encode(picture) png_encode_with(picture, NULL)
 /* Binary PPM, with a header of three lines. False at the end of the stream. */
 bool ppm_read(FILE *stream, struct picture *picture);
 struct buffer ppm_encode(const struct picture *picture);

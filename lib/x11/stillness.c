@@ -86,10 +86,8 @@ struct box stillness_update(struct stillness *stillness, const struct picture *p
 		picture_blank(part, box_shift(stillness->ignored.items[i], -x, -y));
 	for (size_t i = 0; i < BLINKER_LIMIT; i++)
 		follow_blink(&stillness->frame, &stillness->blinkers[i], part, box);
-	struct picture was = picture_crop(&stillness->frame, box);
-	struct box change = picture_difference(&was, part);
+	struct box change = picture_difference_at(&stillness->frame, x, y, part);
 
-	free(was.rgb);
 	if (box_is_empty(change))
 		return change;
 	change = box_shift(change, x, y);

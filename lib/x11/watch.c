@@ -20,10 +20,12 @@ struct watch watch_make(Display *display, const struct scene *scene)
 	return watch;
 }
 
-void watch_close(const struct watch *watch)
+void watch_close(struct watch *watch)
 {
 	for (int i = 0; watch->display && i < ScreenCount(watch->display); i++)
 		XDamageDestroy(watch->display, watch->damage[i]);
+	stillness_free(&watch->stillness);
+	free(watch->original.rgb);
 }
 
 void watch_rearm(struct watch *watch)
@@ -33,9 +35,11 @@ void watch_rearm(struct watch *watch)
 	watch->dirty = (struct box){ 0 };
 }
 
-void watch_aim(struct watch *watch, const struct shot *shot, struct boxes ignored)
+void watch_take(struct watch *watch, const struct shot *shot, struct boxes ignored)
 {
 	stillness_free(&watch->stillness);
+	free(watch->original.rgb);
+	watch->original = (struct picture){ 0 };
 	watch->area = watch->last_change = (struct box){ 0 };
 	watch->changed_at = clock_now();
 	watch->followed = false;
@@ -43,8 +47,16 @@ void watch_aim(struct watch *watch, const struct shot *shot, struct boxes ignore
 		return;
 	watch->screen = shot->target->screen;
 	watch->area = box_shift(shot->view.shown, shot->target->area.x, shot->target->area.y);
-	watch->stillness = stillness_make(picture_crop(&shot->picture, picture_box(&shot->picture)),
-	    shot_blind_spots(shot, ignored));
+	watch->stillness = stillness_make(shot->picture, shot_blind_spots(shot, ignored));
+}
+
+void watch_aim(struct watch *watch, const struct shot *shot, struct boxes ignored)
+{
+	struct shot copy = *shot;
+
+	if (shot->target)
+		copy.picture = picture_crop(&shot->picture, picture_box(&shot->picture));
+	watch_take(watch, &copy, ignored);
 }
 
 bool watch_note(struct watch *watch, const XEvent *event)
@@ -82,6 +94,7 @@ void watch_patch(struct watch *watch, const struct picture *picture)
 
 void watch_update(struct watch *watch)
 {
+	const struct picture *frame = &watch->stillness.frame;
 	struct box area = watch->area, dirty = box_intersect(watch->dirty, area);
 
 	if (box_is_empty(dirty))
@@ -89,13 +102,19 @@ void watch_update(struct watch *watch)
 	struct box part = stillness_widen(&watch->stillness, box_shift(dirty, -area.x, -area.y));
 
 	capture_freeze(watch->scene);
+	XSync(watch->display, False);
+	/* Nothing that we are about to read was drawn later, however long the reading takes. */
+	int64_t frozen_at = clock_now();
 	struct picture pixels = fetch(watch, part);
+
+	if (watch->keeps_original && !watch->original.rgb)
+		watch->original = picture_crop(frame, picture_box(frame));
 	struct box change = stillness_update(&watch->stillness, &pixels, part.x, part.y);
 
 	free(pixels.rgb);
 	watch->followed = true;
 	if (box_is_empty(change))
 		return;
-	watch->changed_at = clock_now();
+	watch->changed_at = frozen_at;
 	watch->last_change = change;
 }

@@ -19,6 +19,9 @@ struct watch {
 	int screen;
 	struct box area, dirty; /* in that screen's coordinates */
 	struct stillness stillness;
+	/* If asked for, the frame as it was at first; but only from when watch_update() reads. */
+	bool keeps_original;
+	struct picture original;
 	bool followed; /* watch_update() has read something since watch_aim() */
 	int64_t changed_at;
 	struct box last_change; /* relative to area */
@@ -27,11 +30,13 @@ struct watch {
 /* From now on, drawing on any screen brings an event. */
 struct watch watch_make(Display *display, const struct scene *scene);
 /* It may also be a zeroed one. */
-void watch_close(const struct watch *watch);
+void watch_close(struct watch *watch);
 /* Call it before a look of one's own: whatever is drawn later brings a new event. */
 void watch_rearm(struct watch *watch);
 /* Attends to the area of this shot, and to no other. ignored is relative to its target. */
 void watch_aim(struct watch *watch, const struct shot *shot, struct boxes ignored);
+/* The same, and it takes over the shot's picture. */
+void watch_take(struct watch *watch, const struct shot *shot, struct boxes ignored);
 /* Give it every event. True for one of its own. */
 bool watch_note(struct watch *watch, const XEvent *event);
 /* Reads what is dirty. Programs repaint without a change, so that need not move changed_at. */

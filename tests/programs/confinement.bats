@@ -14,6 +14,7 @@ tampering() {
 	same "$(try-confined)" 'read-inside read-outside write-inside write-outside chmod-outside delete-outside socket signal new-code exec'
 	same "$(try-confined read)" 'read-inside '
 	same "$(try-confined read write)" 'read-inside write-inside '
+	same "$(try-confined read thread)" 'read-inside move-self '
 	# The filter is a second wall.
 	same "$(tampering landlock_create_ruleset:error=ENOSYS try-confined read)" 'read-inside read-outside '
 }

@@ -17,6 +17,11 @@ background() {
 	COMMAND=$!
 }
 
+# The stage-verify that prepares the runtime folder, and not the one that hashes the programs.
+copier() {
+	pgrep -f "stage-verify prepare .* --into $SESSION/"
+}
+
 # reach STAGE: returns with the session held at that stage, and COMMAND the command in flight, if any.
 reach() {
 	local logs=$SESSION/logs/generation-0001
@@ -27,7 +32,7 @@ reach() {
 		printf '{"inputs": {"a": {"path": "large", "sha256": "%064d"}, "b": {"from": "a", "member": ["m"], "sha256": "%064d"}}}' 0 0 >large.json
 		background xwitness start --profile large.json -- "$TARGET"
 		await text "$SESSION/run.json" starting
-		until [ -n "$(member "$COMMAND" stage-verify)" ]; do :; done
+		until [ -n "$(copier)" ]; do :; done
 		return
 		;;
 	server)
@@ -57,11 +62,16 @@ reach() {
 		background xwitness mouse drag 1 1 101 101 --steps 2 --duration-ms 600000
 		await text "$RUNTIME/events" 'move 51,51'
 		;;
-	# By its last line, the script has a recorder and a sender that stay loaded.
+	# By its last line, the script has programs that stay loaded, for input and for pictures.
 	scripted)
-		printf '%s\n' 'key b' 'key c' 'key d' 'mouse drag 1 1 101 101 --steps 2 --duration-ms 600000' >script
+		printf '%s\n' 'key b' 'key c' 'key d' screenshot 'mouse drag 1 1 101 101 --steps 2 --duration-ms 600000' >script
 		background xwitness play --attach script
 		await text "$RUNTIME/events" 'move 51,51'
+		;;
+	# The programs for its picture are loaded while the screen comes to rest.
+	settling)
+		background xwitness key b --screenshot --settle-for 500 --settle-timeout 600
+		until [ -n "$(member "$COMMAND" xshot)" ]; do :; done
 		;;
 	waiting)
 		background xwitness wait --seconds 600

@@ -215,3 +215,32 @@ begin_typing() {
 	}
 	[ "$(reads_after 20)" -ge "$(($(reads_after 40) - 5))" ]
 }
+
+# ending_with REPLY: a stand-in for a tool, which gives that reply, says that it has succeeded, and stays.
+ending_with() {
+	cat >tool <<-END
+		#!/bin/sh
+		echo '{"request": {"action": "wait", "limit_ms": 100}}' >&3
+		read -r _ <&3
+		echo \$\$ >pid
+		trap '' TERM
+		printf '%s\n' '$1' '{"end": null}'
+		exec tail -f /dev/null
+	END
+	chmod +x tool
+}
+
+@test "a tool that says it has succeeded is not waited for, and does not outlast the command" {
+	start_target
+	ending_with '{"waited_ms": 0}'
+	ok recordctl wait "$SESSION" ./tool
+	none_alive "$(cat pid)"
+	same "$(logged 'map(.outcome)')" '["succeeded"]'
+}
+
+@test "a tool that has reported an error is not believed when it says that it has succeeded" {
+	start_target
+	ending_with '{"error": "no-window", "message": "there is none"}'
+	fails 1 timeout recordctl wait "$SESSION" ./tool
+	same "$(logged 'map(.outcome)')" '["refused"]'
+}

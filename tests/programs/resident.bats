@@ -4,11 +4,16 @@
 source "$BATS_TEST_DIRNAME/helpers.bash"
 source "$BATS_TEST_DIRNAME/mcp.bash"
 
+find_them() {
+	SENDER=$(member "$SERVER" xinput-send)
+	RECORDER=$(($(ps -o ppid= -p "$SENDER")))
+}
+
 # The conversation has sent enough for them to be there, as SENDER and RECORDER.
 warm_up() {
 	serve --session default --native
 	for _ in 1 2 3; do use key '{"keys": "a"}'; done
-	SENDER=$(member "$SERVER" xinput-send) RECORDER=$(member "$SERVER" recordctl)
+	find_them
 	[ -n "$SENDER" ] && [ -n "$RECORDER" ]
 }
 
@@ -56,7 +61,7 @@ warm_up() {
 	refused key '{"keys": "x"}' paused
 	ok xwitness resume
 	use key '{"keys": "d"}'
-	SENDER=$(member "$SERVER" xinput-send) RECORDER=$(member "$SERVER" recordctl)
+	find_them
 	ok xwitness stop
 	await exit "$SENDER" "$RECORDER"
 	refused key '{"keys": "x"}' not-running
@@ -92,9 +97,9 @@ warm_up() {
 
 # A new variable must be marked PER_COMMAND, or be added here once it is known to be safe to keep.
 @test "the sender keeps no variable from one command to the next but those that are meant to last" {
-	local connection='failed greeted interned line loss_handler opened prepared scheme took_events wrapped'
-	local set_before_use='asked block incoming outgoing problem table watchdog_json watchdog_line'
-	local never_set='details in_use open_arenas runner script script_line without_json'
+	local connection='count failed files greeted interned line loss_handler opened prepared present scheme took_events wrapped'
+	local set_before_use='asked block incoming outgoing pixels problem table watchdog_json watchdog_line'
+	local never_set='details in_use open_arenas script script_line'
 	# shellcheck disable=SC2086
 	same "$(objdump -t "$(command -v xinput-send)" | awk '$3 == "O" && $4 ~ /^\.(bss|data)$/ { sub(/\.[0-9]+$/, "", $NF); print $NF }' |
 		grep -Ev '^[_.]|@|^completed$' | sort -u | grep -Fvx "$(printf '%s\n' known prefix $connection $set_before_use $never_set)")" ''
@@ -116,4 +121,47 @@ warm_up() {
 	ok xwitness play --attach script
 	xwitness exec sh -c "{ $look; } >after"
 	diff "$RUNTIME/during" "$RUNTIME/after"
+}
+
+@test "a script's pictures load no program each, and each shows the screen of its moment" {
+	ok xwitness start -- xterm -e cat
+	for n in $(seq 30); do printf 'type --settle --settle-for 0.01 %s\nscreenshot --label n%s\n' "$n" "$n"; done >script
+	ok strace -f -z --seccomp-bpf -o calls -e trace=execve xwitness play --attach script
+	[ "$(grep -c execve calls)" -lt 30 ]
+	same "$(logged 'map(select(.action == "screenshot").result.pixel_sha256) | unique | length')" 30
+	ok xwitness screenshot
+	is .pixel_sha256 "$(pixel_digest "$SESSION"/screenshots/*-n30.png)"
+	ok xwitness verify
+}
+
+# The KiB that the server and all its programs have taken for themselves.
+memory_of_conversation() {
+	family "$SERVER" | xargs -I{} cat /proc/{}/status | awk '/^RssAnon/ { sum += $2 } END { print sum }'
+}
+
+@test "a conversation keeps no picture of an earlier step" {
+	local before
+	# AddressSanitizer would hold on to what has been freed.
+	export ASAN_OPTIONS=${ASAN_OPTIONS:-}:quarantine_size_mb=0
+	ok xwitness start -- xterm -e cat
+	serve --session default --native
+	for _ in $(seq 10); do use type '{"text": "a", "screenshot": true}'; done
+	before=$(memory_of_conversation)
+	for _ in $(seq 40); do use type '{"text": "a", "screenshot": true}'; done
+	[ $(($(memory_of_conversation) - before)) -lt 20000 ]
+}
+
+@test "the programs that stay for pictures are confined, and are replaced if they are killed" {
+	local camera
+	start_target
+	serve --session default --native
+	for _ in 1 2 3; do use screenshot '{}'; done
+	camera=$(member "$SERVER" xshot)
+	ok xwitness audit
+	is "[.processes[] | select(.pid == $camera) | [.role, .departures]]" '[["tool",[]]]'
+	kill -KILL "$camera"
+	await exit "$camera"
+	use screenshot '{}'
+	is '.result.content[0].type' image
+	same "$(logged 'map(select(.action == "screenshot").outcome)')" '["succeeded","succeeded","succeeded","succeeded"]'
 }

@@ -172,3 +172,9 @@ matches_xwd() {
 	wait "$capturing"
 	same "$(convert late.png -format '%[pixel:p{20,30}]' info:)" 'srgb(255,0,0)'
 }
+
+@test "an input that ends its program at the press says that there is no picture" {
+	ok xwitness start -- xcalc
+	fails 1 not-running xwitness key q --screenshot
+	is '[.outcome, .settled, .screenshot]' '["succeeded",false,null]'
+}

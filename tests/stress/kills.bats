@@ -20,6 +20,7 @@ each_victim() {
 @test "while it runs" { each_victim running; }
 @test "during input" { each_victim typing; }
 @test "during a script, with a trace and accessibility" { each_victim scripted; }
+@test "between an input and its picture" { each_victim settling; }
 @test "during a wait" { each_victim waiting; }
 @test "during a stop" { each_victim stopping; }
 

@@ -79,6 +79,18 @@ static void prepare_changed(struct waiter *waiter)
 	read_reference(waiter, "--changed-from");
 }
 
+/* Beside a patch the two were the same at the last look, or the wait would have ended. */
+static struct box find_change(
+    const struct picture *before, const struct picture *now, struct box patched)
+{
+	if (box_is_empty(patched))
+		return picture_difference(before, now);
+	struct picture old = picture_band(before, patched.y, patched.height),
+		       new = picture_band(now, patched.y, patched.height);
+
+	return box_shift(picture_difference(&old, &new), 0, patched.y);
+}
+
 static bool look_for_change(struct waiter *waiter)
 {
 	const struct stillness *seen = &waiter->watch.stillness;
@@ -90,7 +102,7 @@ static bool look_for_change(struct waiter *waiter)
 	    seen->ignored.count ? picture_crop(&reference, picture_box(&reference)) : reference;
 
 	stillness_mask(seen, &before);
-	struct box change = picture_difference(&before, &seen->frame);
+	struct box change = find_change(&before, &seen->frame, waiter->patched);
 
 	if (before.rgb != reference.rgb)
 		free(before.rgb);

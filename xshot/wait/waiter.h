@@ -16,9 +16,10 @@ struct waiter {
 	struct camera camera;
 	struct watch watch;
 	const struct window *target; /* at the last look, or NULL */
-	struct shot shot;	     /* the last */
-	bool windows_changed;	     /* since the last look */
-	int64_t next_look;	     /* even if nothing happens; each look may set it */
+	struct box patched;   /* the only part of the shot that is new; empty if all of it is */
+	struct shot shot;     /* the last */
+	bool windows_changed; /* since the last look */
+	int64_t next_look;    /* even if nothing happens; each look may set it */
 };
 
 struct condition {

@@ -30,15 +30,18 @@ static bool patch_shot(struct waiter *waiter)
 	XSync(watch->display, False);
 	while (XQLength(watch->display) > 0 && XNextEvent(watch->display, &event) == 0)
 		note_event(waiter, &event);
-	if (!waiter->windows_changed)
-		watch_patch(watch, &waiter->shot.picture);
-	return !waiter->windows_changed;
+	if (waiter->windows_changed)
+		return false;
+	waiter->patched = box_shift(watch->dirty, -watch->area.x, -watch->area.y);
+	watch_patch(watch, &waiter->shot.picture);
+	return true;
 }
 
 bool waiter_shoot(struct waiter *waiter)
 {
 	if (patch_shot(waiter))
 		return true;
+	waiter->patched = (struct box){ 0 };
 	free(waiter->shot.picture.rgb);
 	cJSON_Delete(waiter->shot.redactions);
 	cJSON_Delete(waiter->shot.unexamined);
@@ -183,5 +186,5 @@ int main(int argc, char **argv)
 		time_out(&waiter, condition, timeout);
 	watchdog_stop();
 	json_print(full_result(&waiter));
-	return EXIT_DONE;
+	return recorder_end();
 }

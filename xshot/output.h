@@ -1,15 +1,15 @@
-/* The verbs of xshot that need no display. Each takes its words, and returns the exit status. */
+/* Where a picture goes, and what is said of it. */
 #pragma once
 
+#include "lib/base/options.h"
 #include "lib/base/output-file.h"
 #include "lib/x11/picture.h"
 
-/* With only_picture, a difference is no failure. */
-int compare_files(char **words, bool only_picture);
-int convert_file(char **words, const char *verb);
-int animate_files(char **words);
-int digest_of_file(char **words);
+/* Those that xshot leaves to xshot-files. */
+#define FILE_VERBS "compare", "difference", "scale", "crop", "pixels", "animate", "digest"
 
+/* Dies rather than replace a file that is no picture. */
+struct output open_picture(const char *path);
 /* The operand that follows count others, or --output-fd. */
 struct output open_last(const struct arguments *arguments, size_t count);
 void describe_picture(

@@ -1,8 +1,5 @@
-#include "xshot/files.h"
-
-#include <fnmatch.h>
+/* xshot-files: the verbs of xshot that need no display. */
 #include <inttypes.h>
-#include <unistd.h>
 
 #include "lib/base/die.h"
 #include "lib/base/file.h"
@@ -11,43 +8,9 @@
 #include "lib/session/recorder.h"
 #include "xshot/animation.h"
 #include "xshot/compare.h"
+#include "xshot/output.h"
 
 enum { COMPARE_MS = 60000, MOST_FRAMES = 2000 };
-
-static struct output open_picture(const char *path)
-{
-	if (fnmatch("*.png", path, FNM_CASEFOLD) != 0 && !output_may_replace(path, "\x89PNG") &&
-	    !output_may_replace(path, "P6\n"))
-		die(EXIT_USAGE, "bad-file",
-		    "%s is there already, and is not a picture; remove it, or choose another name",
-		    path);
-	return output_open(path);
-}
-
-struct output open_last(const struct arguments *arguments, size_t count)
-{
-	int descriptor = option_descriptor(arguments, "--output-fd", false);
-
-	options_expect(arguments, count + (descriptor < 0), count + (descriptor < 0));
-	return descriptor < 0 ? open_picture(arguments->operands.items[count]) :
-				(struct output){ .descriptor = descriptor };
-}
-
-void describe_picture(
-    cJSON *result, const struct picture *picture, struct digest pixels, const struct buffer *png)
-{
-	json_set_integer(result, "width", picture->width);
-	json_set_integer(result, "height", picture->height);
-	json_set_integer(result, "bytes", (int64_t)png->length);
-	json_set_string(result, "png_sha256", digest_bytes(png->data, png->length).text);
-	json_set_string(result, "pixel_sha256", pixels.text);
-}
-
-int report_beside(struct output output, const cJSON *result)
-{
-	json_write(output.descriptor == STDOUT_FILENO ? STDERR_FILENO : STDOUT_FILENO, result);
-	return EXIT_DONE;
-}
 
 static void finish_png(struct output output, const struct picture *picture, cJSON *result)
 {
@@ -57,7 +20,8 @@ static void finish_png(struct output output, const struct picture *picture, cJSO
 	describe_picture(result, picture, picture_digest(picture), &png);
 }
 
-int compare_files(char **words, bool only_picture)
+/* With only_picture, a difference is no failure. */
+static int compare_files(char **words, bool only_picture)
 {
 	static const struct syntax syntaxes[] = {
 		{ "xshot compare [--tolerance N] [--ignore "
@@ -106,7 +70,7 @@ int compare_files(char **words, bool only_picture)
 	    comparison.count, box_wording(comparison.box), same_size ? "" : "; so do the sizes");
 }
 
-int convert_file(char **words, const char *verb)
+static int convert_file(char **words, const char *verb)
 {
 	static const struct syntax syntax = {
 		"xshot scale WxH FILE OUTPUT | crop X,Y,W,H FILE OUTPUT | pixels FILE OUTPUT",
@@ -142,7 +106,7 @@ int convert_file(char **words, const char *verb)
 	return report_beside(output, result);
 }
 
-int animate_files(char **words)
+static int animate_files(char **words)
 {
 	static const struct syntax syntax = { "xshot animate [--frame-ms N] FILE... OUTPUT",
 		"frame-ms=", .command_at = 0 };
@@ -172,7 +136,7 @@ int animate_files(char **words)
 	return report_beside(output, result);
 }
 
-int digest_of_file(char **words)
+static int digest_of_file(char **words)
 {
 	static const struct syntax syntax = { "xshot digest FILE", "", .command_at = 0 };
 	struct arguments arguments = options_parse(&syntax, words);
@@ -189,4 +153,20 @@ int digest_of_file(char **words)
 	describe_picture(result, &picture, picture_digest(&picture), &png);
 	json_print(result);
 	return EXIT_DONE;
+}
+
+int main(int argc, char **argv)
+{
+	const char *verb = argc > 1 ? argv[1] : NULL;
+
+	if (text_is_among(verb, WORDS("compare", "difference")))
+		return compare_files(argv + 2, text_equal(verb, "difference"));
+	if (text_is_among(verb, WORDS("scale", "crop", "pixels")))
+		return convert_file(argv + 2, verb);
+	if (text_equal(verb, "animate"))
+		return animate_files(argv + 2);
+	if (text_equal(verb, "digest"))
+		return digest_of_file(argv + 2);
+	options_refuse_verb(verb, WORDS(FILE_VERBS),
+	    "xshot-files compare | difference | scale | crop | pixels | animate | digest ARG...");
 }
