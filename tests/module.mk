@@ -133,7 +133,8 @@ stress: all $(HELPERS)
 # ROWS names groups of tests/bench/rows.
 $(eval $(call executable,tests/bench/stopwatch,tests/bench/stopwatch.c,))
 $(eval $(call executable,tests/bench/bare,tests/bench/bare.c,-lXtst -lXdamage -lX11 $(SHA256_LIBS)))
-bench: all $(addprefix $(BUILD)/tests/,bench/stopwatch bench/bare fixtures/target fixtures/await)
+$(eval $(call executable,tests/bench/least,tests/bench/least.c,$(SHA256_LIBS)))
+bench: all $(addprefix $(BUILD)/tests/,bench/stopwatch bench/bare bench/least fixtures/target fixtures/await)
 	@PATH='$(subst $() ,:,$(abspath $(addprefix $(BUILD)/,bin tests/bench tests/fixtures)))':"$$PATH" tests/bench/run $(ROWS)
 
 lint: $(filter deps,$(MAKECMDGOALS))

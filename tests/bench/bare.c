@@ -2,36 +2,49 @@
  * The least that an X client can do for each job, as the benchmark's floor. It works on the top
  * left 1200x900 of the screen.
  *
- *     bare image        fetches those pixels
+ *     bare digest       hashes as many bytes of the server's own file as they have
  *     bare click X Y    clicks there
  *     bare paint N      paints a mark of that colour, and prints when
- *     bare damage       returns when something is drawn, having fetched the mark
+ *     bare damage       does the same as digest, once something is drawn
  *     bare poll         the peer: hashes them every 10 ms, until they change
  */
 #include <X11/Xlib.h>
 #include <X11/Xutil.h>
 #include <X11/extensions/XTest.h>
 #include <X11/extensions/Xdamage.h>
+#include <fcntl.h>
 #include <poll.h>
 #include <stdio.h>
+#include <unistd.h>
 
 #include "lib/base/die.h"
 #include "lib/base/digest.h"
 #include "lib/base/number.h"
 #include "lib/base/text.h"
+#include "lib/session/scratch.h"
 #include "tests/bench/microseconds.h"
 
 static Display *display;
 static Window root;
 
-static XImage *fetch(void)
+/* It converts nothing and compresses nothing. A record has the digest of the pixels, though. */
+static void print_digest(void)
 {
-	return XGetImage(display, root, 0, 0, 1200, 900, AllPlanes, ZPixmap);
+	static char block[90 * 1200];
+	int screen = open(format(SCRATCH_SCREENS "/" SCREEN_FILE, 0), O_RDONLY | O_CLOEXEC);
+	struct sha256 *hash = sha256_begin();
+
+	for (size_t left = 3 * 1200 * 900; left > 0; left -= sizeof(block)) {
+		if (read(screen, block, sizeof(block)) != sizeof(block))
+			die_system("cannot read the screen");
+		sha256_add(hash, block, sizeof(block));
+	}
+	puts(digest_finish(hash).text);
 }
 
 static struct digest fetch_and_hash(void)
 {
-	XImage *image = fetch();
+	XImage *image = XGetImage(display, root, 0, 0, 1200, 900, AllPlanes, ZPixmap);
 	struct digest digest =
 	    digest_bytes(image->data, (size_t)image->bytes_per_line * (size_t)image->height);
 
@@ -59,7 +72,7 @@ static void await_damage(void)
 	XDamageSubtract(display, damage, None, None);
 	XSync(display, True);
 	XNextEvent(display, &event);
-	XGetImage(display, root, 100, 100, 200, 100, AllPlanes, ZPixmap);
+	print_digest();
 }
 
 int main(int argc, char **argv)
@@ -67,8 +80,8 @@ int main(int argc, char **argv)
 	if (argc < 2 || !(display = XOpenDisplay(NULL)))
 		die_usage("bare needs a job and a display");
 	root = DefaultRootWindow(display);
-	if (text_equal(argv[1], "image")) {
-		fetch();
+	if (text_equal(argv[1], "digest")) {
+		print_digest();
 	} else if (text_equal(argv[1], "click") && argc == 4) {
 		XTestFakeMotionEvent(display, 0, require_int("X", argv[2], 0, 9999),
 		    require_int("Y", argv[3], 0, 9999), 0);
