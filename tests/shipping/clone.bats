@@ -22,8 +22,8 @@ libraries() {
 	cd "$CLONE"
 	same "$(for piece in stage record timed script netns agent shims launch cli xinput xshot trace; do echo "$piece: $(libraries $piece)"; done)" \
 		"$(printf '%s\n' {stage,record,timed,script}': cjson gcrypt' 'netns: cap cjson' 'agent: cjson' 'shims: X11' \
-			'launch: cjson gcrypt seccomp xcb' 'cli: cjson md sha2 xkbcommon' \
-			'xinput: X11 atspi cjson dbus gcrypt md sha2 xcb xkbcommon' 'xshot: X11 cjson gcrypt isal png unistr xcb' \
+			'launch: cjson gcrypt seccomp xcb' 'cli: cjson md xkbcommon' \
+			'xinput: X11 atspi cjson dbus gcrypt md xcb xkbcommon' 'xshot: X11 cjson gcrypt isal png unistr xcb' \
 			'trace: X11 cjson gcrypt isal png xcb xkbcommon')"
 }
 
