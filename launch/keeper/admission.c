@@ -99,7 +99,7 @@ bool guest_admit(struct keeper *keeper, const cJSON *settings, int64_t deadline)
 
 	if (fit)
 		close(keeper->socket_gate);
-	fit = fit && hashing_finish(keeper) && admit_all(keeper, deadline);
+	fit = fit && hashing_finish(keeper, deadline) && admit_all(keeper, deadline);
 	close(released);
 	fit = fit && (!configuration->wm || await_manager(keeper, deadline)) &&
 	    (!configuration->trace || await_trace(keeper, deadline)) &&

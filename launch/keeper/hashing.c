@@ -83,9 +83,9 @@ void hashing_begin(struct keeper *keeper, const cpu_set_t *processors)
 	keeper->hashing = keeper_launch(keeper, &command, manifest);
 }
 
-bool hashing_finish(struct keeper *keeper)
+bool hashing_finish(struct keeper *keeper, int64_t deadline)
 {
-	cJSON *all = keeper_collect(keeper, keeper->hashing, NO_DEADLINE);
+	cJSON *all = keeper_collect(keeper, keeper->hashing, deadline);
 
 	keeper->hashing.child.pid = 0;
 	if (!all)

@@ -119,7 +119,7 @@ void keeper_store_notes(struct keeper *keeper);
 /* hashing.c: the programs. They are hashed on those processors. */
 void hashing_begin(struct keeper *keeper, const cpu_set_t *processors);
 /* Waits for that, and puts them first among the prepared files. */
-bool hashing_finish(struct keeper *keeper);
+bool hashing_finish(struct keeper *keeper, int64_t deadline);
 /* It checks every prepared file once *gate is closed. */
 struct helper hashing_check(const struct keeper *keeper, int *gate);
 /* If the configuration asks for it, notes the packages that they come from. */

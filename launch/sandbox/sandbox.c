@@ -55,6 +55,7 @@ static void add_isolation(struct list *words, const struct arguments *arguments)
 static void add_base(struct list *words, const struct arguments *arguments)
 {
 	const char *size = option_value(arguments, "--tmp-bytes", TMP_BYTES);
+	const char *cache = realpath("/etc/ld.so.cache", NULL);
 
 	for (const char *const *tree = system_trees; *tree; tree++) {
 		char link[PATH_MAX] = "";
@@ -64,7 +65,9 @@ static void add_base(struct list *words, const struct arguments *arguments)
 		else if (access(*tree, F_OK) == 0)
 			LIST_ADD(words, "--ro-bind", *tree, *tree);
 	}
-	add_shared(words, "/etc/ld.so.cache");
+	/* Its contents, since a link could lead to a place that the sandbox lacks. */
+	if (cache)
+		add_copied(words, cache, "/etc/ld.so.cache");
 	LIST_ADD(
 	    words, "--proc", "/proc", "--remount-ro", "/proc", "--size", size, "--tmpfs", "/tmp");
 	if (option_given(arguments, "--few-devices"))

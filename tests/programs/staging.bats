@@ -179,3 +179,9 @@ meddle() {
 	is '[.actions[] | select(.action == "watch" or .action == "takeover").parameters.x11vnc_sha256] | join(" ")' \
 		"$(sha256 /usr/bin/x11vnc) $(sha256 /usr/bin/x11vnc)"
 }
+
+@test "the hashing of a program counts towards the start's time limit" {
+	cp "$TARGET" large
+	truncate -s 100G large
+	fails 1 timeout timeout 20 xwitness start --timeout 1 -- ./large
+}
