@@ -125,11 +125,11 @@ static pid_t launch_ahead(const struct action *action, bool captures, struct com
 	struct processors processors = processors_survey();
 
 	/* It is born here, and we leave, so that the two load side by side. */
-	processors_use(0, &processors.here);
+	processors_use(&processors.here);
 	tool.processors = &processors.all;
 	struct launched launched = tool_launch(tool, false);
 
-	processors_use(0, &processors.others);
+	processors_use(&processors.others);
 	command_pass(recorder, launched.channel, TOOL_CHANNEL);
 	return launched.child.pid;
 }

@@ -96,7 +96,7 @@ struct digest stage_transfer(const char *name, int from, int to, int64_t *size)
 	*size = 0;
 	for (size_t turn = 0, length; (length = pass_block(name, from, to, blocks[turn]));) {
 		hasher_add(hasher, blocks[turn], length);
-		turn = (turn + (to >= 0)) % BLOCKS;
+		turn = hasher->worker ? (turn + 1) % BLOCKS : 0;
 		*size += (int64_t)length;
 		if (*size - shown >= PROGRESS_STEP) {
 			stage_show_progress(name, from);

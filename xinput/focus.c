@@ -172,9 +172,9 @@ static bool has_been_given(const struct sender *sender, const struct window *win
 
 void focus_take(struct sender *sender)
 {
-	if (takes_focus(sender->target) && has_been_given(sender, sender->target))
-		return;
 	if (takes_focus(sender->target)) {
+		if (has_been_given(sender, sender->target))
+			return;
 		give_focus(sender, sender->target);
 		/* Whether that matters depends on the input. */
 		if (!sender->target->takes_own_focus)

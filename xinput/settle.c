@@ -5,7 +5,7 @@
 #include "lib/base/die.h"
 
 static PER_COMMAND struct {
-	bool asked, watching;
+	bool asked;
 	int64_t quiet, limit;
 	struct scene scene;
 	struct window_choice screen;
@@ -44,7 +44,7 @@ static void watch_screen(struct sender *sender, const struct arguments *privacy)
 	struct shot shot = shoot_screen();
 
 	watch_take(&sender->watch, &shot, ignored);
-	settling.watching = sender->watch.keeps_original = true;
+	sender->watch.keeps_original = true;
 }
 
 void settle_begin(struct sender *sender)
@@ -87,11 +87,9 @@ static int64_t await_program(struct sender *sender, int64_t deadline)
 
 static bool is_as_before(const struct watch *watch, struct box box)
 {
-	struct picture then = picture_crop(&watch->original, box),
-		       now = picture_crop(&watch->stillness.frame, box);
-	bool same = box_is_empty(picture_difference(&then, &now));
+	struct picture now = picture_crop(&watch->stillness.frame, box);
+	bool same = box_is_empty(picture_difference_at(&watch->original, box.x, box.y, &now));
 
-	free(then.rgb);
 	free(now.rgb);
 	return same;
 }
@@ -144,7 +142,7 @@ static bool await_rest(struct sender *sender, int64_t deadline)
 void settle_briefly(struct sender *sender, int64_t milliseconds)
 {
 	/* No box is reported, so there is nothing to hide. */
-	if (!settling.watching)
+	if (!sender->watch.keeps_original)
 		watch_screen(sender, &(struct arguments){ 0 });
 	await_rest(sender, MIN(clock_now() + milliseconds, sender->deadline));
 }

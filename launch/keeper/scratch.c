@@ -102,6 +102,7 @@ void scratch_fill(struct keeper *keeper)
 	int scratch = keeper->scratch;
 
 	put_cookies(scratch, keeper->configuration->untrusted);
+	put_folder(scratch, path_name(SCRATCH_SCREENS));
 	screens_make_files(scratch, keeper->configuration);
 	keeper->spawn = put_spawn_socket(scratch);
 	put_folder(scratch, "etc");

@@ -1,10 +1,8 @@
 /* The files in which the X server keeps its screens, and from which the tools read them. */
 #include "launch/keeper/keeper.h"
 
-#include <fcntl.h>
 #include <sys/param.h>
 #include <sys/resource.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 #include "lib/base/die.h"
@@ -42,23 +40,20 @@ static int count_files(const struct configuration *configuration)
 
 void screens_make_files(int scratch, const struct configuration *configuration)
 {
-	const char *folder = path_name(SCRATCH_SCREENS);
-	bool made = mkdirat(scratch, folder, 0755) == 0 && fchmodat(scratch, folder, 0755, 0) == 0;
+	for (int i = 0, count = count_files(configuration); i < count; i++) {
+		int file = create_file(
+		    scratch, format("%s/" SCREEN_FILE, path_name(SCRATCH_SCREENS), i), 0666);
 
-	for (int i = 0; made && i < count_files(configuration); i++) {
-		int file = create_file(scratch, format("%s/" SCREEN_FILE, folder, i), 0666);
-
-		made = ftruncate(file, file_size(configuration->screens.items[i])) == 0 &&
-		    close(file) == 0;
+		if (ftruncate(file, file_size(configuration->screens.items[i])) < 0 ||
+		    close(file) < 0)
+			die_system("cannot make " SCRATCH_SCREENS " in the session");
 	}
-	if (!made)
-		die_system("cannot make " SCRATCH_SCREENS " in the session");
 }
 
 /* The server is given each file and not the folder, so it cannot put anything in a file's place. */
 void screens_add_mounts(struct list *words, const struct configuration *configuration)
 {
-	for (int i = 0; i < count_files(configuration); i++)
+	for (int i = 0, count = count_files(configuration); i < count; i++)
 		LIST_ADD(words, "--rw", format(SCRATCH_SCREENS "/" SCREEN_FILE, i),
 		    format(SERVERS_FOLDER "/" SCREEN_FILE, i));
 }

@@ -88,7 +88,7 @@ static noreturn void execute(const struct command *command)
 {
 	reset_signals();
 	if (command->processors)
-		processors_use(0, command->processors);
+		processors_use(command->processors);
 	execvpe(command->words[0], (char *const *)command->words,
 	    command->environment ? (char *const *)command->environment : environ);
 	die_system("cannot run %s", command->words[0]);

@@ -14,7 +14,7 @@ struct processors processors_survey(void)
 	return found;
 }
 
-void processors_use(pid_t process, const cpu_set_t *set)
+void processors_use(const cpu_set_t *set)
 {
-	sched_setaffinity(process, sizeof(*set), set);
+	sched_setaffinity(0, sizeof(*set), set);
 }

@@ -13,5 +13,5 @@ struct processors {
 };
 
 struct processors processors_survey(void);
-/* For that process, or with 0 for this thread. A failure only costs time. */
-void processors_use(pid_t process, const cpu_set_t *set);
+/* For this thread. A failure only costs time. */
+void processors_use(const cpu_set_t *set);

@@ -21,7 +21,7 @@ static void *work(void *context)
 {
 	struct worker *worker = context;
 
-	processors_use(0, &worker->processors.others);
+	processors_use(&worker->processors.others);
 	for (size_t i = 0; i < worker->size; i++)
 		sem_post(&worker->vacant);
 	for (size_t taken = 0;; sem_post(&worker->vacant)) {
@@ -36,7 +36,7 @@ static void *work(void *context)
 
 static void dispose(struct worker *worker)
 {
-	processors_use(0, &worker->processors.all);
+	processors_use(&worker->processors.all);
 	release(worker->ring);
 	release(worker);
 }
@@ -55,7 +55,7 @@ struct worker *worker_begin(unsigned int backlog)
 	sem_init(&worker->caught_up, false, 0);
 	/* There is no room until the thread has moved, which it may do only while we wait. */
 	sem_init(&worker->vacant, false, 0);
-	processors_use(0, &worker->processors.here);
+	processors_use(&worker->processors.here);
 	/* Signals are for the first thread, whose calls they are to interrupt. */
 	sigfillset(&all);
 	pthread_sigmask(SIG_BLOCK, &all, &before);

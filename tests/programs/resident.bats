@@ -98,7 +98,7 @@ warm_up() {
 # A new variable must be marked PER_COMMAND, or be added here once it is known to be safe to keep.
 @test "the sender keeps no variable from one command to the next but those that are meant to last" {
 	local connection='count failed files greeted interned line loss_handler opened prepared present scheme took_events wrapped'
-	local set_before_use='asked block incoming outgoing pixels problem table watchdog_json watchdog_line'
+	local set_before_use='asked block incoming outgoing problem table watchdog_json watchdog_line'
 	local never_set='details in_use open_arenas script script_line'
 	# shellcheck disable=SC2086
 	same "$(objdump -t "$(command -v xinput-send)" | awk '$3 == "O" && $4 ~ /^\.(bss|data)$/ { sub(/\.[0-9]+$/, "", $NF); print $NF }' |

@@ -85,10 +85,9 @@ static struct box find_change(
 {
 	if (box_is_empty(patched))
 		return picture_difference(before, now);
-	struct picture old = picture_band(before, patched.y, patched.height),
-		       new = picture_band(now, patched.y, patched.height);
+	struct picture band = picture_band(now, patched.y, patched.height);
 
-	return box_shift(picture_difference(&old, &new), 0, patched.y);
+	return box_shift(picture_difference_at(before, 0, patched.y, &band), 0, patched.y);
 }
 
 static bool look_for_change(struct waiter *waiter)
