@@ -8,6 +8,8 @@ BUILD ?= build
 # Debian keeps execline's programs off PATH.
 EXECLINE_DIR ?= $(patsubst %/,%,$(dir $(firstword $(wildcard /usr/lib/execline/bin/execlineb) \
 	$(shell command -v execlineb) /usr/lib/execline/bin/execlineb)))
+# Where the X server finds Mesa's drivers.
+DRI_DIR ?= $(shell pkg-config --variable=dridriverdir dri)
 # no: hash with libmd and compress with libpng, instead of libgcrypt and ISA-L; and use no SSSE3.
 ACCEL ?= yes
 WERROR ?= no
@@ -21,7 +23,7 @@ WARNINGS := -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wformat=2 -Wvla -Wun
 SANITIZERS := $(if $(filter yes,$(SANITIZE)),-g1 -fsanitize=address -fsanitize=undefined \
 	-fno-sanitize-recover=all -U_FORTIFY_SOURCE)
 LANGUAGE := -std=c11 -I. -D_GNU_SOURCE -DVERSION='"$(VERSION)"' -DEXECLINE_DIR='"$(EXECLINE_DIR)"' \
-	$(if $(filter yes,$(ACCEL)),-DACCELERATE)
+	-DDRI_DIR='"$(DRI_DIR)"' $(if $(filter yes,$(ACCEL)),-DACCELERATE)
 COMPILE = $(CC) $(LANGUAGE) $(WARNINGS) -fPIE -fstack-protector-strong -fstack-clash-protection \
 	-ffunction-sections -fdata-sections '-ffile-prefix-map=$(CURDIR)=.' $(CPPFLAGS) $(CFLAGS) $(SANITIZERS)
 LINK = $(CC) -pie -Wl,-z,relro,-z,now,--as-needed,--gc-sections $(CFLAGS) $(SANITIZERS) $(LDFLAGS)

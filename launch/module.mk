@@ -24,12 +24,15 @@ $(call program,launch,$(LIBEXEC)/host-settings,$(addprefix launch/host/,host-set
 	-lcjson $(SHA256_LIBS))
 $(call page,launch,xwitness-services,7)
 
-# It is loaded into squid, which has no sanitizer's runtime.
-$(eval $(call product,launch,$(LIBEXEC)/proxy-sockets.so,755))
-$(BUILD)/$(LIBEXEC)/proxy-sockets.so: launch/proxy/proxy-sockets.c launch/proxy/sockets.h $(BUILD)/obj/settings
+# These are loaded into squid and Xvfb, which have no sanitizer's runtime.
+$(foreach name,proxy-sockets gl-memo,$(eval $(call product,launch,$(LIBEXEC)/$(name).so,755)))
+$(call page,launch,gl-memo,8)
+$(BUILD)/$(LIBEXEC)/proxy-sockets.so: launch/proxy/proxy-sockets.c launch/proxy/sockets.h
+$(BUILD)/$(LIBEXEC)/gl-memo.so: launch/gl-memo.c launch/gl-memo.h lib/base/clock.h
+$(BUILD)/$(LIBEXEC)/proxy-sockets.so $(BUILD)/$(LIBEXEC)/gl-memo.so: $(BUILD)/obj/settings
 	@$(make_folder)
 	$(call announce,LINK,$@)
-	$(COMPILE) -fno-sanitize=all -fPIC -shared -Wl,-z,relro,-z,now,-z,defs $(LDFLAGS) -o $@ $<
+	$(COMPILE) -fno-sanitize=all -fPIC -shared -Wl,-z,relro,-z,now,-z,defs $(LDFLAGS) -o $@ $(filter %.c,$^)
 	@chmod 755 $@
 
 $(foreach script,$(wildcard launch/services/*/*), \

@@ -20,7 +20,7 @@ struct proxy {
 	struct child loggers[PROXY_LOGS];
 };
 
-struct keymap_memo {
+struct memo {
 	int kept, lent; /* the file that lasts, and the X server's copy of it */
 	struct buffer text;
 };
@@ -61,7 +61,7 @@ struct keeper {
 	int spawn;		/* where requests for guest-init come, or -1 */
 	struct child relay;	/* port-relay; pid 0 unless it runs */
 	struct proxy proxy;
-	struct keymap_memo keymap;
+	struct memo keymap, gl_formats;
 
 	pid_t guest_init;
 	bool socket_made, service_ended;
@@ -164,11 +164,11 @@ void scratch_fill(struct keeper *keeper);
 /* For the guest's sandbox: the paths that host-settings(8) shows. */
 void scratch_put_settings(const struct keeper *keeper, const cJSON *settings);
 
-/* keymap.c: the options of the server's sandbox that put xkb-memo in it. */
-void keymap_add_options(struct list *words);
-void keymap_lend(struct keeper *keeper, struct command *holder);
+/* memos.c: the options of the server's sandbox that put xkb-memo and gl-memo.so in it. */
+void memos_add_options(struct list *words, const struct configuration *configuration);
+void memos_lend(struct keeper *keeper, struct command *holder);
 /* Once the server has started, and before the guest can have had any influence on it. */
-void keymap_take_back(struct keeper *keeper);
+void memos_take_back(struct keeper *keeper);
 
 /* forward.c: port-relay, which is outside the tree since it needs the host's network. */
 bool forward_start(struct keeper *keeper, int64_t deadline);
@@ -228,6 +228,6 @@ enum {
 	FD_NETWORK_REPORT,
 	FD_ENVIRONMENT,
 	FD_SERVER,
-	/* 14 is xkb-memo's. */
+	/* 14 is xkb-memo's, and 16 is gl-memo.so's. */
 	FD_SOCKET_GATE = 15
 };

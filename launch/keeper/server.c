@@ -90,7 +90,7 @@ struct server_checks server_begin_checks(struct keeper *keeper)
 	checks.guard = launch(keeper, guard_command(keeper->configuration));
 	checks.probe = launch(keeper, probe_command(keeper));
 	checks.watching = start_maximizer(keeper);
-	keymap_take_back(keeper);
+	memos_take_back(keeper);
 	return checks;
 }
 

@@ -95,7 +95,7 @@ static struct list server_sandbox_options(const struct configuration *configurat
 	if (configuration->shared_memory)
 		list_add(&words, "--session-ipc");
 	screens_add_mounts(&words, configuration);
-	keymap_add_options(&words);
+	memos_add_options(&words, configuration);
 	return words;
 }
 

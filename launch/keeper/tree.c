@@ -82,7 +82,7 @@ static int start_holder(struct keeper *keeper)
 
 	keeper->network_report = json_memory_file(NULL);
 	command_pass(&command, keeper->network_report, FD_NETWORK_REPORT);
-	keymap_lend(keeper, &command);
+	memos_lend(keeper, &command);
 	command_pass(&command, keeper->tree_lock, FD_LOCK);
 	command_pass(&command, keeper->log, STDOUT_FILENO);
 	command_pass(&command, keeper->log, STDERR_FILENO);

@@ -138,11 +138,3 @@ void watchdog_start(int64_t milliseconds, const char *message)
 	watchdog_line = die_line_text(message);
 	set_alarm(milliseconds, expire);
 }
-
-bool clock_is_recent(time_t change)
-{
-	/* The longest tick of any file system. */
-	enum { TICK_SECONDS = 2 };
-
-	return change >= time(NULL) - TICK_SECONDS;
-}

@@ -37,4 +37,10 @@ bool lock_by(int descriptor, int operation, int64_t deadline);
 void watchdog_start(int64_t milliseconds, const char *message);
 void watchdog_stop(void);
 /* Whether a file that was changed then could change again, and keep that time. */
-bool clock_is_recent(time_t change);
+static inline bool clock_is_recent(time_t change)
+{
+	/* The longest tick of any file system. */
+	enum { TICK_SECONDS = 2 };
+
+	return change >= time(NULL) - TICK_SECONDS;
+}

@@ -86,8 +86,6 @@ static void post(struct task task)
 
 void worker_catch_up(struct worker *worker)
 {
-	if (!worker)
-		return;
 	worker_add(worker, (struct task){ post, .subject = &worker->caught_up });
 	TEMP_FAILURE_RETRY(sem_wait(&worker->caught_up));
 }

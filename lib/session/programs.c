@@ -32,6 +32,7 @@ static const struct program programs[] = {
 	{ INNER "xshot-files", NULL, ALWAYS },
 	{ INNER "xmaximize", NULL, ALWAYS },
 	{ INNER "xkb-memo", NULL, ALWAYS },
+	{ INNER "gl-memo.so", NULL, FOR_GL },
 	{ INNER "sandbox", NULL, ALWAYS },
 	{ INNER "sandbox-probe", NULL, ALWAYS },
 	{ INNER "session-audit", NULL, ALWAYS },
@@ -123,6 +124,7 @@ static bool is_needed(const struct program *program, const struct configuration 
 		[FOR_OTHER_SERVICES] = configuration->a11y || configuration->wm ||
 		    configuration->vnc || configuration->trace || configuration->time_service,
 		[FOR_A11Y] = configuration->a11y,
+		[FOR_GL] = configuration->gl,
 		[FOR_WM] = configuration->wm,
 		[FOR_VNC] = configuration->vnc,
 		[FOR_TRACE] = configuration->trace,

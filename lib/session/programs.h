@@ -9,6 +9,7 @@ enum feature {
 	ALWAYS,
 	FOR_OTHER_SERVICES, /* any besides the server and the guest */
 	FOR_A11Y,
+	FOR_GL,
 	FOR_WM,
 	FOR_VNC,
 	FOR_OCR,
