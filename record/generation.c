@@ -57,16 +57,6 @@ static cJSON *lock_open_record(const struct store *store)
 	return record;
 }
 
-void generation_set(const struct store *store, const cJSON *facts)
-{
-	cJSON *record = lock_open_record(store);
-
-	add_facts(record, facts, false);
-	store_save(store, discreet(store, record));
-	store_unlock(store);
-	json_print(record);
-}
-
 static void add_provenance(const cJSON *record, const char *key, cJSON *value)
 {
 	cJSON *provenance = json_get(record, "provenance");
@@ -74,6 +64,18 @@ static void add_provenance(const cJSON *record, const char *key, cJSON *value)
 	if (json_get(provenance, key))
 		die_usage("\"%s\" has been noted already, and sidecars may repeat it", key);
 	json_set(provenance, key, value);
+}
+
+void generation_amend(const struct store *store, const cJSON *facts, const cJSON *notes)
+{
+	cJSON *record = lock_open_record(store);
+
+	add_facts(record, facts, false);
+	json_each (part, notes)
+		add_provenance(record, part->string, json_copy(part));
+	store_save(store, discreet(store, record));
+	store_unlock(store);
+	json_print(record);
 }
 
 /* The first failure is the cause of the others. */
@@ -102,14 +104,9 @@ int generation_note(const struct store *store, const char *key, struct command *
 
 	if (status != EXIT_DONE)
 		add_failure(record, said);
-	else if (key)
-		add_provenance(record, key, said);
 	else
-		json_each (part, said)
-			add_provenance(record, part->string, json_copy(part));
+		add_provenance(record, key, said);
 	store_save(store, record);
-	if (!key)
-		json_print(json_object());
 	return status;
 }
 

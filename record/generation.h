@@ -6,7 +6,8 @@
 
 /* Ends the last generation if nobody did, checks it, and opens the next with these facts. */
 void generation_begin(const struct store *store, const cJSON *facts);
-void generation_set(const struct store *store, const cJSON *facts);
+/* Sets the facts, and adds each field of notes (or NULL) to the provenance, in one write. */
+void generation_amend(const struct store *store, const cJSON *facts, const cJSON *notes);
 /*
  * Runs a program and keeps what it prints, as provenance or as the failure. Returns its status.
  * With no command, it keeps standard input.

@@ -23,8 +23,8 @@
 #include "record/verify.h"
 
 static const char usage[] =
-    "recordctl begin | set | end | conclude DIR < FACTS\n"
-    "       recordctl note DIR [KEY [PROGRAM [ARG...]]]\n"
+    "recordctl begin | set | amend | end | conclude DIR < FACTS\n"
+    "       recordctl note DIR KEY [PROGRAM [ARG...]]\n"
     "       recordctl exited DIR KEY CODE SIGNAL EVIDENCE\n"
     "       recordctl input | resident | wait [--join-fd N] [--timeout S] DIR TOOL [ARG...]\n"
     "       recordctl capture [--join-fd N] [--timeout S] [--label L] [--stdout] DIR TOOL "
@@ -72,7 +72,19 @@ static int run_set(const struct arguments *arguments)
 {
 	struct store store = open_confined(arguments);
 
-	generation_set(&store, json_read_input("-", "standard input"));
+	generation_amend(&store, json_read_input("-", "standard input"), NULL);
+	return EXIT_DONE;
+}
+
+static int run_amend(const struct arguments *arguments)
+{
+	struct store store = open_confined(arguments);
+	cJSON *facts = json_read_input("-", "standard input");
+	const cJSON *notes = cJSON_DetachItemFromObjectCaseSensitive(facts, "provenance");
+
+	if (notes && !cJSON_IsObject(notes))
+		die_usage("\"provenance\" must be an object");
+	generation_amend(&store, facts, notes);
 	return EXIT_DONE;
 }
 
@@ -357,10 +369,11 @@ static const struct {
 } verbs[] = {
 	{ "begin", run_begin, 1, { "recordctl begin DIR < FACTS", "", .command_at = 0 } },
 	{ "set", run_set, 1, { "recordctl set DIR < FACTS", "", .command_at = 0 } },
+	{ "amend", run_amend, 1, { "recordctl amend DIR < FACTS", "", .command_at = 0 } },
 	{ "end", run_end, 1, { "recordctl end DIR < FACTS", "", .command_at = 0 } },
 	{ "conclude", run_conclude, 1, { "recordctl conclude DIR < FACTS", "", .command_at = 0 } },
-	{ "note", run_note, 1,
-	    { "recordctl note DIR [KEY [PROGRAM [ARG...]]]", "", .command_at = 3 } },
+	{ "note", run_note, 2,
+	    { "recordctl note DIR KEY [PROGRAM [ARG...]]", "", .command_at = 3 } },
 	{ "exited", run_exited, 5,
 	    { "recordctl exited DIR KEY CODE SIGNAL EVIDENCE", "", .command_at = 0 } },
 	{ "input", run_input, 2,

@@ -1,5 +1,4 @@
-/* The checks that must have passed, and be on disk, before the guest runs. They run side by side.
- */
+/* The checks that must have passed before the guest runs. They run side by side. */
 #include "launch/keeper/keeper.h"
 
 #include <fcntl.h>
@@ -32,7 +31,7 @@ static bool admit_all(struct keeper *keeper, int64_t deadline)
 	int gate;
 	struct helper rehash = hashing_check(keeper, &gate);
 
-	keeper_expect_change(keeper, "note");
+	keeper_expect_change(keeper, "amend");
 	while (!keeper->guest_waiting && !keeper_must_end(keeper) &&
 	    keeper_await(keeper, keeper->server, deadline) == WOKE_NEWS)
 		continue;
@@ -101,10 +100,7 @@ bool guest_admit(struct keeper *keeper, const cJSON *settings, int64_t deadline)
 		close(keeper->socket_gate);
 	fit = fit && hashing_finish(keeper, deadline) && admit_all(keeper, deadline);
 	close(released);
-	fit = fit && (!configuration->wm || await_manager(keeper, deadline)) &&
+	return fit && (!configuration->wm || await_manager(keeper, deadline)) &&
 	    (!configuration->trace || await_trace(keeper, deadline)) &&
 	    forward_start(keeper, deadline) && proxy_start(keeper, deadline);
-	if (fit)
-		keeper_store_notes(keeper);
-	return fit;
 }

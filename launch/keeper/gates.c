@@ -42,6 +42,10 @@ static bool release_guest(struct keeper *keeper, int64_t deadline)
 {
 	struct list texts = markers(keeper);
 
+	/* The checks are on disk before anything runs. Otherwise the write of "running" does that.
+	 */
+	if (!in_foreground(keeper) || json_first(keeper->configuration->also))
+		keeper_store_notes(keeper);
 	if (!start_time_service(keeper, deadline))
 		return false;
 	for (int i = 0; i < (int)texts.count; i++) {
@@ -50,7 +54,7 @@ static bool release_guest(struct keeper *keeper, int64_t deadline)
 			return false;
 	}
 	keeper_tell_guest(keeper, GUEST_GO, in_foreground(keeper));
-	keeper_expect_change(keeper, "set");
+	keeper_expect_change(keeper, "amend");
 	return in_foreground(keeper) ||
 	    keeper_await_flag(keeper, &keeper->ending.guest_started, deadline);
 }
@@ -129,7 +133,6 @@ static void record_markers(struct keeper *keeper)
 	json_set_strings(noted, "observed", &texts);
 	if (texts.count)
 		keeper_note(keeper, "log_markers", noted);
-	keeper_store_notes(keeper);
 }
 
 /* One after another, so that their windows are stacked in the same order each time. */

@@ -92,8 +92,15 @@ bool keeper_note(struct keeper *keeper, const char *key, cJSON *facts)
 	return facts != NULL;
 }
 
+static bool is_expected(const struct keeper *keeper, const char *verb)
+{
+	return keeper->change_is_unused && text_equal(keeper->change.verb, verb);
+}
+
 void keeper_expect_change(struct keeper *keeper, const char *verb)
 {
+	if (is_expected(keeper, verb))
+		return;
 	change_close(&keeper->change);
 	keeper->change = change_prepare(verb, keeper->path);
 	keeper->change_is_unused = true;
@@ -101,16 +108,22 @@ void keeper_expect_change(struct keeper *keeper, const char *verb)
 
 cJSON *keeper_change_record(struct keeper *keeper, const char *verb, const cJSON *facts)
 {
-	if (!keeper->change_is_unused || !text_equal(keeper->change.verb, verb))
+	if (!is_expected(keeper, verb))
 		return change_record(verb, keeper->path, facts);
 	keeper->change_is_unused = false;
 	change_tell(&keeper->change, facts);
 	return change_hear(&keeper->change);
 }
 
+cJSON *keeper_amend_record(struct keeper *keeper, cJSON *facts)
+{
+	json_set(facts, "provenance", keeper->notes);
+	keeper->notes = json_object();
+	return keeper_change_record(keeper, "amend", facts);
+}
+
 void keeper_store_notes(struct keeper *keeper)
 {
 	if (json_first(keeper->notes))
-		keeper_change_record(keeper, "note", keeper->notes);
-	keeper->notes = json_object();
+		keeper_amend_record(keeper, json_object());
 }

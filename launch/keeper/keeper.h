@@ -113,7 +113,8 @@ bool keeper_note(struct keeper *keeper, const char *key, cJSON *facts);
 /* Starts the recordctl for a change that will soon be made. */
 void keeper_expect_change(struct keeper *keeper, const char *verb);
 cJSON *keeper_change_record(struct keeper *keeper, const char *verb, const cJSON *facts);
-/* Has recordctl store all that has been kept, in one write. */
+/* Has recordctl store all that has been kept, with or without those facts, in one write. */
+cJSON *keeper_amend_record(struct keeper *keeper, cJSON *facts);
 void keeper_store_notes(struct keeper *keeper);
 
 /* hashing.c: the programs. They are hashed on those processors. */
@@ -192,7 +193,7 @@ void tree_stop(struct keeper *keeper);
 /* cleanup.c: after tree_stop(), sees whether the socket and the scratch files are gone. */
 void cleanup_observe(struct keeper *keeper);
 
-/* admission.c: what must be so, and on disk, before the guest runs. */
+/* admission.c: what must be so before the guest runs. */
 bool guest_admit(struct keeper *keeper, const cJSON *settings, int64_t deadline);
 
 struct server_checks {

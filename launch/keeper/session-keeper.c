@@ -135,7 +135,7 @@ static cJSON *start(struct keeper *keeper, struct helper survey)
 	json_merge(json_set(facts, "window", json_object()), window,
 	    WORDS("window_kind", "window_id", "window_title", "window_geometry"));
 	keeper->ending.was_ready = true;
-	return keeper_change_record(keeper, "set", facts);
+	return keeper_amend_record(keeper, facts);
 }
 
 static void announce(struct keeper *keeper, const cJSON *record, bool detach)
@@ -192,7 +192,7 @@ static cJSON *conclude(struct keeper *keeper)
 		json_set_strings(facts, "set_aside", &keeper->set_aside);
 	if (reviewed)
 		json_set(facts, "mutable_inputs", reviewed);
-	return change_record("end", keeper->path, facts);
+	return keeper_change_record(keeper, "end", facts);
 }
 
 /* The line of the log that states the cause, or else its end; and the sandbox's part in it. */

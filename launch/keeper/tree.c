@@ -169,6 +169,7 @@ void tree_stop(struct keeper *keeper)
 		unlinkat(keeper->scratch, format("scan/%s/finish", *name), 0);
 	/* s6 goes down in order, so no logger loses a line. */
 	kill(keeper->holder.pid, SIGTERM);
+	keeper_expect_change(keeper, "end");
 	for (int64_t deadline = clock_now() + TEARDOWN_MS;
 	     !ending->tree_ended && keeper_await(keeper, -1, deadline) != WOKE_DEADLINE;)
 		continue;

@@ -11,7 +11,7 @@ struct change {
 	int line;
 };
 
-/* recordctl begin, set, end or prune. Returns its result. If recordctl fails, we exit with its
+/* recordctl begin, amend, end or prune. Returns its result. If recordctl fails, we exit with its
  * error. */
 cJSON *change_record(const char *verb, const char *session_path, const cJSON *facts);
 /* The same in steps, so that the caller can do other things while it loads, and while it writes. */

@@ -156,8 +156,10 @@ begin_typing() {
 	ok recordctl begin alone <<<'{"purpose": "test"}'
 	recordctl note alone facts echo '{"a": 1}'
 	fails 100 usage recordctl note alone facts echo '{"a": 2}'
-	fails 100 usage recordctl note alone <<<'{"other": {}, "facts": {}}'
-	ok recordctl note alone <<<'{"one": {"b": 1}, "two": {"b": 2}}'
+	fails 100 usage recordctl amend alone <<<'{"provenance": {"other": {}, "facts": {}}}'
+	fails 100 usage recordctl amend alone <<<'{"provenance": [{}]}'
+	ok recordctl amend alone <<<'{"status": "running", "provenance": {"one": {"b": 1}, "two": {"b": 2}}}'
+	is .status running
 	same "$(jq -c '.provenance | [.other, .one.b, .two.b]' alone/run.json)" '[null,1,2]'
 	fails 100 usage recordctl set alone <<<'{"generation": 7}'
 	fails 100 usage recordctl set alone <<<'{"provenance": {}}'
