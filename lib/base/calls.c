@@ -9,6 +9,7 @@
 #include <fcntl.h>
 #include <sched.h>
 #include <stdint.h>
+#include <stdlib.h>
 #include <sys/ioctl.h>
 #include <sys/mman.h>
 #include <sys/prctl.h>
@@ -115,7 +116,7 @@ static const struct rule {
 #define RETURN(verdict) (struct sock_filter) BPF_STMT(BPF_RET | BPF_K, verdict)
 #define FIELD(name) (uint32_t) offsetof(struct seccomp_data, name)
 
-enum { LONGEST_RULE = 6 };
+enum { LONGEST_RULE = 6, BAND = 32, BANDS = 14 };
 
 /* The call's number is in the accumulator before and after. */
 static struct sock_filter *compile(struct sock_filter *next, const struct rule *rule)
@@ -132,23 +133,40 @@ static struct sock_filter *compile(struct sock_filter *next, const struct rule *
 	return next;
 }
 
-void calls_restrict(unsigned int calls)
+/* The kernel tries a new filter on every number. Each is spared the rules of the other bands. */
+static struct sock_filter *compile_band(
+    struct sock_filter *jump, unsigned int band, unsigned int calls)
 {
 	/* So that abort() works: a tool can signal itself, and nobody else. */
 	const struct rule signal_self = WITH(tgkill, 0, 0, (unsigned int)getpid());
-	struct sock_filter program[LONGEST_RULE * (LENGTH(rules) + 3)], *next = program;
+	struct sock_filter *first = jump + 1, *next = first;
+
+	for (const struct rule *rule = rules; rule < rules + LENGTH(rules); rule++)
+		if (rule->number / BAND == band && (!rule->groups || rule->groups & calls))
+			next = compile(next, rule);
+	if (signal_self.number / BAND == band)
+		next = compile(next, &signal_self);
+	*next++ = RETURN(SECCOMP_RET_ERRNO | EPERM);
+	if (next - first > UINT8_MAX)
+		abort();
+	*jump = (struct sock_filter)BPF_JUMP(
+	    BPF_JMP | BPF_JGE | BPF_K, (band + 1) * BAND, (uint8_t)(next - first), 0);
+	return next;
+}
+
+void calls_restrict(unsigned int calls)
+{
+	struct sock_filter program[LONGEST_RULE * (LENGTH(rules) + BANDS)], *next = program;
 
 	*next++ = LOAD(FIELD(arch));
 	*next++ = (struct sock_filter)BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, ARCHITECTURE, 1, 0);
 	*next++ = RETURN(SECCOMP_RET_KILL_PROCESS);
 	*next++ = LOAD(FIELD(nr));
-	for (size_t i = 0; i < LENGTH(rules); i++)
-		if (!rules[i].groups || rules[i].groups & calls)
-			next = compile(next, &rules[i]);
-	next = compile(next, &signal_self);
 	/* Its flags cannot be examined. Only on this error does the C library go back to clone. */
 	*next++ = UNLESS(SYS_clone3, 1);
 	*next++ = RETURN(SECCOMP_RET_ERRNO | ENOSYS);
+	for (unsigned int band = 0; band < BANDS; band++)
+		next = compile_band(next, band, calls);
 	*next++ = RETURN(SECCOMP_RET_ERRNO | EPERM);
 	if (syscall(SYS_seccomp, SECCOMP_SET_MODE_FILTER, 0,
 		&(struct sock_fprog){ (unsigned short)(next - program), program }) < 0)
