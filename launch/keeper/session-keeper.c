@@ -96,10 +96,10 @@ static void describe_beginning(struct keeper *keeper)
 static struct helper begin(struct keeper *keeper)
 {
 	keeper->change = change_prepare("begin", keeper->path);
-	claim(keeper);
-	describe_beginning(keeper);
 	struct helper survey = begin_side_work(keeper);
 
+	claim(keeper);
+	describe_beginning(keeper);
 	keeper->generation = json_integer(change_hear(&keeper->change), "generation", 0);
 	keeper->log = openat(keeper->folder,
 	    format(SESSION_LOGS "/%s/supervisor.log", generation_name(keeper->generation)),
