@@ -9,9 +9,11 @@ keymap() {
 	grep -c 'execve("/host/xkbcomp"' calls || true
 }
 
-# formats FILE [WRAPPER...]: writes what a program is offered, and prints how often the server opened Mesa's driver.
+# formats FILE [WRAPPER...]: writes what a program is offered, but for the free memory, and prints
+# how often the server opened Mesa's driver.
 formats() {
-	"${@:2}" strace -f -o calls -e trace=openat,execve xwitness run --isolated --gl -s '-screen 0 640x480x24 -screen 1 320x200x16' glxinfo -v >"$1"
+	"${@:2}" strace -f --seccomp-bpf -o calls -e trace=openat,execve xwitness run --isolated --gl -s '-screen 0 640x480x24 -screen 1 320x200x16' glxinfo -v |
+		grep -v ' MB$' >"$1"
 	grep -c "^$(awk '/execve."\/session\/Xvfb/ { print $1 }' calls) .*/usr/.*/swrast_dri.so" calls || true
 }
 
@@ -41,7 +43,7 @@ alone() {
 @test "a program is offered the OpenGL formats of a plain Xvfb, and only the first start loads Mesa to learn them" {
 	alone 'formats first; formats second'
 	same "${lines[*]}" '1 0'
-	"$FIXTURES/private" xvfb-run -n 0 -s '-screen 0 640x480x24 -screen 1 320x200x16' glxinfo -v >plain
+	"$FIXTURES/private" xvfb-run -n 0 -s '-screen 0 640x480x24 -screen 1 320x200x16' glxinfo -v | grep -v ' MB$' >plain
 	grep -q GLX_ARB_create_context_profile plain
 	cmp plain first
 	cmp plain second
@@ -54,6 +56,16 @@ alone() {
 			exec setpriv --inh-caps=-all --ambient-caps=-all \"\$@\"" sh'
 	same "${lines[*]}" '1 1 0 1'
 	cmp first second
+}
+
+@test "the server draws nothing itself: it refuses an indirect context, and shows what a client renders" {
+	ok xwitness start -- glxgears
+	run -1 xwitness exec -- env LIBGL_ALWAYS_INDIRECT=1 glxgears
+	holds "$output" 'glXCreateContext failed'
+	ok xwitness screenshot
+	ok xwitness wait --changed-from "$(field .path)"
+	ok xwitness screenshot
+	[ "$(identify -format %k "$(field .path)")" -gt 20 ]
 }
 
 @test "once the guest runs, not even the X server can change what is saved" {
