@@ -119,7 +119,7 @@ static __DRIscreen *create_screen(
     int number, const __DRIextension **loader, const __DRIconfig ***formats, void *context)
 {
 	if (!(recall() || ask_mesa(number, loader, context)) ||
-	    !(*formats = calloc(memo.formats + 1, sizeof(**formats))))
+	    !(*formats = calloc(memo.formats + 1, sizeof(__DRIconfig *))))
 		return NULL;
 	for (unsigned int i = 0; i < memo.formats; i++) {
 		__DRIconfig *copy = malloc(sizeof(*copy));
@@ -168,6 +168,7 @@ static void leave_screen(__DRIscreen *screen)
 	(void)screen;
 }
 
+/* NOLINTNEXTLINE(*-reserved-identifier,cert-dcl*): the server looks for this name. */
 const __DRIextension **__driDriverGetExtensions_swrast(void);
 
 /* Without +iglx, which no session's server is given, it asks for no context. */
