@@ -107,16 +107,15 @@ bool screen_look(struct screen *screen, const cJSON *region, struct answer *answ
 	if (!shot.ok)
 		return answer_refuse(
 		    answer, "not-running", "the program has ended, or its display does not answer");
+	/* The session may have been started again, with another screen. */
+	if (!region) {
+		screen_set_size(screen, shot.said);
+		answer->picture = remember(screen, shot.said);
+	}
 	struct size native = { (int)json_integer(shot.said, "width", 1),
 		(int)json_integer(shot.said, "height", 1) };
 	struct size size = region ? size_within(native, screen->view.shown) : screen->view.shown;
 
-	if (!region &&
-	    (native.width != screen->view.native.width ||
-		native.height != screen->view.native.height))
-		return answer_refuse(answer, "stale-frame", "the screen has changed its size");
-	if (!region)
-		answer->picture = remember(screen, shot.said);
 	if (size.width != native.width || size.height != native.height)
 		return shrink(screen, shot, size, answer);
 	answer->png = shot.bytes;

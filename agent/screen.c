@@ -47,6 +47,13 @@ static struct size fit(const struct screen *screen, struct size native)
 	    size_for_models(native);
 }
 
+void screen_set_size(struct screen *screen, const cJSON *holder)
+{
+	screen->view.native = (struct size){ (int)json_integer(holder, "width", 1),
+		(int)json_integer(holder, "height", 1) };
+	screen->view.shown = fit(screen, screen->view.native);
+}
+
 bool screen_run(const struct screen *screen, const char *verb, const char *const *words,
     const struct buffer *input, struct answer *answer)
 {
@@ -68,9 +75,7 @@ bool screen_open(struct screen *screen, struct answer *answer)
 		    format("session \"%s\" is not running", screen->session));
 	snprintf(
 	    screen->folder, sizeof(screen->folder), "%s", json_string(answer->said, "session_dir"));
-	screen->view.native = (struct size){ (int)json_integer(first, "width", 1),
-		(int)json_integer(first, "height", 1) };
-	screen->view.shown = fit(screen, screen->view.native);
+	screen_set_size(screen, first);
 	return true;
 }
 

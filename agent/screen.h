@@ -63,6 +63,8 @@ bool answer_take(struct called called, struct answer *answer);
 
 /* Dies if the options are bad. */
 void screen_check_options(const struct arguments *arguments);
+/* From that object's width and height. Later points are in pictures of that size. */
+void screen_set_size(struct screen *screen, const cJSON *holder);
 /* Each returns false, having set the error, if it fails. */
 bool screen_open(struct screen *screen, struct answer *answer);
 /* xwitness VERB --session NAME WORDS... */

@@ -62,6 +62,19 @@ says_no_command() {
 	same "$(received 'press|down')" 'target press F1;target press a;target press b'
 }
 
+@test "after a restart with another screen, pictures and points follow its size" {
+	ok xwitness start --screen 400x300 -- "$TARGET"
+	serve --session default --size 400x400
+	use screenshot '{}'
+	ok xwitness stop
+	ok xwitness start --fresh --screen 1200x1200 -- "$TARGET" main,-2,-2,1200,1200,t
+	refused mouse '{"x": 5, "y": 5, "picture": 1}' stale-frame
+	use screenshot '{}'
+	same "$(field '.result.content[0].data' | base64 -d | identify -format %wx%h -)" 400x400
+	use mouse '{"x": 100, "y": 390, "picture": 2}'
+	holds "$(received down)" 301,1171
+}
+
 @test "a picture that may not be stored can be named too" {
 	echo '{"retention": 0}' >brief.json
 	ok xwitness start --profile brief.json -- "$TARGET"
