@@ -82,6 +82,10 @@ readable() {
 	says 'is a snap, which needs its own sandbox'
 }
 
+@test "the loader's cache is there even if it is a link to a place that the guest lacks" {
+	same "$(readable 'mv /etc/ld.so.cache /dev/shm/cache; ln -s /dev/shm/cache /etc/ld.so.cache' /etc/ld.so.cache)" /etc/ld.so.cache
+}
+
 @test "a game is found by name, and a version manager's shim has its manager" {
 	run -0 on_host 'file /usr/local/games/game "#!/bin/sh
 			echo played"; chmod 755 /usr/local/games/game' xwitness run --isolated game
