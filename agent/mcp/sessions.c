@@ -3,6 +3,7 @@
 #include <signal.h>
 #include <stdio.h>
 
+#include "lib/base/clock.h"
 #include "lib/base/number.h"
 #include "lib/base/text.h"
 #include "lib/session/session-folder.h"
@@ -35,13 +36,31 @@ const cJSON *sessions_offers(void)
 	return offers;
 }
 
+static bool has_ended(const struct place *place)
+{
+	return place->server.pid && readable_by(place->server.pidfd, 0);
+}
+
+/* Of the sessions that the model has started. */
+static bool any_runs(void)
+{
+	bool runs = false;
+
+	for (size_t i = 1; i < LENGTH(places); i++)
+		runs |= places[i].server.pid && !has_ended(&places[i]);
+	return runs;
+}
+
 struct screen *sessions_find(struct fields *fields, struct answer *answer)
 {
 	const char *name = field_text(fields, "session", false);
 	struct list known = { 0 };
 	struct screen *found = NULL;
+	bool running_only = !name && any_runs();
 
 	for (struct place *place = places; place < places + LENGTH(places); place++) {
+		if (running_only && has_ended(place))
+			continue;
 		LIST_ADD(&known, place->screen.session);
 		if (place->screen.session && (!name || text_equal(name, place->screen.session)))
 			found = &place->screen;
@@ -118,10 +137,13 @@ struct screen *sessions_start(struct fields *fields, struct answer *answer)
 	const cJSON *offer = choose_offer(fields);
 	struct place *place = places + 1;
 
-	while (place < places + LENGTH(places) && place->screen.session)
-		place++;
 	if (!answer_accepts(answer, fields) || !none_is_held(answer))
 		return NULL;
+	for (size_t i = 1; i < LENGTH(places); i++)
+		if (has_ended(&places[i]))
+			end(&places[i]);
+	while (place < places + LENGTH(places) && place->screen.session)
+		place++;
 	if (!starts_left || place == places + LENGTH(places)) {
 		answer_refuse(answer, "over-budget",
 		    starts_left ? "too many sessions are running; stop one" :

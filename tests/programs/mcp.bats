@@ -74,6 +74,28 @@ edits_and_saves() {
 	same "$(recorded .status)" stopped
 }
 
+@test "a session whose program has ended takes no place, and need not be told from the next" {
+	serve -- "$TARGET"
+	local first keeper
+	for _ in 1 2 3 4 5; do
+		use_start
+		use type '{"text": "a"}'
+		keeper=$(recorded .supervisor_pid)
+		ok xwitness stop
+		await exit "$keeper"
+		refused type '{"text": "x"}' not-running
+	done
+	use_start
+	first=$RUNTIME
+	use_start
+	refused type '{"text": "x"}' no-session
+	keeper=$(recorded .supervisor_pid)
+	ok xwitness stop
+	await exit "$keeper"
+	use type '{"text": "b"}'
+	same "$(cat "$first/text")" b
+}
+
 @test "a model starts only what the operator offered, and uses no other session" {
 	start_target
 	echo "{\"description\": \"Writes events down\", \"program\": [\"$TARGET\"]}" >mine.json
