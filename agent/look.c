@@ -83,7 +83,7 @@ bool screen_look(struct screen *screen, const cJSON *region, struct answer *answ
 {
 	const char *box = region ? native_region(&screen->view, region, answer) : NULL;
 
-	if (region && !box)
+	if (region && (!box || !screen_has_kept_size(screen, answer)))
 		return false;
 	/* A program that has just started may not have drawn yet. */
 	if (!screen->settled)
@@ -107,13 +107,12 @@ bool screen_look(struct screen *screen, const cJSON *region, struct answer *answ
 	if (!shot.ok)
 		return answer_refuse(
 		    answer, "not-running", "the program has ended, or its display does not answer");
-	/* The session may have been started again, with another screen. */
+	struct size native = size_in(shot.said);
+
 	if (!region) {
-		screen_set_size(screen, shot.said);
+		screen_set_size(screen, native);
 		answer->picture = remember(screen, shot.said);
 	}
-	struct size native = { (int)json_integer(shot.said, "width", 1),
-		(int)json_integer(shot.said, "height", 1) };
 	struct size size = region ? size_within(native, screen->view.shown) : screen->view.shown;
 
 	if (size.width != native.width || size.height != native.height)

@@ -1,11 +1,13 @@
 #include "agent/screen.h"
 
+#include <fcntl.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "lib/base/number.h"
 #include "lib/base/text.h"
+#include "lib/session/session-folder.h"
 
 static const char *decimal(int number)
 {
@@ -47,11 +49,36 @@ static struct size fit(const struct screen *screen, struct size native)
 	    size_for_models(native);
 }
 
-void screen_set_size(struct screen *screen, const cJSON *holder)
+struct size size_in(const cJSON *object)
 {
-	screen->view.native = (struct size){ (int)json_integer(holder, "width", 1),
-		(int)json_integer(holder, "height", 1) };
-	screen->view.shown = fit(screen, screen->view.native);
+	return (struct size){ (int)json_integer(object, "width", 1),
+		(int)json_integer(object, "height", 1) };
+}
+
+/* The screen that the session was last started with; or NULL. */
+static const cJSON *recorded_screen(const struct screen *screen)
+{
+	const cJSON *record =
+	    json_read_file(AT_FDCWD, format("%s/" SESSION_RECORD, screen->folder));
+
+	return json_first(
+	    json_get(json_get(json_get(record, "provenance"), "x_server"), "screens"));
+}
+
+void screen_set_size(struct screen *screen, struct size native)
+{
+	screen->view = (struct view){ native, fit(screen, native) };
+	screen->started_with = size_in(recorded_screen(screen));
+}
+
+bool screen_has_kept_size(const struct screen *screen, struct answer *answer)
+{
+	const cJSON *now = recorded_screen(screen);
+
+	return !now ||
+	    (size_in(now).width == screen->started_with.width &&
+		size_in(now).height == screen->started_with.height) ||
+	    answer_refuse(answer, "stale-frame", "the screen has changed its size");
 }
 
 bool screen_run(const struct screen *screen, const char *verb, const char *const *words,
@@ -75,7 +102,7 @@ bool screen_open(struct screen *screen, struct answer *answer)
 		    format("session \"%s\" is not running", screen->session));
 	snprintf(
 	    screen->folder, sizeof(screen->folder), "%s", json_string(answer->said, "session_dir"));
-	screen_set_size(screen, first);
+	screen_set_size(screen, size_in(first));
 	return true;
 }
 
@@ -154,6 +181,8 @@ static bool add_points(const struct screen *screen, const struct gesture *gestur
 	cJSON *mapped = json_set(parameters, "native", json_array());
 	struct point native;
 
+	if (gesture->point_count && !screen_has_kept_size(screen, answer))
+		return false;
 	if (gesture->point_count < (gesture->motion == DRAG ? 2 : 1)) {
 		if (!find_pointer(screen, &native, answer))
 			return false;

@@ -37,7 +37,8 @@ struct screen {
 	const char *session;
 	char folder[PATH_MAX]; /* empty until it is open */
 	struct view view;
-	bool settled; /* it has been given time to come to rest at least once */
+	struct size started_with; /* a program can resize the screen afterwards */
+	bool settled;		  /* it has been given time to come to rest at least once */
 	struct shown_picture pictures[PICTURES_KEPT];
 	int picture_count;
 	struct shown_control controls[CONTROLS_KEPT];
@@ -63,10 +64,14 @@ bool answer_take(struct called called, struct answer *answer);
 
 /* Dies if the options are bad. */
 void screen_check_options(const struct arguments *arguments);
-/* From that object's width and height. Later points are in pictures of that size. */
-void screen_set_size(struct screen *screen, const cJSON *holder);
+/* An object's width and height. */
+struct size size_in(const cJSON *object);
+/* Later points are in pictures of a screen of that size. */
+void screen_set_size(struct screen *screen, struct size native);
 /* Each returns false, having set the error, if it fails. */
 bool screen_open(struct screen *screen, struct answer *answer);
+/* Fails if the session has been started with another screen since the size was set. */
+bool screen_has_kept_size(const struct screen *screen, struct answer *answer);
 /* xwitness VERB --session NAME WORDS... */
 bool screen_run(const struct screen *screen, const char *verb, const char *const *words,
     const struct buffer *input, struct answer *answer);

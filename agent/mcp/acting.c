@@ -125,6 +125,7 @@ bool use_window(struct screen *screen, struct fields *fields, struct answer *ans
 			fields, pairs[action][1], least, view->native.height, view->shown.height));
 	}
 	return answer_accepts(answer, fields) &&
+	    (action > RESIZE_IT || screen_has_kept_size(screen, answer)) &&
 	    screen_send_aimed(screen, "window", words.items, NULL, answer);
 }
 

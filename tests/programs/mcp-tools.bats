@@ -68,7 +68,9 @@ says_no_command() {
 	use screenshot '{}'
 	ok xwitness stop
 	ok xwitness start --fresh --screen 1200x1200 -- "$TARGET" main,-2,-2,1200,1200,t
-	refused mouse '{"x": 5, "y": 5, "picture": 1}' stale-frame
+	refused mouse '{"x": 5, "y": 5}' stale-frame
+	refused window '{"action": "move", "title": "t", "x": 5, "y": 5}' stale-frame
+	refused screenshot '{"region": [0, 0, 9, 9]}' stale-frame
 	use screenshot '{}'
 	same "$(field '.result.content[0].data' | base64 -d | identify -format %wx%h -)" 400x400
 	use mouse '{"x": 100, "y": 390, "picture": 2}'
