@@ -187,6 +187,9 @@ static int choose_in_list(const struct errand *errand, const cJSON *found, const
 	    has_twin ? same_control(errand, reply_require(errand_reach(errand, by_handle, false)),
 			   NULL, NULL) :
 		       by_name);
+	/* Qt and Swing name a row of tabs after the current one. */
+	if (text_equal(json_string(list, "role"), "page tab list"))
+		by_name = named(errand, "page tab", option);
 	struct reply chosen = await_selected(errand, has_twin ? by_handle : by_name);
 
 	/* The choice may have brought a second such list into view. */

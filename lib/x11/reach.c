@@ -30,19 +30,22 @@ struct matches reach_matches(
 	return locator_take_nth((struct matches){ matches.items, kept }, query);
 }
 
-static bool is_in_modal(const cJSON *node)
+/* Qt does not mark a dialog that blocks only its own window, but the X window says so. */
+static bool is_in_modal(const cJSON *node, const struct scene *scene)
 {
+	const struct window *window = node_locate(node, scene).window;
+
 	while (node && !node_has_state(node, "modal"))
 		node = node_parent(node);
-	return node != NULL;
+	return node || (window && window->modal);
 }
 
-struct matches reach_narrow(struct matches matches)
+struct matches reach_narrow(struct matches matches, const struct scene *scene)
 {
 	struct matches kept = { allocate(matches.count, sizeof(const cJSON *)), 0 };
 
 	for (size_t i = 0; i < matches.count; i++)
-		if (is_in_modal(matches.items[i]))
+		if (is_in_modal(matches.items[i], scene))
 			kept.items[kept.count++] = matches.items[i];
 	return kept.count ? kept : matches;
 }
@@ -200,7 +203,7 @@ struct reach reach_control(int socket, const cJSON *query, const struct window_c
 		    format(json_string(query, "id") ? "the %s has gone or been replaced%s" :
 						      "no %s is showing%s",
 			locator_wording(query), locator_suggestion(nodes, query)));
-	if ((matches = reach_narrow(matches)).count > 1)
+	if ((matches = reach_narrow(matches, scene)).count > 1)
 		return reach_fall_short((struct reach){ .rivals = matches }, "ambiguous-node",
 		    "several controls match");
 	reach.node = matches.items[0];

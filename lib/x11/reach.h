@@ -22,7 +22,7 @@ struct reach {
 struct matches reach_matches(const cJSON *nodes, const cJSON *query,
     const struct window_choice *choice, struct scene *scene);
 /* Those in a modal dialog, if there are any, since the others cannot be meant. */
-struct matches reach_narrow(struct matches matches);
+struct matches reach_narrow(struct matches matches, const struct scene *scene);
 /* One look. A disabled control will do unless it is to be pressed.
  */
 struct reach reach_control(int socket, const cJSON *query, const struct window_choice *choice,

@@ -211,6 +211,26 @@ start_sample() {
 	same "$(paste -sd ' ' "$RUNTIME/received")" '1999 1900 lower 1'
 }
 
+@test "choose picks a tab of Qt's, whose row is named after the current one" {
+	start_sample tabs.py
+	ok xwitness choose --role 'page tab list' First --timeout 60
+	ok xwitness choose --role 'page tab list' Second
+	ok xwitness wait --role 'page tab' --name First --not-state selected
+	await text "$RUNTIME/received" 'tab 1'
+	ok xwitness stop
+	run -0 xwitness replay default
+}
+
+@test "of two like controls, the one in a dialog that blocks only its own window is meant" {
+	start_sample tabs.py
+	ok xwitness mouse click --role 'page tab' --name Second --timeout 60
+	ok xwitness mouse click --name Save
+	ok xwitness wait --name 'Sure?'
+	ok xwitness wait --name Save
+	ok xwitness mouse click --name Save
+	await text "$RUNTIME/received" saved
+}
+
 @test "a click that would only close an open list is refused" {
 	start_sample choices.py
 	ok xwitness wait --name Size --timeout 60

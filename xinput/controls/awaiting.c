@@ -166,7 +166,7 @@ static struct look look_for_condition(struct awaiting *awaiting)
 		    format("there were no controls: %s", nodes_absence(answer)), NULL, NULL);
 	struct matches matches = reach_matches(nodes, query, &awaiting->choice, &awaiting->scene);
 
-	if (query && count < 0 && (matches = reach_narrow(matches)).count > 1)
+	if (query && count < 0 && (matches = reach_narrow(matches, &awaiting->scene)).count > 1)
 		return (struct look){ .rivals = matches };
 	if (option_given(awaiting->arguments, "--outline") && (!query || matches.count))
 		return judge_outline(awaiting,

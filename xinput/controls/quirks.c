@@ -146,6 +146,10 @@ bool quirks_admit(struct control *control)
 		control->name = is_name_of_type(control->name) ? NULL : control->name;
 	}
 	control->is_view = control->toolkit == GTK3 && is_long_menu(control);
+	/* Qt marks the current tab as focused, wherever the focus is. */
+	if (control->toolkit == QT && control->role == ATSPI_ROLE_PAGE_TAB &&
+	    control_is(control, ATSPI_STATE_FOCUSED))
+		control->states |= UINT64_C(1) << ATSPI_STATE_SELECTED;
 	/* Qt lists the items of a closed combo box as showing, but gives their list no place. */
 	if (control->toolkit == QT && control->role == ATSPI_ROLE_LIST &&
 	    control->parent->role == ATSPI_ROLE_COMBO_BOX)
