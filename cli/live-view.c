@@ -14,6 +14,7 @@
 #include "lib/base/number.h"
 #include "lib/base/path.h"
 #include "lib/base/process.h"
+#include "lib/base/text.h"
 #include "lib/session/scratch.h"
 
 /* The protocol looks at no more. */
@@ -109,29 +110,43 @@ struct live_view live_view_find(const struct arguments *arguments, const struct 
 
 void live_view_take_down(const struct session *session)
 {
-	if (!run_script(session, "take-down"))
+	bool was_opened =
+	    faccessat(AT_FDCWD, format("%s" SCRATCH "/scan/vnc", session_root(session)), F_OK,
+		AT_SYMLINK_NOFOLLOW) == 0;
+
+	if (was_opened && !run_script(session, "take-down"))
 		live_view_fail();
 }
 
-/* The start does not, since few sessions run it. It may be a link to the host's own. */
-static char *hash_server(const struct session *session)
+/* The session has a link to each of the system's programs, or else the very file bound there. */
+static char *hash_program(const struct session *session, const cJSON *program)
 {
-	int file = open(
-	    format("%s" SCRATCH_PROGRAMS "/x11vnc", session_root(session)), O_RDONLY | O_CLOEXEC);
+	const char *name = json_string(program, "name");
+	int file = open(text_equal(json_string(program, "role"), "system") ?
+		format("%s" SCRATCH_PROGRAMS "/%s", session_root(session), name) :
+		json_string(program, "path"),
+	    O_RDONLY | O_CLOEXEC);
 	struct digest digest;
 
 	if (file < 0 || !digest_descriptor(file, &digest, &(int64_t){ 0 }))
-		die_system("cannot read x11vnc");
+		die_system("cannot read %s", name);
 	close(file);
 	return copy_string(digest.text);
 }
 
 void live_view_prepare(struct live_view *view, cJSON *result)
 {
+	const cJSON *execution =
+	    json_get(json_get(view->session->record, "provenance"), "execution");
+
+	view->programs = json_object();
+	json_each (program, json_get(execution, "on_demand"))
+		json_set_string(view->programs, json_string(program, "name"),
+		    hash_program(view->session, program));
 	live_view_take_down(view->session);
 	if (view->port >= 0)
 		view->listener = listen_on(&view->port);
-	json_set_string(result, "x11vnc_sha256", hash_server(view->session));
+	json_set_string(result, "x11vnc_sha256", json_string(view->programs, "x11vnc"));
 	json_set_integer(result, "screen", view->screen);
 	json_set(
 	    result, "port", view->port >= 0 ? cJSON_CreateNumber(view->port) : json_text(NULL));

@@ -35,6 +35,12 @@ static bool log_view(const struct session *session, const char *action, const cJ
 	return record_event(session->path, action, facts, NULL, true) == EXIT_DONE;
 }
 
+static bool log_opening(const struct live_view *view, const char *action, cJSON *parameters)
+{
+	json_set(parameters, "programs", view->programs);
+	return log_view(view->session, action, parameters);
+}
+
 static void require_logged(bool logged)
 {
 	if (!logged)
@@ -58,7 +64,7 @@ int verb_watch(const struct arguments *arguments, struct session *session)
 		refuse_logged(session, "watch",
 		    sensitive_refusal(arguments, configuration_of(session->record)));
 		live_view_prepare(&view, result);
-		require_logged(log_view(session, "watch", result));
+		require_logged(log_opening(&view, "watch", json_copy(result)));
 		if (!live_view_open(&view, false, result))
 			live_view_fail();
 	}
@@ -106,7 +112,7 @@ int verb_takeover(const struct arguments *arguments, struct session *session)
 		cJSON *parameters = json_object();
 
 		json_merge(parameters, result, WORDS("x11vnc_sha256"));
-		logged = log_view(session, "takeover", parameters);
+		logged = log_opening(&view, "takeover", parameters);
 	}
 	if (!logged || !live_view_open(&view, true, result)) {
 		change_record("handback", session->path, NULL);

@@ -28,7 +28,7 @@ static void add_programs(cJSON *manifest, const struct configuration *configurat
 
 	each_program (program, configuration) {
 		const char *script = program_script(program);
-		bool later = program_is_on_demand(program);
+		bool later = program_is_on_demand(program, configuration);
 		cJSON *file = manifest_add_file(later ? on_demand : json_get(manifest, "files"),
 		    script		 ? "script" :
 			program->package ? "system" :

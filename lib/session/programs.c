@@ -118,15 +118,16 @@ static const struct program programs[] = {
 	{ "ld.so", "libc-bin", FOR_PRELOAD },
 };
 
-static bool is_needed(const struct program *program, const struct configuration *configuration)
+static bool is_needed(
+    const struct program *program, const struct configuration *configuration, bool live_view)
 {
 	const bool wanted[FEATURES] = { [ALWAYS] = true,
-		[FOR_OTHER_SERVICES] = configuration->a11y || configuration->wm ||
-		    configuration->vnc || configuration->trace || configuration->time_service,
+		[FOR_OTHER_SERVICES] = configuration->a11y || configuration->wm || live_view ||
+		    configuration->trace || configuration->time_service,
 		[FOR_A11Y] = configuration->a11y,
 		[FOR_GL] = configuration->gl,
 		[FOR_WM] = configuration->wm,
-		[FOR_VNC] = configuration->vnc,
+		[FOR_VNC] = live_view,
 		[FOR_TRACE] = configuration->trace,
 		[FOR_OCR] = configuration->ocr,
 		[FOR_HOST_PROVENANCE] = configuration->host_provenance,
@@ -144,7 +145,7 @@ const struct program *program_next(
 {
 	for (const struct program *next = after ? after + 1 : programs;
 	     next < programs + LENGTH(programs); next++)
-		if (is_needed(next, configuration))
+		if (is_needed(next, configuration, configuration->vnc))
 			return next;
 	return NULL;
 }
@@ -154,9 +155,9 @@ const char *program_script(const struct program *program)
 	return text_starts_with(program->name, SERVICES) ? program->name + strlen(SERVICES) : NULL;
 }
 
-bool program_is_on_demand(const struct program *program)
+bool program_is_on_demand(const struct program *program, const struct configuration *configuration)
 {
-	return text_equal(program->name, "x11vnc");
+	return !is_needed(program, configuration, false);
 }
 
 static char *find(const struct program *program)

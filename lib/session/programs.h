@@ -38,8 +38,8 @@ const struct program *program_next(
 
 /* "xvfb/run" for a service's script; NULL for any other. */
 const char *program_script(const struct program *program);
-/* Whether it is hashed only when a command calls for it, and not at the start. */
-bool program_is_on_demand(const struct program *program);
+/* Whether only a live view runs it. It is then hashed when one is opened, and not at the start. */
+bool program_is_on_demand(const struct program *program, const struct configuration *configuration);
 /* Its path on the host, or NULL if it is not installed. */
 char *program_path(const struct program *program);
 /* The same by its file's name. */

@@ -169,15 +169,19 @@ meddle() {
 	fails 100 usage stage-verify prepare - <<<'{"files": [{"name": "new", "path": "program", "copy": "a", "hash_once": true}]}'
 }
 
-@test "x11vnc is hashed when a live view is opened, and not at the start" {
+@test "the programs of a live view are hashed when one is opened, and not at the start" {
 	strace -f -o calls -e trace=openat xwitness run --isolated -- true
-	same "$(grep -c x11vnc calls)" 0
+	same "$(grep -cE 'x11vnc|s6-ipcserverd|eltest|watch-relay|vnc/serve' calls)" 0
 	ok xwitness start -- "$TARGET"
+	ok strace -f -o calls -e trace=execve xwitness watch --stop
+	same "$(grep -c take-down calls)" 0
 	ok xwitness watch
 	ok xwitness takeover
 	ok recordctl actions "$SESSION"
 	is '[.actions[] | select(.action == "watch" or .action == "takeover").parameters.x11vnc_sha256] | join(" ")' \
 		"$(sha256 /usr/bin/x11vnc) $(sha256 /usr/bin/x11vnc)"
+	is '[.actions[].parameters.programs // empty | .["s6-ipcserverd", "vnc/serve"]] | join("\n")' \
+		"$(for _ in watch takeover; do sha256 /usr/bin/s6-ipcserverd "$LIBEXEC/services/vnc/serve"; done)"
 }
 
 @test "the hashing of a program counts towards the start's time limit" {
