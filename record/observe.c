@@ -15,11 +15,15 @@
 #include "record/recording.h"
 #include "record/screenshots.h"
 
-/* Runs a tool that sends nothing, so one that states an intent is never acknowledged. */
-static cJSON *observe(int *status)
+static void begin_observing(void)
 {
 	recording_begin_look(TRACE_GLANCE, 0);
 	tool_give_turn(&the_tool, json_object());
+}
+
+/* The tool sends nothing, so one that states an intent is never acknowledged. */
+static cJSON *finish_observing(int *status)
+{
 	tool_listen(&the_tool);
 	*status = tool_finish(&the_tool);
 	/* Bad usage is the caller's slip, not an event in the session. */
@@ -45,7 +49,8 @@ int log_wait(const struct store *store, struct command *command, int64_t patienc
 	struct recording recording = recording_open(store);
 
 	recording_refuse_if_taken_over(&recording);
-	cJSON *entry = observe(&status);
+	begin_observing();
+	cJSON *entry = finish_observing(&status);
 
 	/* One that was under way when the person began may have seen what they did. */
 	recording_refuse_if_taken_over(&recording);
@@ -93,9 +98,12 @@ int log_capture(const struct store *store, struct command *command, int64_t pati
 	struct recording recording = recording_take_turn(store, turn, patience, false);
 
 	recording_refuse_if_taken_over(&recording);
-	cJSON *entry = observe(&status);
+	begin_observing();
+	struct pending pending = screenshot_prepare(store, recording.record);
+	cJSON *entry = finish_observing(&status);
 
 	if (status != EXIT_DONE) {
+		screenshot_cancel(store, pending);
 		if (entry)
 			recording_append(&recording, entry);
 		print_reply(!echo);
@@ -103,9 +111,11 @@ int log_capture(const struct store *store, struct command *command, int64_t pati
 	}
 	entry = recording_discreet(&recording, entry);
 	struct buffer picture = map_picture(memory);
-	int pending = screenshot_begin(store, recording.record, &picture);
-	mode_t mode = fstat(pending < 0 ? memory : pending, &file) == 0 ? file.st_mode & 07777 : 0;
+	mode_t mode = fstat(pending.picture < 0 ? memory : pending.picture, &file) == 0 ?
+	    file.st_mode & 07777 :
+	    0;
 
+	screenshot_begin(store, pending, &picture);
 	recording_lock_log(&recording);
 	describe_stored(store,
 	    screenshot_commit(store, &recording.log, recording.record, label, entry, pending),

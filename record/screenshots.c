@@ -79,16 +79,30 @@ static noreturn void fail_to_write(const struct store *store, const char *what)
 	die(EXIT_SYSTEM, "not-recorded", "cannot write the %s: %s", what, cause);
 }
 
-int screenshot_begin(const struct store *store, const cJSON *record, const struct buffer *picture)
+struct pending screenshot_prepare(const struct store *store, const cJSON *record)
 {
-	if (retention_of(record) == 0)
-		return -1;
-	int pending = write_ahead(
-	    store->folder, PENDING(PENDING_PICTURE), picture->data, picture->length, 0600);
+	struct pending pending = { -1, -1 };
 
-	if (pending < 0)
+	if (retention_of(record) != 0 &&
+	    (pending.picture = create_file(store->folder, PENDING(PENDING_PICTURE), 0600)) < 0)
 		fail_to_write(store, "picture");
+	if ((pending.sidecar = create_file(store->folder, PENDING(PENDING_SIDECAR), 0600)) < 0)
+		fail_to_write(store, "sidecar");
 	return pending;
+}
+
+void screenshot_cancel(const struct store *store, struct pending pending)
+{
+	close(pending.picture);
+	close(pending.sidecar);
+	screenshot_abandon(store);
+}
+
+void screenshot_begin(
+    const struct store *store, struct pending pending, const struct buffer *picture)
+{
+	if (pending.picture >= 0 && !begin_writing(pending.picture, picture->data, picture->length))
+		fail_to_write(store, "picture");
 }
 
 static char *sidecar_text(const struct action_log *log, const cJSON *record, const char *name,
@@ -109,7 +123,7 @@ static char *sidecar_text(const struct action_log *log, const cJSON *record, con
 }
 
 char *screenshot_commit(const struct store *store, struct action_log *log, const cJSON *record,
-    const char *label, cJSON *entry, int pending)
+    const char *label, cJSON *entry, struct pending pending)
 {
 	/* From the log, not the folder: deleting a picture must not free its number. */
 	int64_t number = json_integer(last_stored(log), "number",
@@ -125,9 +139,10 @@ char *screenshot_commit(const struct store *store, struct action_log *log, const
 		retention_schedule(store, json_string(stored, "expires_at"));
 	char *sidecar = sidecar_text(log, record, name, label, entry);
 
-	if (!write_durably(store->folder, PENDING(PENDING_SIDECAR), sidecar, strlen(sidecar), 0600))
+	if (!begin_writing(pending.sidecar, sidecar, strlen(sidecar)) ||
+	    !finish_writing(pending.sidecar))
 		fail_to_write(store, "sidecar");
-	if (pending >= 0 && !finish_writing(pending))
+	if (pending.picture >= 0 && !finish_writing(pending.picture))
 		fail_to_write(store, "picture");
 	json_set_integer(stored, "number", number);
 	json_set_string(stored, "name", name);

@@ -46,7 +46,7 @@ static void describe_view(
 }
 
 /* Returns whether it has left anything on its connection. */
-static bool capture(const char *const *words)
+static bool capture(const char *const *words, bool stays)
 {
 	struct arguments arguments = command_parse(VERB_SCREENSHOT, AS_TOOL, words);
 	struct request request = capture_request(&arguments);
@@ -76,8 +76,11 @@ static bool capture(const char *const *words)
 	if (shot.unexamined)
 		json_set(result, "unexamined", shot.unexamined);
 	report_beside(output, result);
-	free(shot.picture.rgb);
-	free(print.png.data);
+	/* Otherwise the recorder would wait while the kernel takes the frame back. */
+	if (stays) {
+		free(shot.picture.rgb);
+		free(print.png.data);
+	}
 	return scene.watch;
 }
 
@@ -100,7 +103,7 @@ static int stay(const char *const *words)
 
 	if (*words)
 		rehearse_with(words);
-	while (!capture(resident_next(&server, 1) + 2))
+	while (!capture(resident_next(&server, 1) + 2, true))
 		resident_done(EXIT_DONE);
 	return EXIT_DONE;
 }
@@ -110,7 +113,7 @@ int main(int argc, char **argv)
 	const char *verb = argc > 1 ? argv[1] : NULL;
 
 	if (text_equal(verb, "capture")) {
-		capture((const char *const *)argv + 2);
+		capture((const char *const *)argv + 2, false);
 		return recorder_end();
 	}
 	if (text_equal(verb, "resident"))

@@ -138,17 +138,21 @@ int create_file(int folder, const char *name, mode_t mode)
 	return descriptor;
 }
 
+bool begin_writing(int file, const void *bytes, size_t length)
+{
+	if (file < 0)
+		return false;
+	if (!write_all(file, bytes, length))
+		return close_after(file, false);
+	sync_file_range(file, 0, 0, SYNC_FILE_RANGE_WRITE);
+	return true;
+}
+
 int write_ahead(int folder, const char *name, const void *bytes, size_t length, mode_t mode)
 {
 	int descriptor = create_file(folder, name, mode);
 
-	if (descriptor >= 0 && !write_all(descriptor, bytes, length)) {
-		close_after(descriptor, false);
-		return -1;
-	}
-	if (descriptor >= 0)
-		sync_file_range(descriptor, 0, 0, SYNC_FILE_RANGE_WRITE);
-	return descriptor;
+	return begin_writing(descriptor, bytes, length) ? descriptor : -1;
 }
 
 bool finish_writing(int file)

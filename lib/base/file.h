@@ -35,6 +35,8 @@ int create_file(int folder, const char *name, mode_t mode);
 /* create_file() with contents, which are on their way to the disk. Several then share one commit.
  */
 int write_ahead(int folder, const char *name, const void *bytes, size_t length, mode_t mode);
+/* The same for a file that is open, and is closed on a failure. False for -1. */
+bool begin_writing(int file, const void *bytes, size_t length);
 /* Closes such a file, once it is on disk. False for -1. */
 bool finish_writing(int file);
 /* Both at once. */

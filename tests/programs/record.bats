@@ -124,6 +124,19 @@ begin_typing() {
 	ok xwitness verify
 }
 
+@test "a capture that is refused leaves no file, and one that is killed leaves none after the stop" {
+	start_target
+	fails 1 no-window xwitness screenshot --title absent --timeout 0
+	same "$(ls -A "$SESSION/screenshots")" ''
+	xwitness screenshot --title absent --timeout 600 3>&- &
+	await text "$SESSION/screenshots/.pending.json" ''
+	kill -KILL $!
+	ok xwitness verify
+	ok xwitness stop
+	same "$(ls -A "$SESSION/screenshots")" ''
+	ok xwitness verify
+}
+
 @test "the next generation freezes the last, checks it, and links to it" {
 	start_target
 	ok xwitness key a
